@@ -1,0 +1,47 @@
+"""What every agent can do."""
+
+from abc import ABC, abstractmethod
+from copy import copy
+from typing import Self
+
+import numpy as np
+
+from sunwise.configs.errors import InputError
+from sunwise.envs import View, Views
+from sunwise.envs.streams import derive, seed_key
+
+
+class Agent(ABC):
+    """Chooses actions from views alone. The single-view call is a batch of one."""
+
+    name = "agent"
+    threadsafe = True  # whether copies from `reseeded` may act at the same time
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._key = seed_key(seed, "agent")
+
+    def act(self, view: View) -> int:
+        """A legal action for a view whose seat is to move."""
+        if not isinstance(view, View):
+            raise InputError(f"act takes a view, such as env.view(name), not {type(view).__name__}")
+        return int(self.act_batch(view.batch)[0])
+
+    def act_batch(self, views: Views) -> np.ndarray:
+        """A legal action for each view."""
+        if not views.counts.all():
+            raise InputError(f"{self.name} was given the view of a seat that is not to move")
+        return self.decide(views)
+
+    @abstractmethod
+    def decide(self, views: Views) -> np.ndarray:
+        """`act_batch` for views that are known to have legal actions; gives int64s."""
+
+    def next_key(self) -> int:
+        self._key = derive(self._key, -1)
+        return self._key
+
+    def reseeded(self, key: int) -> Self:
+        """The same agent with a random stream of its own."""
+        other = copy(self)
+        other._key = key
+        return other

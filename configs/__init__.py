@@ -1,0 +1,11 @@
+"""Training presets, deck data, and the one reader for files that people type."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+DECKS = FOLDER / "decks"
+
+
+def presets() -> dict[str, Path]:
+    """The shipped training presets, by name."""
+    return {path.stem: path for path in sorted(FOLDER.glob("*.yaml"))}

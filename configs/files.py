@@ -1,0 +1,94 @@
+"""Reads YAML as people save it.
+
+Every scalar stays text until a schema gives it a type. YAML's own guesses would read `010` as 8,
+`1:30` as 90 and `3e-4` as a word.
+"""
+
+import codecs
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from sunwise.configs.errors import InputError
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 20
+MAX_VALUES = 100_000  # after aliases are expanded
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8, UTF-16 or Windows-1251 file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1251"):
+        try:
+            return data.decode(encoding).replace("\N{NO-BREAK SPACE}", " ")
+        except UnicodeDecodeError:
+            continue
+    raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1251")
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """A file of `key: value` lines as dictionaries, lists, text and None."""
+    data = parse_yaml(read_text(path), str(path))
+    if not isinstance(data, dict):
+        raise InputError(f"{path} should hold `key: value` lines")
+    return data
+
+
+def parse_yaml(text: str, source: str) -> Any:
+    """One YAML document. `source` names it in errors."""
+    values = 0
+
+    def build(node: yaml.Node, depth: int) -> Any:
+        nonlocal values
+        values += 1
+        if depth > MAX_DEPTH or values > MAX_VALUES:
+            raise InputError(f"{source} has more than {MAX_DEPTH} levels or {MAX_VALUES:,} values")
+        if isinstance(node, yaml.ScalarNode):
+            return None if node.tag.endswith(":null") else node.value.strip()
+        if isinstance(node, yaml.SequenceNode):
+            return [build(item, depth + 1) for item in node.value]
+        mapping: dict[str, Any] = {}
+        for key_node, value_node in node.value:
+            key = build(key_node, depth + 1)
+            where = f"{source}, line {key_node.start_mark.line + 1}"
+            if not isinstance(key, str):
+                raise InputError(f"{where}: a key should be a word")
+            if key in mapping:
+                raise InputError(f"{where}: the key {key!r} is repeated")
+            mapping[key] = build(value_node, depth + 1)
+        return mapping
+
+    lines = [line.rstrip() for line in text.splitlines()]  # YAML refuses a trailing tab
+    try:
+        root = yaml.compose("\n".join(lines), Loader=yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{source}{line}: not valid YAML: {error.problem}") from None
+    except yaml.YAMLError:
+        raise InputError(f"{source} holds characters that are not text") from None
+    except RecursionError:
+        raise InputError(f"{source} has more than {MAX_DEPTH} levels") from None
+    return None if root is None else build(root, 0)
+
+
+def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:
+    """`KEY=VALUE` words from the command line. A value in [] or {} is read as YAML."""
+    values: dict[str, Any] = {}
+    for item in items:
+        key, equals, value = (part.strip() for part in item.partition("="))
+        if not key or not equals:
+            raise InputError(f"{flag} takes KEY=VALUE, not {item!r}")
+        if key in values:
+            raise InputError(f"{flag} sets {key!r} twice")
+        structured = value.startswith(("[", "{")) or value == "null"
+        values[key] = parse_yaml(value, f"{flag} {key}") if structured else value
+    return values

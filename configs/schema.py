@@ -1,0 +1,98 @@
+"""The base of every validated setting: lenient about spelling, strict about meaning."""
+
+import re
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from sunwise.configs.errors import InputError, unknown
+
+
+def fold(name: str) -> str:
+    """A name with case, quotes, spacing and ё set aside, for comparing."""
+    words = re.sub(r"[«»\"“”!]", "", name).casefold().replace("ё", "е").replace("’", "'")
+    return " ".join(words.split())
+
+
+def _real(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, not {value}")
+    if isinstance(value, str):
+        if re.fullmatch(r"[-+]?[\d,]*,\d+(\.\d+)?([eE][-+]?\d+)?", value):
+            raise ValueError(f"{value!r} has a comma; write decimals as 0.5 and thousands as 1_000")
+        try:
+            return float(value.replace("\N{MINUS SIGN}", "-"))
+        except ValueError:
+            raise ValueError(f"should be a number, not {value!r}") from None
+    return value
+
+
+def _whole(value: Any) -> Any:
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    if isinstance(value, str) and re.fullmatch(r"[-+]?\d+(_\d+)*", value):
+        return int(value)  # exact, where a float would round a long seed
+    return _real(value)
+
+
+Real = Annotated[float, BeforeValidator(_real)]
+Whole = Annotated[int, BeforeValidator(_whole)]
+# Add to a Literal or str to accept any letter case: Annotated[Literal["hand", "never"], AnyCase].
+AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
+
+
+class Schema(BaseModel):
+    """Frozen settings that refuse unknown keys. Build them with `parse`."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        known: dict[str, Any] = {}
+        for key, value in data.items():
+            name = fold(str(key))
+            if name not in cls.model_fields:
+                raise ValueError(unknown("key", key, cls.model_fields))
+            if name in known:
+                raise ValueError(f"the key {name!r} is repeated")
+            known[name] = value
+        return known
+
+    @classmethod
+    def parse(cls, data: Mapping[str, Any], source: str) -> Self:
+        """Validates `data`, or raises an InputError that names `source` and the key."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            first = error.errors()[0]
+        key = ".".join(f"#{part + 1}" if isinstance(part, int) else part for part in first["loc"])
+        if first["type"] == "value_error":
+            problem = first["msg"].removeprefix("Value error, ")
+        elif first["type"] == "missing":
+            problem = "this key is required"
+        elif first["type"] == "model_type":
+            problem = f"should hold `key: value` lines, not {first['input']!r:.60}"
+        else:
+            problem = f"{first['msg'].removeprefix('Input ')}, not {first['input']!r:.60}"
+        raise InputError(": ".join(part for part in (source, key, problem) if part))
+
+
+def check_format(data: Mapping[str, Any], newest: int, source: str) -> None:
+    """Refuses a newer file before its unknown keys can give a misleading error."""
+    found = str(data.get("format", ""))
+    if found.isdecimal() and int(found) > newest:
+        raise InputError(f"{source} has format {found}, but this Sunwise reads up to {newest}; upgrade it")
+
+
+def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
+    """Checks an integer argument of a public function."""
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not whole or value < least or (most is not None and value > most):
+        limits = f"of at least {least}" if most is None else f"from {least} to {most:,}"
+        raise InputError(f"{name} should be a whole number {limits}, not {value!r}")
+    return int(value)

@@ -1,0 +1,229 @@
+"""Many matches stepped at once, each restarting as it ends."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+from gymnasium.spaces import Discrete
+from gymnasium.vector import AutoresetMode
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import whole_number
+from sunwise.envs import lanes
+from sunwise.envs.encoders import CardsEncoder, make_encoder
+from sunwise.envs.game import Game
+from sunwise.envs.rewards import check_reward, pay
+from sunwise.envs.streams import derive, derive_keys, seed_key
+from sunwise.envs.tables import Tables, checked_actions
+from sunwise.envs.verbs import TERMINATED, TRUNCATED
+from sunwise.envs.view import Views
+
+MAX_BYTES = 8 * 2**30  # for the states and one step's arrays
+T = TypeVar("T")
+
+
+@dataclass
+class Step:
+    """The result of `reset` or `step`. No later call changes its arrays."""
+
+    observation: np.ndarray  # for the seat to move, in the new match if one has just begun
+    action_mask: np.ndarray
+    player: np.ndarray
+    rewards: np.ndarray  # games × seats
+    terminated: np.ndarray
+    truncated: np.ndarray
+    _encoder: CardsEncoder = field(repr=False)
+    _finished: list[tuple[np.ndarray, Tables]] = field(default_factory=list, repr=False)
+
+    @cached_property
+    def final_scores(self) -> np.ndarray:
+        """Games × seats: the totals of matches that ended in this step; zeros in other lanes."""
+        scores = np.zeros(self.rewards.shape, np.int32)
+        for which, tables in self._finished:
+            scores[which] = tables.scores
+        return scores
+
+    @cached_property
+    def final_observation(self) -> np.ndarray:
+        """The last observation of each ended match, for the seat that moved last; zeros in other lanes."""
+        return self.final_observation_for(None)
+
+    def final_observation_for(self, seats: np.ndarray | None) -> np.ndarray:
+        """`final_observation` for a chosen seat in each lane."""
+        observation = np.zeros_like(self.observation)
+        for which, tables in self._finished:
+            chosen = tables.player if seats is None else checked_seats(seats, self.rewards.shape)[which]
+            observation[which] = self._encoder.encode(tables.views(seats=chosen))
+        return observation
+
+
+def checked_seats(seats: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """One seat, or one for each lane, as int64s that compiled code can trust."""
+    games, players = shape
+    given = np.asarray(seats)
+    if given.shape not in ((), (games,)) or given.dtype.kind not in "iu":
+        raise InputError(f"expected one seat or {games}, got {given.dtype} of shape {given.shape}")
+    if given.min() < 0 or given.max() >= players:
+        raise InputError(f"seats run from 0 to {players - 1}")
+    return np.full(games, given, np.int64)
+
+
+class BatchEnv:
+    """`size` matches. Build one with `sunwise.envs.make_batch`. `threads` never changes a result."""
+
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        seed: int | None = None,
+        encoder: str = "cards",
+        reward: str = "margin",
+        threads: int = 1,
+    ) -> None:
+        self.game = game
+        self.size = whole_number("the batch size", size, 1)
+        self.threads = min(whole_number("threads", threads, 1, 1024), self.size)
+        self.encoder = make_encoder(encoder, game)
+        self.layout = self.encoder.layout
+        self.reward = check_reward(reward)
+        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
+        self.single_observation_space = self.layout.space()
+        self.single_action_space = Discrete(game.num_actions)
+        lane_bytes = game.state_dtype.itemsize + game.setup_dtype.itemsize + 4 * self.layout.size
+        if self.size * lane_bytes > MAX_BYTES:
+            raise InputError(
+                f"a batch of {self.size:,} would pass {MAX_BYTES >> 30} GiB; "
+                f"the most for this game and encoder is {MAX_BYTES // lane_bytes:,}"
+            )
+        self.tables = Tables(game, self.size)
+        self._started = False
+        self._seed(seed)
+
+    def _seed(self, seed: int | None) -> None:
+        # Seed, lane and match are hashed together, so runs with neighbouring seeds share no deal.
+        self._lane_keys = derive_keys(seed_key(seed, "deals"), np.arange(self.size))
+        self._matches = np.zeros(self.size, np.int64)
+        self._action_key = seed_key(seed, "actions")
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_parts", "_pool")}
+
+    @cached_property
+    def _parts(self) -> list[tuple[slice, Tables]]:
+        edges = [self.size * thread // self.threads for thread in range(self.threads + 1)]
+        return [(slice(*pair), self.tables.part(slice(*pair))) for pair in pairwise(edges)]
+
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(self.threads - 1)
+
+    def _on_each_part(self, work: Callable[[slice, Tables], T]) -> list[T]:
+        others = [self._pool.submit(work, *part) for part in self._parts[1:]]
+        return [work(*self._parts[0]), *(future.result() for future in others)]
+
+    def reset(
+        self,
+        seed: int | None = None,
+        options: Mapping[str, Any] | Sequence[Mapping[str, Any] | None] | None = None,
+    ) -> Step:
+        """Starts a match in every lane. `options` fixes deals: one mapping for all lanes, or one each."""
+        if options is None or isinstance(options, Mapping):
+            setups = self.game.parse_setup(options or {})
+        elif len(options) == self.size and all(each is None or isinstance(each, Mapping) for each in options):
+            setups = np.concatenate([self.game.parse_setup(each or {}) for each in options])
+        else:
+            raise InputError(f"options should be one mapping, or a list of {self.size} mappings")
+        if seed is not None:
+            self._seed(seed)
+        everyone = np.arange(self.size)
+        self.tables.begin(everyone, self._next_keys(everyone), setups)
+        self._started = True
+        step = self._blank_step()
+        self._on_each_part(lambda span, tables: self._observe(span, tables, step))
+        return step
+
+    def step(self, actions: Any) -> Step:
+        """Takes one action in every lane. If any is illegal it raises ValueError, and no lane moves."""
+        checked = checked_actions(actions, self._begun())
+        step = self._blank_step()
+
+        def advance(span: slice, tables: Tables) -> None:
+            outcome = tables.play(checked[span])
+            if outcome.ended:
+                scored = np.flatnonzero(outcome.status)
+                winners = tables.states["winners"][scored]
+                step.rewards[span][scored] = pay(self.reward, outcome.points[scored], winners)
+                over = scored[outcome.status[scored] >= TERMINATED]
+                if len(over):
+                    step.terminated[span] = outcome.status == TERMINATED
+                    step.truncated[span] = outcome.status == TRUNCATED
+                    step._finished.append((over + span.start, tables.take(over)))
+                    tables.begin(over, self._next_keys(over + span.start))
+                else:
+                    tables.deal()
+            self._observe(span, tables, step)
+
+        self._on_each_part(advance)
+        return step
+
+    def _next_keys(self, which: np.ndarray) -> np.ndarray:
+        keys = derive_keys(self._lane_keys[which], self._matches[which])
+        self._matches[which] += 1
+        return keys
+
+    def _blank_step(self) -> Step:
+        return Step(
+            observation=np.empty((self.size, self.layout.size), np.float32),
+            action_mask=np.empty((self.size, self.game.num_actions), np.int8),
+            player=np.empty(self.size, np.int64),
+            rewards=np.zeros((self.size, self.game.players), np.float32),
+            terminated=np.zeros(self.size, bool),
+            truncated=np.zeros(self.size, bool),
+            _encoder=self.encoder,
+        )
+
+    def _observe(self, span: slice, tables: Tables, step: Step) -> None:
+        step.player[span] = tables.states["player"]
+        self.encoder.observe(tables, step.player[span], step.observation[span])
+        step.action_mask[span] = 0
+        lanes.fill_masks(tables.options, tables.counts, step.action_mask[span])
+
+    def _begun(self) -> Tables:
+        if not self._started:
+            raise RuntimeError("no match is in progress; call reset()")
+        return self.tables
+
+    def sample_actions(self) -> np.ndarray:
+        """A uniformly random legal action for each lane, from a stream that the deals do not use."""
+        tables, actions = self._begun(), np.empty(self.size, np.int64)
+        self._action_key = derive(self._action_key, -1)
+        lanes.pick_uniformly(tables.options, tables.counts, self._action_key, actions)
+        return actions
+
+    def views(self, seats: int | np.ndarray | None = None) -> Views:
+        """Each lane's view for the seat to move, or for the given seat or seats."""
+        chosen = None if seats is None else checked_seats(seats, (self.size, self.game.players))
+        return self._begun().views(seats=chosen)
+
+    def state(self) -> np.ndarray:
+        """Each lane's whole state, laid out as `game.state_layout`."""
+        return self._begun().encoded_states()
+
+    @property
+    def scores(self) -> np.ndarray:
+        """Running totals, games × seats."""
+        return self._begun().scores
+
+    def action_name(self, action: int) -> str:
+        return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
+
+    def close(self) -> None:
+        if "_pool" in vars(self):
+            vars(self).pop("_pool").shutdown()

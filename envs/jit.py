@@ -1,0 +1,116 @@
+"""Compiles kernels with Numba, behind a disk cache that cannot go stale.
+
+Numba's own cache watches only the file that a function is in, and ignores NUMBA_BOUNDSCHECK. Here
+a kernel's cache folder is named after its module, everything of ours that the module imports, and
+that flag.
+"""
+
+import ast
+import hashlib
+import os
+import sys
+import tempfile
+import threading
+import types
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_cache_setting = threading.Lock()
+
+
+def kernel(function: F) -> F:
+    """Compiles a function on first use. Kernels release the GIL and cannot allocate: see `memory`."""
+    return cast(F, _compile(function, {function.__module__}))
+
+
+def float_kernel(function: F) -> F:
+    """A kernel whose floating-point sums may be reordered, so that they run as vector code."""
+    return cast(F, _compile(function, {function.__module__}, fastmath={"reassoc", "contract", "nsz"}))
+
+
+def specialise(template: F, **callees: Any) -> F:
+    """Compiles `template` with the given global names standing for the given kernels.
+
+    This is how one loop serves every game. A closure would do the same, but Numba cannot cache it.
+    """
+    used = {name: callee for name, callee in sorted(callees.items()) if name in template.__code__.co_names}
+    names = " ".join(f"{name}={callee.__module__}.{callee.__qualname__}" for name, callee in used.items())
+    copy = types.FunctionType(template.__code__, {**template.__globals__, **used}, template.__name__)
+    copy.__qualname__ = f"{template.__name__}_{hashlib.sha256(names.encode()).hexdigest()[:12]}"
+    modules = {template.__module__, *(callee.__module__ for callee in used.values())}
+    return cast(F, _compile(copy, modules))
+
+
+def _compile(function: Any, modules: set[str], **options: Any) -> Any:
+    # Without reference counts (_nrt), passing an array between kernels costs nothing.
+    decorate = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
+    compiled = decorate(function)
+    folder = _cache_folder(frozenset(modules))
+    if folder is not None:
+        with _cache_setting:
+            before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
+                compiled.enable_caching()
+            finally:
+                numba.config.CACHE_DIR = before
+    return compiled
+
+
+@cache
+def _cache_folder(modules: frozenset[str]) -> Path | None:
+    """Where these modules' kernels are kept, or None if nothing can be written there."""
+    sources, waiting = {}, list(modules)
+    while waiting:
+        name = waiting.pop()
+        if name not in sources:
+            sources[name], imports = _source(name)
+            waiting += imports
+    key = repr((sorted(sources.items()), bool(numba.config.BOUNDSCHECK), numba.__version__))
+    try:
+        home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+        root = os.environ.get("SUNWISE_CACHE_DIR") or Path(numba.config.CACHE_DIR or home) / "sunwise"
+        folder = Path(root) / hashlib.sha256(key.encode()).hexdigest()[:20]
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except (OSError, RuntimeError):
+        return None
+    return folder
+
+
+@cache
+def _source(module: str) -> tuple[str, list[str]]:
+    """A loaded module's hash, and the modules of its own project that it imports."""
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    imports = []
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            submodules = (f"{node.module}.{alias.name}" for alias in node.names)
+            imports += [name if name in sys.modules else str(node.module) for name in submodules]
+    project = module.partition(".")[0] + "."
+    return hashlib.sha256(source).hexdigest(), [name for name in imports if name.startswith(project)]
+
+
+class _CompileNotice(event.Listener):
+    """Says once why nothing seems to happen."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"].__module__.startswith("sunwise."):
+            self.said = True
+            print("sunwise: compiling the engine; later runs load it from a cache", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
