@@ -9,9 +9,7 @@ from sunwise.envs.layout import Layout, Part
 from sunwise.envs.tables import Tables
 from sunwise.envs.view import Views
 
-FEATURE_LIMIT = (
-    8.0  # `rich` clips its added features to this, which only a custom deck or a freak hand passes
-)
+FEATURE_LIMIT = 8.0  # `rich` clips its added features to this; they are mostly within ±1
 
 
 class CardsEncoder:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
+from sunwise.configs.errors import InputError
 from sunwise.configs.schema import Schema
 from sunwise.envs.layout import Layout
 from sunwise.envs.verbs import Verbs
@@ -45,6 +46,9 @@ class Game(ABC):
     def __init__(self, **options: Any) -> None:
         self.options: Any = self.options_schema.parse(options, f"{self.name} options")
         self.players: int = self.options.players
+        if self.players not in self.table_sizes:
+            sizes = f"{self.table_sizes[0]} to {self.table_sizes[-1]}"
+            raise InputError(f"{self.name} options: players: should be {sizes}, not {self.players}")
 
     @abstractmethod
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:

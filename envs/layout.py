@@ -54,6 +54,14 @@ def put(out: Any, at: int, value: Any) -> int:
 
 
 @kernel
+def put_all(out: Any, at: int, values: Any) -> int:
+    """`put` for a tuple of values of one type."""
+    for i in range(len(values)):
+        out[at + i] = values[i]
+    return at + len(values)
+
+
+@kernel
 def squash(value: Any, scale: Any) -> Any:
     """Maps any number into (-1, 1), reversibly; `scale` goes to 0.5."""
     return value / (abs(value) + scale)

@@ -1,0 +1,14 @@
+"""The compiled strategies of each engine. `playout` is the one that search rolls out."""
+
+from sunwise.agents.compiled import Strategy, at_random
+from sunwise.agents.fishing.greedy import greedy as fishing_greedy
+from sunwise.agents.fishing.heuristic import heuristic as fishing_heuristic
+from sunwise.envs import Game
+
+STRATEGIES: dict[str, dict[str, Strategy]] = {
+    "fishing": {"greedy": fishing_greedy, "heuristic": fishing_heuristic, "playout": fishing_heuristic},
+}
+
+
+def strategy(name: str, game: Game) -> Strategy:
+    return at_random if name == "random" else STRATEGIES[game.engine][name]

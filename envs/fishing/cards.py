@@ -1,0 +1,23 @@
+"""Months within sets of cards. Card id = 4 × (month − 1) + slot, so a month is four adjacent bits."""
+
+from sunwise.envs.jit import kernel
+
+_FIRST_SLOTS = 0x111111111111
+
+
+@kernel
+def month_of(card: int) -> int:
+    """The four cards of this card's month."""
+    return 0xF << (card & ~3)
+
+
+@kernel
+def whole_months(cards: int) -> int:
+    """The first card of each month that has all four cards in the set."""
+    return cards & (cards >> 1) & (cards >> 2) & (cards >> 3) & _FIRST_SLOTS
+
+
+@kernel
+def months_of(cards: int) -> int:
+    """All cards that share a month with one in the set."""
+    return ((cards | (cards >> 1) | (cards >> 2) | (cards >> 3)) & _FIRST_SLOTS) * 0xF

@@ -1,0 +1,286 @@
+"""Features of a position and of each legal action, for the `rich` encoder and trained agents.
+
+A *track* is a set of cards that some combination counts. With several rivals, "rival" is whichever
+is best placed for the feature at hand.
+"""
+
+import numpy as np
+
+from sunwise.envs.bits import bit, size
+from sunwise.envs.fishing.cards import month_of, months_of
+from sunwise.envs.fishing.knowledge import may_hold_snow, unseen_cards
+from sunwise.envs.fishing.outlook import (
+    OUT_OF_REACH,
+    best_capture,
+    capture_chances,
+    captured_cards,
+    chance_to_grow,
+    missing,
+    threat,
+    total,
+    weigh_cards,
+)
+from sunwise.envs.fishing.rules import reaping_points
+from sunwise.envs.fishing.scoring import has_new_combination, in_force, payout, score_combinations, score_seat
+from sunwise.envs.fishing.state import (
+    CALL,
+    CARDS,
+    CONTINUE,
+    MAX_ROUNDS,
+    MAX_SEATS,
+    NO_CARD,
+    PLAY,
+    REAPING,
+    STOP,
+    TAKE,
+)
+from sunwise.envs.jit import kernel
+from sunwise.envs.layout import Layout, Part, put, put_all, squash
+from sunwise.envs.memory import scratch
+from sunwise.envs.verbs import Array, Record
+
+
+def position_layout(tracks: int, combinations: int) -> Layout:
+    return Layout(
+        [
+            Part("phase", 4),  # play, take, take with a stock card, call or Reaping
+            Part("turns", 5),  # cards in hand, and whether that is 0, 1 or 2; the next seat's cards
+            Part("seating", 3),  # 1 / players, whether two play, place in the turn order
+            Part("cards", 3),  # on the table, in hand with a match, table cards matched
+            Part("points", 3),  # own, what stopping would pay, a rival's as the captures show
+            Part("continued", 2),  # own, a rival
+            Part("snow", 2),  # spoils the observer's combinations; may spoil the next seat's
+            Part("threats", 6),  # points and outs: a rival with an unseen card, own hand, own draw
+            Part("match", 3),  # lead over the best rival, the same for the time left, rounds left
+            Part("tracks", 5 * tracks),  # own captures, a rival's, all rivals', in hand, on the table
+            Part("combinations", 4 * combinations),  # nearness and chance to grow: own, a rival's
+        ]
+    )
+
+
+def move_layout(tracks: int) -> Layout:
+    return Layout(
+        [
+            Part("kind", 4),  # capture, lay down, stop, continue
+            Part("gain", 2),  # combination points made, and whether that earns a call
+            Part("threat", 5),  # a rival's points and outs in this month afterwards, before; elsewhere
+            Part("follow_up", 4),  # own points and outs afterwards: from hand, from the stock
+            Part("history", 3),  # the next seat passed this month, faced it, played it
+            # Each for the month's cards: taken, left on the table, unseen, still in hand.
+            Part("month", 4 * 4),  # count, worth, use to the observer, use to a rival
+            Part("tracks", 4 * tracks),
+        ]
+    )
+
+
+def hidden_layout(tracks: int) -> Layout:
+    # Tracks: the next seat's hand, what that hand can capture, own draws to come, the next seat's.
+    return Layout([Part("threats", 6), Part("tracks", 4 * tracks)])
+
+
+@kernel
+def _track(view: Record, rules: Record, index: int) -> tuple[int, float]:
+    """A track's cards, and the unit that its counts are given in."""
+    cards = rules.tracks[index] or view.trump
+    return cards, 0.5 if size(cards) <= 4 else 0.3 if size(cards) <= 12 else 0.15
+
+
+@kernel
+def _rival_threat(view: Record, rules: Record, near: Array, table: int, outs: int) -> tuple[int, int]:
+    most, count = 0, 0
+    for seat in range(rules.players):
+        if seat != view.seat and view.hand_sizes[seat]:
+            points, ways = threat(rules, near[seat], view.captures[seat], view.trump, table, outs)
+            most, count = max(most, points), max(count, ways)
+    return most, count
+
+
+@kernel
+def describe(view: Record, rules: Record, actions: Array, position: Array, moves: Array) -> None:
+    own, rivals, one = scratch(CARDS, np.float32), scratch(CARDS, np.float32), scratch(CARDS, np.float32)
+    near = scratch(MAX_SEATS, np.int64)
+    for card in range(CARDS):
+        rivals[card] = 0
+    for seat in range(rules.players):
+        near[seat] = weigh_cards(view, rules, seat, own if seat == view.seat else one)
+        if seat != view.seat:
+            for card in range(CARDS):
+                rivals[card] = max(rivals[card], one[card])
+    unseen = unseen_cards(view, rules, view.seat + 0)
+    at = _describe_standing(view, rules, near, unseen, position)
+    _describe_progress(view, rules, unseen, position[at:])
+
+    for card in range(CARDS):
+        one[card] = own[card] + rivals[card] + rules.values[card]
+    for i, action in enumerate(actions):
+        if action >= STOP:
+            moves[i, 2 if action != CONTINUE else 3] = 1
+        elif view.phase == TAKE:
+            _describe_card(view, rules, near, own, rivals, unseen, view.pending + 0, bit(action), moves[i])
+        else:
+            taken = best_capture(one, view.table & month_of(action + 0))
+            _describe_card(view, rules, near, own, rivals, unseen, action + 0, taken, moves[i])
+
+
+@kernel
+def _describe_standing(view: Record, rules: Record, near: Array, unseen: int, out: Array) -> int:
+    me, players, scale = view.seat + 0, rules.players, rules.scale
+    following = (me + 1) % players
+    hand, cards, table = view.hands[me], view.captures[me], view.table
+    points, _ = score_seat(rules, hand, cards, view.trump)
+    rival_points, rival_continued, best_total = 0, 0, -(2**31)
+    for seat in range(players):
+        if seat != me:
+            shown, _ = score_seat(rules, view.hands[seat], view.captures[seat], view.trump)
+            rival_points = max(rival_points, shown)
+            rival_continued = max(rival_continued, view.continued[seat])
+            best_total = max(best_total, view.scores[seat])
+    stake = reaping_points(rules, hand) if view.phase == REAPING else points
+    danger = _rival_threat(view, rules, near, table, unseen)
+    by_hand = threat(rules, near[me], cards, view.trump, table, hand)
+    by_draw = threat(rules, near[me], cards, view.trump, table, unseen)
+    lead, rounds_left = view.scores[me] - best_total, rules.rounds - view.round
+    turns, unit = view.hand_sizes[me], 1 / scale if rules.has_calls else 0.3 / scale
+    drawn, asked = view.phase == TAKE and view.drawn_card != NO_CARD, view.phase in (CALL, REAPING)
+    at = put_all(out, 0, (view.phase == PLAY, view.phase == TAKE, drawn, asked))
+    at = put(out, at, turns / 5)
+    at = put_all(out, at, (turns == 0, turns == 1, turns == 2))
+    at = put(out, at, view.hand_sizes[following] / 5)
+    at = put_all(out, at, (2 / players, 1.0 * (players == 2), (me - view.starter) % players / (players - 1)))
+    matched = size(hand & months_of(table)) / 4, size(table & months_of(hand)) / 4
+    at = put_all(out, at, (size(table) / 8, matched[0], matched[1]))
+    at = put_all(out, at, (points * unit, payout(rules, stake) * unit, rival_points * unit))
+    spoiled = in_force(rules, hand, cards) != rules.combinations
+    at = put_all(out, at, (view.continued[me] > 0, rival_continued > 0, spoiled))
+    suspicion = 1.0 if view.snow_holder == following else 0.3 * may_hold_snow(view, following)
+    at = put(out, at, suspicion if unseen & rules.snow else 0.0)
+    at = put_all(out, at, (danger[0] / scale, danger[1] / 4, by_hand[0] / scale))
+    at = put_all(out, at, (by_hand[1] / 2, by_draw[0] / scale, by_draw[1] / 4))
+    timely_lead = squash(lead, scale * np.sqrt(rounds_left + 0.5))
+    return put_all(out, at, (squash(lead, 3 * scale), timely_lead, rounds_left / MAX_ROUNDS))
+
+
+@kernel
+def _describe_progress(view: Record, rules: Record, unseen: int, out: Array) -> None:
+    me, captured = view.seat, captured_cards(view, rules)
+    for index in range(rules.track_count):
+        track, unit = _track(view, rules, index)
+        most = 0
+        for seat in range(rules.players):
+            most = max(most, size(track & view.captures[seat]) if seat != me else 0)
+        out[5 * index] = unit * size(track & view.captures[me])
+        out[5 * index + 1] = unit * most
+        out[5 * index + 2] = unit * size(track & captured & ~view.captures[me])
+        out[5 * index + 3] = unit * size(track & view.hands[me])
+        out[5 * index + 4] = unit * size(track & view.table)
+    chances = scratch(CARDS, np.float32)
+    for seat in range(rules.players):
+        cards = view.captures[seat]
+        capture_chances(view, rules, seat, unseen, chances)
+        for k in range(size(rules.combinations)):
+            lacking = missing(rules, k, cards, captured & ~cards, view.trump)
+            if lacking < OUT_OF_REACH:
+                at = 5 * rules.track_count + 4 * k + 2 * (seat != me)
+                out[at] = max(out[at], 2 / (2 + lacking * lacking))
+                out[at + 1] = max(out[at + 1], chance_to_grow(rules, k, cards, view.trump, chances))
+
+
+@kernel
+def _describe_card(
+    view: Record,
+    rules: Record,
+    near: Array,
+    own: Array,
+    rivals: Array,
+    unseen: int,
+    card: int,
+    match: int,
+    out: Array,
+) -> None:
+    """The row for playing `card` so that it takes `match`, or with no match lays it down."""
+    me, scale, month = view.seat, rules.scale, month_of(card)
+    following = (me + 1) % rules.players
+    old_hand, old_cards = view.hands[me], view.captures[me]
+    taken = match | bit(card) if match else 0
+    hand, cards = old_hand & ~bit(card), old_cards | taken
+    table = view.table & ~match if match else view.table | bit(card)
+    counted = near[me] if size(taken) <= 2 else rules.combinations
+    gain, calls = 0, False
+    if counted:
+        gain += score_combinations(rules, counted & in_force(rules, hand, cards), cards, view.trump)[0]
+        gain -= score_combinations(
+            rules, counted & in_force(rules, old_hand, old_cards), old_cards, view.trump
+        )[0]
+        calls = gain != 0 and has_new_combination(rules, old_hand, old_cards, hand, cards, view.trump)
+    after = _rival_threat(view, rules, near, table & month, unseen)
+    before = _rival_threat(view, rules, near, view.table & month, unseen)
+    elsewhere = _rival_threat(view, rules, near, table & ~month, unseen)
+    closer, lost = near[me], captured_cards(view, rules) & ~old_cards
+    if taken:
+        for k in range(size(rules.combinations)):
+            closer |= (missing(rules, k, cards, lost, view.trump) <= 2) << k
+    closer &= in_force(rules, hand, cards)
+    by_hand = threat(rules, closer, cards, view.trump, table, hand)
+    by_draw = threat(rules, closer, cards, view.trump, table, unseen)
+    features = (
+        1.0 * (match != 0),
+        1.0 * (match == 0),
+        0.0,
+        0.0,
+        gain / scale,
+        1.0 * calls,
+        after[0] / scale,
+        after[1] / 2,
+        before[0] / scale,
+        before[1] / 2,
+        elsewhere[0] / scale,
+        by_hand[0] / scale,
+        by_hand[1] / 2,
+        by_draw[0] / scale,
+        by_draw[1] / 4,
+        1.0 * (view.passed[following] & month != 0),
+        1.0 * (view.faced[following] & month & view.table != 0),
+        1.0 * (view.played[following] & month != 0),
+    )
+    at = put_all(out, 0, features)
+    parts = (taken, table & month, unseen & month, hand & month)
+    for part in parts:
+        out[at] = size(part) / 2
+        out[at + 1] = total(rules.worths, part) / 20
+        out[at + 2] = total(own, part) / scale
+        out[at + 3] = total(rivals, part) / scale
+        at += 4
+    for index in range(rules.track_count):
+        track, _ = _track(view, rules, index)
+        if track & month:
+            for place in range(4):
+                out[at + 4 * index + place] = size(track & parts[place])
+
+
+@kernel
+def describe_hidden(state: Record, rules: Record, out: Array) -> None:
+    me, players, trump = state.player + 0, rules.players, state.trump
+    rival = (me + 1) % players
+    # The mover has yet to draw, unless this turn's stock card is already up.
+    has_drawn = state.phase == CALL or (state.phase == TAKE and state.drawn_card != NO_CARD)
+    draws = scratch(MAX_SEATS, np.int64)
+    for seat in range(players):
+        draws[seat] = 0
+    next_own = next_rivals = 0
+    for depth in range(state.stock_size - 1, -1, -1):
+        seat, card = (me + has_drawn + depth) % players, bit(state.stock[state.stock_size - 1 - depth])
+        if depth < 3 * players:
+            draws[seat] |= card
+        next_own = card if seat == me else next_own
+        next_rivals = card if seat == rival else next_rivals
+    hand = state.hands[rival]
+    for index, (seat, outs) in enumerate(((rival, hand), (rival, next_rivals), (me, next_own))):
+        cards = state.captures[seat]
+        points, _ = threat(rules, in_force(rules, state.hands[seat], cards), cards, trump, state.table, outs)
+        out[2 * index] = points / rules.scale
+        out[2 * index + 1] = size(state.table & months_of(outs)) / 2
+    reachable = (hand & months_of(state.table)) | (state.table & months_of(hand))
+    for index in range(rules.track_count):
+        track, unit = _track(state, rules, index)
+        for place, cards in enumerate((hand, reachable, draws[me], draws[rival])):
+            out[6 + 4 * index + place] = unit * size(track & cards)

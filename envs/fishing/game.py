@@ -1,0 +1,175 @@
+"""«Довольно!» and «Пригорок»: their options, and how a deck file becomes the engine's rules."""
+
+import hashlib
+from abc import abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from sunwise.configs.schema import AnyCase, Schema, Whole
+from sunwise.envs.bits import members, to_bits
+from sunwise.envs.fishing import encode, features, knowledge, render, rules, scoring
+from sunwise.envs.fishing.deck import Combination, load_deck
+from sunwise.envs.fishing.fixed_deals import parse_setup
+from sunwise.envs.fishing.state import (
+    ALL_CARDS,
+    CARDS,
+    MAX_HAND,
+    MAX_ROUNDS,
+    MONTHS,
+    RULES,
+    SETUP,
+    SNOW_NEVER,
+    SNOW_RULES,
+    STATE,
+    STOP,
+)
+from sunwise.envs.fishing.view import FishingView
+from sunwise.envs.game import Game
+from sunwise.envs.verbs import Verbs
+
+
+class FishingOptions(Schema):
+    players: Whole = 2
+    rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = 12
+    next_dealer: Annotated[Literal["rotate", "winner"], AnyCase] = "rotate"
+    deck: Path | None = None
+
+
+class DovolnoOptions(FishingOptions):
+    first_month: Annotated[Whole, Field(ge=1, le=MONTHS)] = 1
+    first_snow: Annotated[Literal["hand", "captures", "never"], AnyCase] = "hand"
+    doubling: bool = False
+
+
+class FishingGame(Game):
+    engine = "fishing"
+    verbs = Verbs(
+        begin=rules.begin,
+        deal=rules.deal,
+        legal=rules.legal,
+        play=rules.play,
+        conceal=knowledge.conceal,
+        resample=knowledge.resample,
+        encode=encode.encode,
+        describe=features.describe,
+        describe_hidden=features.describe_hidden,
+        encode_state=encode.encode_state,
+    )
+    view_class = FishingView
+    state_dtype = STATE
+    setup_dtype = SETUP
+    max_legal = MAX_HAND
+    deals: ClassVar[dict[int, tuple[int, int]]]  # by players: cards in each hand, and on the table
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.deck = load_deck(self.options.deck)
+        self.rules = np.zeros(1, RULES)
+        record = self.rules[0]
+        self._set_combinations(record, getattr(self.deck, self.name).combinations)
+        self._set_deck(record)
+        self.deck_id = hashlib.sha256(self.rules.tobytes()).hexdigest()[:12]  # before options enter it
+        self._set_options(record)
+        self.cards_layout = encode.cards_layout(self.players)
+        self.state_layout = encode.state_layout(self.players)
+        tracks = int(record["track_count"])
+        self.position_layout = features.position_layout(tracks, len(self.combinations))
+        self.move_layout = features.move_layout(tracks)
+        self.hidden_layout = features.hidden_layout(tracks)
+
+    def _set_combinations(self, record: np.void, combinations: list[Combination]) -> None:
+        self.combinations = combinations
+        self.lines = [combination.name for combination in combinations]
+        record["combinations"] = to_bits(range(len(combinations)))
+        record["scale"] = np.median([combination.points for combination in combinations])
+        tracks = []
+        for k, combination in enumerate(combinations):
+            required = to_bits(map(self.deck.card_id, combination.cards))
+            pool = to_bits(self.deck.of_kind(combination.kind))
+            fellows = [j for j, other in enumerate(combinations) if other.group == combination.group]
+            record["required"][k], record["pool"][k] = required, pool
+            record["takes_trump"][k] = ALL_CARDS if combination.trump else 0
+            for field in "need", "points", "further":
+                record[field][k] = getattr(combination, field)
+            record["group"][k] = to_bits(fellows if combination.group else [k])
+            record["spoilable"] |= combination.spoiled_by_snow << k
+            record["serves"][k, members(required | pool)] = 1
+            tracks += [cards for cards in (required, pool) if cards] + [0] * combination.trump
+        tracks = list(dict.fromkeys(tracks))
+        record["track_count"] = len(tracks)
+        record["tracks"][: len(tracks)] = tracks
+
+    @abstractmethod
+    def _set_deck(self, record: np.void) -> None:
+        """Fills in what this game takes from the deck file besides combinations."""
+
+    def _set_options(self, record: np.void) -> None:
+        record["players"], record["rounds"] = self.players, self.options.rounds
+        record["hand_size"], record["table_size"] = self.deals[self.players]
+        record["winner_deals"] = self.options.next_dealer == "winner"
+
+    def standing(self, record: np.void, seat: int) -> tuple[int, dict[str, int]]:
+        """A seat's points and combinations in a state or view, before any doubling."""
+        own_rules, cards, trump = self.rules[0], int(record["captures"][seat]), int(record["trump"])
+        points, made = scoring.score_seat(own_rules, int(record["hands"][seat]), cards, trump)
+        return points, {
+            self.lines[k]: scoring.combination_points(own_rules, k, cards, trump) for k in members(made)
+        }
+
+    def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
+        return parse_setup(self.rules[0], options)
+
+    def action_name(self, action: int) -> str:
+        if action < CARDS:
+            return render.card_label(self, action)
+        return (
+            "stop: «Довольно!», or declare Reaping"
+            if action == STOP
+            else "continue: «Продолжаем», or decline"
+        )
+
+    def render(self, record: np.void) -> str:
+        return render.render(self, record)
+
+    def render_round(self, state: np.void, points: list[int]) -> str:
+        return render.render_round(self, state, points)
+
+
+class Dovolno(FishingGame):
+    name = "dovolno"
+    title = "«Довольно!»"
+    table_sizes = range(2, 4)
+    deals: ClassVar = {2: (8, 8), 3: (7, 6)}
+    options_schema = DovolnoOptions
+    num_actions = CARDS + 2
+
+    def _set_deck(self, record: np.void) -> None:
+        self.lines += ["Reaping", "Long Reaping"]
+        record["has_calls"] = True
+        record["snow"] = to_bits(self.deck.of_kind("snow"))
+        record["reaping"] = 0, self.deck.dovolno.reaping, self.deck.dovolno.long_reaping
+        worths = {"high": 20, "creature": 10, "snow": 10, "bark": 5, "plain": 1}
+        record["worths"] = [max(map(worths.__getitem__, card.kinds), default=1) for card in self.deck.cards]
+
+    def _set_options(self, record: np.void) -> None:
+        super()._set_options(record)
+        record["first_month"] = self.options.first_month
+        record["snow_rule"] = SNOW_RULES.index(self.options.first_snow)
+        record["doubling_from"] = self.deck.dovolno.doubling_from if self.options.doubling else 0
+
+
+class Prigorok(FishingGame):
+    name = "prigorok"
+    title = "«Пригорок»"
+    table_sizes = range(2, 8)
+    deals: ClassVar = {2: (10, 8), 3: (7, 6), 4: (5, 8), 5: (4, 8), 6: (3, 12), 7: (3, 6)}
+    options_schema = FishingOptions
+    num_actions = CARDS
+
+    def _set_deck(self, record: np.void) -> None:
+        record["snow_rule"] = SNOW_NEVER
+        record["values"] = record["worths"] = [card.value for card in self.deck.cards]

@@ -1,0 +1,84 @@
+"""What a seat knows: hiding the rest, and guessing it again."""
+
+import numpy as np
+
+from sunwise.envs.bits import bit, lowest, without_lowest
+from sunwise.envs.fishing.state import ALL_CARDS, CARDS, MAX_SEATS, MAX_STOCK, NO_CARD, PLAY, REAPING
+from sunwise.envs.jit import kernel
+from sunwise.envs.memory import scratch
+from sunwise.envs.streams import below, derive, shuffle
+from sunwise.envs.verbs import NOBODY, Record
+
+
+@kernel
+def conceal(state: Record, rules: Record, seat: int) -> None:
+    hand = state.hands[seat]
+    for other in range(MAX_SEATS):
+        state.hands[other] = 0
+    state.hands[seat] = hand
+    for height in range(MAX_STOCK):
+        state.stock[height] = 0
+    state.key = 0
+    state.seat = seat
+    if state.phase == REAPING and state.player != seat:  # the question itself would tell of a hand
+        state.player, state.phase = state.starter, PLAY
+
+
+@kernel
+def unseen_cards(view: Record, rules: Record, seat: int) -> int:
+    """The cards in the stock and in the other seats' hands."""
+    seen = view.hands[seat] | view.table
+    if view.pending != NO_CARD:
+        seen |= bit(view.pending)
+    for other in range(rules.players):
+        seen |= view.captures[other]
+    return ALL_CARDS & ~seen
+
+
+@kernel
+def may_hold_snow(view: Record, seat: int) -> bool:
+    """Whether the calls so far leave it possible that an unseen First Snow is in this hand."""
+    if view.snow_holder != NOBODY:
+        return view.snow_holder == seat
+    return not view.snow_ruled_out & bit(seat)
+
+
+@kernel
+def resample(view: Record, rules: Record, key: int) -> None:
+    """Uniform over the placings of the unseen cards that agree with what calls have proved."""
+    unseen = unseen_cards(view, rules, view.seat + 0)
+    # Each unseen card's place: the stock from the bottom, then a seat for each card in a hand.
+    owners, cards = scratch(CARDS, np.int8), scratch(CARDS, np.int8)
+    count = 0
+    for _ in range(view.stock_size):
+        owners[count] = NOBODY
+        count += 1
+    for seat in range(rules.players):
+        for _ in range(view.hand_sizes[seat] if seat != view.seat else 0):
+            owners[count] = seat
+            count += 1
+    rest = unseen
+    for place in range(count):
+        cards[place] = lowest(rest)
+        rest = without_lowest(rest)
+    shuffle(cards, count, derive(key, count))
+
+    if unseen & rules.snow and (view.snow_holder != NOBODY or view.snow_ruled_out):
+        allowed, options, now = scratch(CARDS, np.int8), 0, 0
+        for place in range(count):
+            if bit(cards[place]) == rules.snow:
+                now = place
+            in_stock = owners[place] == NOBODY
+            if view.snow_holder == NOBODY if in_stock else may_hold_snow(view, owners[place] + 0):
+                allowed[options] = place
+                options += 1
+        chosen = allowed[below(derive(key, count + 1), options)]
+        cards[now], cards[chosen] = cards[chosen], cards[now]
+
+    for place in range(count):
+        if owners[place] == NOBODY:
+            view.stock[place] = cards[place]
+        else:
+            view.hands[owners[place]] |= bit(cards[place])
+    view.key = derive(key, count + 2)
+    view.seat = NOBODY

@@ -1,0 +1,148 @@
+"""Estimates of where a round is heading, from a view. The heuristic and the features both rest on them."""
+
+import numpy as np
+
+from sunwise.envs.bits import bit, lowest, size, without_lowest
+from sunwise.envs.fishing.cards import month_of, months_of
+from sunwise.envs.fishing.scoring import required_cards, score_combinations
+from sunwise.envs.fishing.state import CARDS
+from sunwise.envs.jit import kernel
+from sunwise.envs.verbs import Array, Record
+
+OUT_OF_REACH = 12
+# The share of a combination's points that one more of its cards is worth, by cards missing.
+# Any of a pool's many cards will do, so those combinations stay close from further away.
+_NAMED_SHARE = np.array([0, 0.8, 0.38, 0.16, 0.05, 0.02, 0, 0, 0, 0, 0, 0, 0], np.float32)
+_POOL_SHARE = np.array([1.3, 1.2, 0.9, 0.7, 0.5, 0.4, 0.3, 0.25, 0.2, 0.17, 0.15, 0.1, 0], np.float32)
+
+
+@kernel
+def captured_cards(view: Record, rules: Record) -> int:
+    cards = 0
+    for seat in range(rules.players):
+        cards |= view.captures[seat]
+    return cards
+
+
+@kernel
+def missing(rules: Record, k: int, cards: int, lost: int, trump: int) -> int:
+    """How many cards these captures lack for combination k; OUT_OF_REACH if `lost` cards prevent it."""
+    required, pool, need = required_cards(rules, k, trump), rules.pool[k], rules.need[k]
+    lacking = size(required & ~cards) + max(need - size(pool & cards), 0)
+    prevented = (required & lost != 0) | (size(pool & ~lost) < need)
+    return OUT_OF_REACH if prevented else min(lacking, OUT_OF_REACH)
+
+
+@kernel
+def weigh_cards(view: Record, rules: Record, seat: int, weights: Array) -> int:
+    """Writes what each card would add to the seat's combinations, in points.
+
+    Returns the combinations that are made or within one capture of two cards.
+    """
+    cards = view.captures[seat]
+    lost = captured_cards(view, rules) & ~cards
+    within = 3 * view.hand_sizes[seat] + 4  # more cards than this will not come in time
+    for card in range(CARDS):
+        weights[card] = 0
+    near, of_trump = 0, np.float32(0)
+    for k in range(size(rules.combinations)):
+        lacking = missing(rules, k, cards, lost, view.trump)
+        near |= (lacking <= 2) << k
+        share = _POOL_SHARE[lacking] if rules.further[k] else _NAMED_SHARE[lacking]
+        weight = np.float32(share * rules.points[k] * (lacking <= within))
+        if rules.group[k] != bit(k):  # its rivals in the group take the same cards
+            weight *= np.float32(0.55)
+        of_trump += weight if rules.takes_trump[k] else np.float32(0)
+        for card in range(CARDS):
+            weights[card] += weight * rules.serves[k, card]
+    if view.trump:
+        for slot in range(4):
+            weights[lowest(view.trump) + slot] += of_trump
+    return near
+
+
+@kernel
+def total(weights: Array, cards: int) -> float:
+    found = 0.0
+    while cards:
+        found += weights[lowest(cards)]
+        cards = without_lowest(cards)
+    return found
+
+
+@kernel
+def best_capture(weights: Array, matches: int) -> int:
+    """The table cards that a card would take of its `matches`: the weightier if there are two."""
+    if size(matches) != 2:
+        return matches
+    first, second = lowest(matches), lowest(without_lowest(matches))
+    return bit(second if weights[second] > weights[first] else first)
+
+
+@kernel
+def threat(rules: Record, near: int, cards: int, trump: int, table: int, outs: int) -> tuple[int, int]:
+    """The most combination points that one of `outs` would add by capturing, and how many would add some."""
+    most, count = 0, 0
+    outs &= months_of(table)
+    if not near or not outs:
+        return most, count
+    before, _ = score_combinations(rules, near, cards, trump)
+    while outs:
+        card, best = lowest(outs), 0
+        matches = table & month_of(card)
+        while matches:
+            taken = matches if size(matches) == 3 else bit(lowest(matches))
+            best = max(best, score_combinations(rules, near, cards | taken | bit(card), trump)[0] - before)
+            matches &= ~taken
+        most, count = max(most, best), count + (best > 0)
+        outs = without_lowest(outs)
+    return most, count
+
+
+@kernel
+def capture_chances(view: Record, rules: Record, seat: int, unseen: int, chances: Array) -> None:
+    """Writes a rough chance that each card ends in this seat's captures if the round is played out."""
+    hand, table, turns = view.hands[view.seat], view.table, view.hand_sizes[seat]
+    hidden = max(size(unseen), 1)
+    mine = seat == view.seat
+    meets = (turns if mine else 2 * turns) / hidden  # that one given unseen card is the seat's to play
+    live = hand | table | unseen
+    for card in range(CARDS):
+        chances[card] = 0
+    while live and turns:
+        card = lowest(live)
+        live = without_lowest(live)
+        mates = month_of(card) & ~bit(card)
+        others = size(mates & unseen)
+        if hand & bit(card):
+            certain = mine and mates & table != 0
+            chance = 0.85 if certain else min(0.1 * turns, 0.55) if mine else 0.3 * min(meets * others, 1.0)
+        elif table & bit(card):
+            by_draw = min(meets * others * 0.75, 0.7)
+            chance = by_draw if not mates & hand else 0.85 if mine else 0.25 * by_draw
+        else:
+            beside = size(mates & (table | hand if mine else table))
+            chance = min(meets * (0.55 + 0.35 * beside) + (0.15 if mine and mates & hand else 0.0), 0.7)
+        chances[card] = chance
+
+
+@kernel
+def chance_to_grow(rules: Record, k: int, cards: int, trump: int, chances: Array) -> float:
+    """A rough chance that combination k is made, or gains a card, given each card's `chances`."""
+    lacking = required_cards(rules, k, trump) & ~cards
+    short = rules.need[k] - size(rules.pool[k] & cards)
+    if not lacking and short <= 0:
+        if not rules.further[k]:
+            return 0.0
+        short = 1
+    chance = 1.0
+    while lacking:
+        chance *= chances[lowest(lacking)]
+        lacking = without_lowest(lacking)
+    if short <= 0:
+        return chance
+    # A smooth step from "surely too few" to "surely enough" pool cards.
+    expected = total(chances, rules.pool[k] & ~cards)
+    odds = (expected / (short - 0.35)) ** 2
+    odds = odds if short == 1 else odds * odds
+    return chance * odds / (1 + odds)

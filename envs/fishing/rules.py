@@ -1,0 +1,285 @@
+"""The play of a fishing game: dealing, the turn, the call, and the end of a round."""
+
+import numpy as np
+
+from sunwise.envs.bits import bit, lowest, size, without_lowest
+from sunwise.envs.fishing.cards import month_of, whole_months
+from sunwise.envs.fishing.scoring import has_new_combination, payout, score_seat
+from sunwise.envs.fishing.state import (
+    CALL,
+    CARDS,
+    CONTINUE,
+    MAX_SEATS,
+    MAX_STOCK,
+    MONTHS,
+    NO_CARD,
+    OVER,
+    PLAY,
+    REAPING,
+    SNOW_IN_HAND,
+    STOP,
+    TAKE,
+)
+from sunwise.envs.jit import kernel
+from sunwise.envs.memory import scratch
+from sunwise.envs.streams import below, derive, shuffle
+from sunwise.envs.verbs import NOBODY, PLAYING, ROUND_OVER, TERMINATED, Array, Record
+
+
+@kernel
+def begin(state: Record, rules: Record, key: int, setup: Record) -> None:
+    state.key = key
+    state.seat = NOBODY
+    state.starter = setup.dealer if setup.has_dealer else below(derive(key, np.int64(0)), rules.players)
+
+
+@kernel
+def deal(state: Record, rules: Record, setup: Record) -> None:
+    if state.round:
+        state.starter = next_dealer(state, rules)
+    state.round += 1
+    deck = scratch(CARDS, np.int8)
+    if state.round <= setup.deal_count:
+        for place in range(CARDS):
+            deck[place] = setup.deals[state.round - 1, place]
+        lay_out(state, rules, deck)
+    else:
+        for place in range(CARDS):
+            deck[place] = place
+        key = derive(state.key, np.int64(state.round))
+        while True:
+            shuffle(deck, len(deck), key)
+            lay_out(state, rules, deck)
+            if not whole_months(state.table):  # nobody could take those four
+                break
+            key = derive(key, len(deck))
+    if rules.first_month:
+        state.trump = month_of(4 * ((rules.first_month + state.round - 2) % MONTHS))
+    state.status = PLAYING
+    ask_about_reaping(state, rules, np.int64(0))
+
+
+@kernel
+def next_dealer(state: Record, rules: Record) -> int:
+    if not rules.winner_deals:
+        return (state.starter + 1) % rules.players
+    for turn in range(rules.players):
+        seat = (state.starter + turn) % rules.players
+        if state.round_winners & bit(seat):
+            return seat
+    return state.starter + 0
+
+
+@kernel
+def lay_out(state: Record, rules: Record, deck: Array) -> None:
+    """Clears the last round away, and deals each seat's hand in turn, the table, and the stock."""
+    for seat in range(MAX_SEATS):
+        state.hands[seat] = state.captures[seat] = state.made[seat] = state.continued[seat] = 0
+        state.played[seat] = state.faced[seat] = state.passed[seat] = 0
+    state.table = state.earlier_captures = state.round_winners = state.snow_ruled_out = 0
+    state.pending = state.turn_card = state.drawn_card = NO_CARD
+    state.snow_holder = NOBODY
+    place = 0
+    for seat in range(rules.players):
+        for _ in range(rules.hand_size):
+            state.hands[seat] |= bit(deck[place])
+            place += 1
+        state.hand_sizes[seat] = rules.hand_size
+    for _ in range(rules.table_size):
+        state.table |= bit(deck[place])
+        place += 1
+    state.stock_size = CARDS - place
+    for height in range(MAX_STOCK):
+        state.stock[height] = deck[CARDS - 1 - height] if height < state.stock_size else 0
+
+
+@kernel
+def reaping_points(rules: Record, hand: int) -> int:
+    """Страда: four of a month in the dealt hand. Долгая страда: two such months."""
+    return rules.reaping[size(whole_months(hand))]
+
+
+@kernel
+def ask_about_reaping(state: Record, rules: Record, asked: int) -> None:
+    """Turns to the next seat that could declare, after the first `asked` from the dealer, or starts play."""
+    for turn in range(asked, rules.players):
+        seat = (state.starter + turn) % rules.players
+        if reaping_points(rules, state.hands[seat]):
+            state.player, state.phase = seat, REAPING
+            return
+    state.player, state.phase = state.starter, PLAY
+
+
+@kernel
+def legal(state: Record, rules: Record, actions: Array) -> int:
+    if state.phase == PLAY:
+        choices = state.hands[state.player]
+    elif state.phase == TAKE:
+        choices = state.table & month_of(state.pending + 0)
+    else:
+        choices = bit(STOP) | bit(CONTINUE)
+    count = size(choices)
+    for i in range(count):
+        actions[i] = lowest(choices)
+        choices = without_lowest(choices)
+    return count
+
+
+@kernel
+def play(state: Record, rules: Record, action: int) -> None:
+    if state.phase in (PLAY, TAKE):
+        if state.phase == PLAY:
+            play_from_hand(state, action)
+        else:
+            capture(state, bit(state.pending) | bit(action))
+            state.pending = NO_CARD
+        if state.pending == NO_CARD and state.drawn_card == NO_CARD:
+            turn_up_stock(state)
+        if state.pending == NO_CARD:
+            end_turn(state, rules)
+        else:
+            state.phase = TAKE
+    elif action == STOP:
+        win_round(state, rules)
+    elif state.phase == REAPING:
+        ask_about_reaping(state, rules, (state.player - state.starter) % rules.players + 1)
+    else:
+        state.continued[state.player] += 1
+        pass_turn(state, rules)
+
+
+@kernel
+def play_from_hand(state: Record, card: int) -> None:
+    seat = state.player
+    state.hands[seat] &= ~bit(card)
+    state.hand_sizes[seat] -= 1
+    state.turn_card, state.drawn_card = card, NO_CARD
+    state.earlier_captures = state.captures[seat]
+    state.played[seat] |= bit(card)
+    state.faced[seat] |= state.table
+    if not state.table & month_of(card):
+        state.passed[seat] |= state.table
+    fish(state, card)
+
+
+@kernel
+def turn_up_stock(state: Record) -> None:
+    state.stock_size -= 1
+    state.drawn_card = state.stock[state.stock_size]
+    state.stock[state.stock_size] = 0
+    fish(state, state.drawn_card + 0)
+
+
+@kernel
+def fish(state: Record, card: int) -> None:
+    """A card with no match stays on the table; it takes one match, or all three; two need a choice."""
+    matches = state.table & month_of(card)
+    if not matches:
+        state.table |= bit(card)
+    elif size(matches) == 2:
+        state.pending = card
+    else:
+        capture(state, matches | bit(card))
+
+
+@kernel
+def capture(state: Record, cards: int) -> None:
+    state.table &= ~cards
+    state.captures[state.player] |= cards
+
+
+@kernel
+def would_call(state: Record, rules: Record, hand: int) -> bool:
+    """Whether the turn just played earns a call, if the mover is left with `hand`."""
+    old_hand, cards = hand | bit(state.turn_card), state.captures[state.player]
+    return has_new_combination(rules, old_hand, state.earlier_captures, hand, cards, state.trump)
+
+
+@kernel
+def end_turn(state: Record, rules: Record) -> None:
+    if rules.has_calls:
+        calls = would_call(state, rules, state.hands[state.player])
+        note_snow_proof(state, rules, calls)
+        if calls:
+            state.phase = CALL
+            return
+    pass_turn(state, rules)
+
+
+@kernel
+def note_snow_proof(state: Record, rules: Record, calls: bool) -> None:
+    """If holding First Snow or not decided whether the mover calls, everyone now knows which it is."""
+    seat, hand = state.player, state.hands[state.player]
+    shown = state.table
+    for other in range(rules.players):
+        shown |= state.captures[other]
+    if rules.snow_rule != SNOW_IN_HAND or shown & rules.snow or not hand:
+        return
+    at_stake = rules.spoilable  # nothing can be proved before one of these is among the captures
+    while at_stake and rules.required[lowest(at_stake)] & ~state.captures[seat]:
+        at_stake = without_lowest(at_stake)
+    if at_stake and would_call(state, rules, hand ^ rules.snow) != calls:
+        if hand & rules.snow:
+            state.snow_holder = seat
+        else:
+            state.snow_ruled_out |= bit(seat)
+
+
+@kernel
+def pass_turn(state: Record, rules: Record) -> None:
+    following = state.player + 1 if state.player + 1 < rules.players else 0
+    if state.hand_sizes[following]:
+        state.player, state.phase = following, PLAY
+        return
+    if not rules.has_calls:
+        score_everyone(state, rules)
+    end_round(state, rules)
+
+
+@kernel
+def win_round(state: Record, rules: Record) -> None:
+    """«Довольно!», or a declared Reaping: the mover alone scores."""
+    seat, hand = state.player, state.hands[state.player]
+    if state.phase == REAPING:
+        points = reaping_points(rules, hand)
+        made = bit(size(rules.combinations) + size(whole_months(hand)) - 1)  # the two lines after those
+    else:
+        points, made = score_seat(rules, hand, state.captures[seat], state.trump)
+    state.scores[seat] += payout(rules, points)
+    state.made[seat] = made
+    state.round_winners = bit(seat)
+    end_round(state, rules)
+
+
+@kernel
+def score_everyone(state: Record, rules: Record) -> None:
+    gains = scratch(MAX_SEATS, np.int32)
+    for seat in range(rules.players):
+        gains[seat], state.made[seat] = score_seat(
+            rules, state.hands[seat], state.captures[seat], state.trump
+        )
+        state.scores[seat] += gains[seat]
+    state.round_winners = leaders(gains[: rules.players])
+
+
+@kernel
+def end_round(state: Record, rules: Record) -> None:
+    state.phase = OVER
+    state.rounds_scored += 1
+    if state.round < rules.rounds:
+        state.status = ROUND_OVER
+    else:
+        state.status = TERMINATED
+        state.winners = leaders(state.scores[: rules.players])
+
+
+@kernel
+def leaders(points: Array) -> int:
+    """Bits of the seats with the most points."""
+    most, seats = points[0], 0
+    for seat in range(len(points)):
+        if points[seat] > most:
+            most, seats = points[seat], 0
+        if points[seat] == most:
+            seats |= bit(seat)
+    return seats

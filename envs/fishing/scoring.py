@@ -1,0 +1,92 @@
+"""What captured cards are worth. Sets of combinations are bits, like sets of cards."""
+
+from sunwise.envs.bits import bit, lowest, size, without_lowest
+from sunwise.envs.fishing.state import SNOW_IN_CAPTURES, SNOW_IN_HAND
+from sunwise.envs.jit import kernel
+from sunwise.envs.verbs import Record
+
+
+@kernel
+def required_cards(rules: Record, k: int, trump: int) -> int:
+    return rules.required[k] | (rules.takes_trump[k] & trump)
+
+
+@kernel
+def combination_points(rules: Record, k: int, cards: int, trump: int) -> int:
+    """What combination k is worth in these captures, by itself."""
+    spare = size(cards & rules.pool[k]) - rules.need[k]
+    made = (spare >= 0) & (required_cards(rules, k, trump) & ~cards == 0)
+    return made * (rules.points[k] + spare * rules.further[k])
+
+
+@kernel
+def in_force(rules: Record, hand: int, cards: int) -> int:
+    """The combinations that count for a seat with this hand and these captures."""
+    spoiling = (
+        hand if rules.snow_rule == SNOW_IN_HAND else cards if rules.snow_rule == SNOW_IN_CAPTURES else 0
+    )
+    return rules.combinations & ~rules.spoilable if spoiling & rules.snow else rules.combinations
+
+
+@kernel
+def best_of(rules: Record, among: int, cards: int, trump: int) -> tuple[int, int]:
+    """The points of the best of these combinations, and that one as a set; (0, 0) if none is made."""
+    most, best = 0, 0
+    while among:
+        points = combination_points(rules, lowest(among), cards, trump)
+        if points > most:
+            most, best = points, bit(lowest(among))
+        among = without_lowest(among)
+    return most, best
+
+
+@kernel
+def score_combinations(rules: Record, among: int, cards: int, trump: int) -> tuple[int, int]:
+    """The points of these combinations, each group counting once, and the set of those that scored."""
+    total, made = 0, 0
+    while among:
+        group = rules.group[lowest(among)]
+        points, best = best_of(rules, among & group, cards, trump)
+        total += points
+        made |= best
+        among &= ~group
+    return total, made
+
+
+@kernel
+def card_points(rules: Record, cards: int) -> int:
+    total = 0
+    while cards:
+        total += rules.values[lowest(cards)]
+        cards = without_lowest(cards)
+    return total
+
+
+@kernel
+def score_seat(rules: Record, hand: int, cards: int, trump: int) -> tuple[int, int]:
+    """A seat's points before any doubling, and the combinations among them."""
+    points, made = score_combinations(rules, in_force(rules, hand, cards), cards, trump)
+    return points + card_points(rules, cards), made
+
+
+@kernel
+def payout(rules: Record, points: int) -> int:
+    """What a winning score is written down as."""
+    return 2 * points if 0 < rules.doubling_from <= points else points
+
+
+@kernel
+def has_new_combination(
+    rules: Record, old_hand: int, old_cards: int, hand: int, cards: int, trump: int
+) -> bool:
+    """Whether some combination is worth more than it was, even if the total is not."""
+    earlier, now = in_force(rules, old_hand, old_cards), in_force(rules, hand, cards)
+    if cards == old_cards and earlier == now:
+        return False
+    while now:
+        group = rules.group[lowest(now)]
+        points, _ = best_of(rules, now & group, cards, trump)
+        if points and points > best_of(rules, earlier & group, old_cards, trump)[0]:
+            return True
+        now &= ~group
+    return False
