@@ -1,6 +1,6 @@
-from sunwise.agents.compiled import CompiledAgent
-from sunwise.agents.strategies import strategy
+"""Players: baselines, search, trained policies and users' own bots. None of them imports torch."""
 
+from sunwise.agents.base import Agent
+from sunwise.agents.loading import BASELINES, BUILT_IN, load_agent
 
-def load_agent(name, env, seed=None):
-    return CompiledAgent(strategy(name, getattr(env, "game", env)), seed)
+__all__ = ["BASELINES", "BUILT_IN", "Agent", "load_agent"]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.envs import View, Views
+from sunwise.envs import Game, View, Views
 from sunwise.envs.streams import derive, seed_key
 
 
@@ -16,8 +16,10 @@ class Agent(ABC):
 
     name = "agent"
     threadsafe = True  # whether copies from `reseeded` may act at the same time
+    lanes = 2048  # how many matches a tournament should play at once; fewer for slow agents
 
-    def __init__(self, seed: int | None = None) -> None:
+    def __init__(self, game: Game, seed: int | None = None) -> None:
+        self.game = game
         self._key = seed_key(seed, "agent")
 
     def act(self, view: View) -> int:
@@ -28,9 +30,15 @@ class Agent(ABC):
 
     def act_batch(self, views: Views) -> np.ndarray:
         """A legal action for each view."""
+        self.check(views)
+        return self.decide(views)
+
+    def check(self, views: Views) -> None:
+        """Refuses views that compiled code could not safely be given."""
+        if (views.game.name, views.game.deck_id) != (self.game.name, self.game.deck_id):
+            raise InputError(f"{self.name} was loaded for another game or deck than this {views.game.name}")
         if not views.counts.all():
             raise InputError(f"{self.name} was given the view of a seat that is not to move")
-        return self.decide(views)
 
     @abstractmethod
     def decide(self, views: Views) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sunwise.agents.base import Agent
-from sunwise.envs import Views
+from sunwise.envs import Game, Views
 from sunwise.envs.jit import kernel
 from sunwise.envs.streams import below, derive
 from sunwise.envs.verbs import Array, Record
@@ -32,8 +32,8 @@ def _choose_each(views: Array, rules: Array, options: Array, counts: Array, key:
 
 
 class CompiledAgent(Agent):
-    def __init__(self, strategy: Strategy, seed: int | None = None) -> None:
-        super().__init__(seed)
+    def __init__(self, game: Game, strategy: Strategy, seed: int | None = None) -> None:
+        super().__init__(game, seed)
         self.strategy = strategy
 
     def decide(self, views: Views) -> np.ndarray:

@@ -1,10 +1,11 @@
-"""Reads YAML as people save it.
+"""Reads YAML as people save it, and writes results without losing any.
 
 Every scalar stays text until a schema gives it a type. YAML's own guesses would read `010` as 8,
 `1:30` as 90 and `3e-4` as a word.
 """
 
 import codecs
+import os
 from pathlib import Path
 from typing import Any
 
@@ -92,3 +93,23 @@ def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:
         structured = value.startswith(("[", "{")) or value == "null"
         values[key] = parse_yaml(value, f"{flag} {key}") if structured else value
     return values
+
+
+def write_atomically(path: Path, data: bytes | str) -> None:
+    """Replaces a file so that a reader, or a crash, finds either the old one or the whole new one."""
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("wb") as file:
+        file.write(data.encode() if isinstance(data, str) else data)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def claim_folder(path: Path) -> None:
+    """Makes an output folder. One that holds anything is refused, so that nothing is overwritten."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if any(path.iterdir()):
+            raise InputError(f"{path} already exists and is not empty; choose another folder")
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None

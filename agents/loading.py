@@ -1,0 +1,94 @@
+"""Turns an agent's name, such as `search,samples=64`, into the agent."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from sunwise.agents.agent_file import open_agent
+from sunwise.agents.base import Agent
+from sunwise.agents.compiled import CompiledAgent
+from sunwise.agents.network import Network
+from sunwise.agents.search import SearchAgent
+from sunwise.agents.strategies import strategy
+from sunwise.agents.trained import TrainedAgent, shipped_weights
+from sunwise.agents.user_bot import UserBot, import_bot
+from sunwise.configs.errors import InputError, unknown
+from sunwise.configs.files import parse_assignments
+from sunwise.configs.schema import Real, Schema, Whole, fold
+from sunwise.envs import Game
+
+BASELINES = ("random", "greedy", "heuristic")
+BUILT_IN = (*BASELINES, "search", "ppo")
+
+
+class TrainedSettings(Schema):
+    temperature: Annotated[Real, Field(ge=0)] = 0.0
+
+
+class SearchSettings(Schema):
+    samples: Annotated[Whole, Field(ge=1, le=1_000_000)] = 256
+    policy: str | None = None  # the agent that plays the rollouts, and whose own move is the default
+    caution: Annotated[Real, Field(ge=0)] | None = None
+    threads: Annotated[Whole, Field(ge=1, le=1024)] | None = None
+
+
+def load_agent(name: Any, env: Any, seed: int | None = None) -> Agent:
+    """The agent of this name, for the game of `env` (any Sunwise environment, or a Game).
+
+    A name is `random`, `greedy`, `heuristic`, `search`, `ppo`, the path of a run folder or agent
+    file, or `module:attribute`; settings follow commas. An object with `act(view)` works too.
+    """
+    game = env if isinstance(env, Game) else getattr(getattr(env, "unwrapped", env), "game", None)
+    if not isinstance(game, Game):
+        raise InputError(f"load_agent needs a Sunwise environment, not {type(env).__name__}")
+    if isinstance(name, Agent):
+        return name
+    if not isinstance(name, str | Path):
+        return UserBot(game, name, getattr(name, "name", type(name).__name__))
+    agent = _build(*split_name(str(name)), game, seed)
+    agent.name = str(name)
+    return agent
+
+
+def split_name(name: str) -> tuple[str, dict[str, Any]]:
+    """An agent's name and its settings. A path may itself hold commas."""
+    parts = name.strip().split(",")
+    length = next((n for n in range(len(parts), 1, -1) if _is_path(",".join(parts[:n]))), 1)
+    base = ",".join(parts[:length]).strip()
+    return base, parse_assignments(parts[length:], f"the agent {base}")
+
+
+def _is_path(name: str) -> bool:
+    try:
+        return bool(name) and Path(name).expanduser().exists()
+    except (OSError, RuntimeError):
+        return False
+
+
+def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
+    word = fold(base)
+    if word in BASELINES:
+        if settings:
+            raise InputError(f"the agent {word} takes no settings, but was given {', '.join(settings)}")
+        return CompiledAgent(game, strategy(word, game), seed)
+    if word == "search":
+        search = SearchSettings.parse(settings, "the agent search")
+        if search.policy is None:
+            policy: Agent = CompiledAgent(game, strategy("playout", game))
+        elif isinstance(policy := load_agent(search.policy, game, seed), SearchAgent):
+            raise InputError("the agent search: policy: search cannot play its own rollouts")
+        caution = (1.0 if search.policy else 0.0) if search.caution is None else search.caution
+        return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
+    if word == "ppo" or _is_path(base):
+        temperature = TrainedSettings.parse(settings, f"the agent {base}").temperature
+        path = shipped_weights(game) if word == "ppo" else Path(base).expanduser()
+        return TrainedAgent(game, Network(open_agent(path, game).weights), temperature, seed)
+    if re.fullmatch(r"\w[\w.-]*:[\w.]+", base):
+        return import_bot(base, game, seed, settings)
+    if re.search(r"[/\\.]", base):
+        raise InputError(f"no run folder or agent file at {base}")
+    raise InputError(
+        unknown("agent", base, BUILT_IN) + " (or a run folder, an agent file or module:attribute)"
+    )
