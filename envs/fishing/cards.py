@@ -1,5 +1,6 @@
 """Months within sets of cards. Card id = 4 × (month − 1) + slot, so a month is four adjacent bits."""
 
+from sunwise.envs.bits import size
 from sunwise.envs.jit import kernel
 
 _FIRST_SLOTS = 0x111111111111
@@ -15,6 +16,12 @@ def month_of(card: int) -> int:
 def whole_months(cards: int) -> int:
     """The first card of each month that has all four cards in the set."""
     return cards & (cards >> 1) & (cards >> 2) & (cards >> 3) & _FIRST_SLOTS
+
+
+@kernel
+def has_pair(cards: int) -> bool:
+    """Whether two cards of the set share a month."""
+    return size(months_of(cards)) < 4 * size(cards)
 
 
 @kernel

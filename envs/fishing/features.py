@@ -15,13 +15,21 @@ from sunwise.envs.fishing.outlook import (
     capture_chances,
     captured_cards,
     chance_to_grow,
+    is_near,
     missing,
     threat,
     total,
     weigh_cards,
 )
 from sunwise.envs.fishing.rules import reaping_points
-from sunwise.envs.fishing.scoring import has_new_combination, in_force, payout, score_combinations, score_seat
+from sunwise.envs.fishing.scoring import (
+    has_new_combination,
+    in_force,
+    payout,
+    required_cards,
+    score_combinations,
+    score_seat,
+)
 from sunwise.envs.fishing.state import (
     CALL,
     CARDS,
@@ -218,7 +226,10 @@ def _describe_card(
     closer, lost = near[me], captured_cards(view, rules) & ~old_cards
     if taken:
         for k in range(size(rules.combinations)):
-            closer |= (missing(rules, k, cards, lost, view.trump) <= 2) << k
+            if taken & (required_cards(rules, k, view.trump) | rules.pool[k]):
+                closer |= (
+                    is_near(rules, k, missing(rules, k, cards, lost, view.trump), cards, view.trump) << k
+                )
     closer &= in_force(rules, hand, cards)
     by_hand = threat(rules, closer, cards, view.trump, table, hand)
     by_draw = threat(rules, closer, cards, view.trump, table, unseen)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sunwise.envs.bits import bit, lowest, size, without_lowest
-from sunwise.envs.fishing.cards import month_of, months_of
+from sunwise.envs.fishing.cards import has_pair, month_of, months_of
 from sunwise.envs.fishing.scoring import required_cards, score_combinations
 from sunwise.envs.fishing.state import CARDS
 from sunwise.envs.jit import kernel
@@ -34,10 +34,23 @@ def missing(rules: Record, k: int, cards: int, lost: int, trump: int) -> int:
 
 
 @kernel
+def wanted_cards(rules: Record, k: int, cards: int, trump: int) -> int:
+    """The cards that would bring these captures nearer to combination k, or add to it."""
+    counts = rules.further[k] != 0 or size(rules.pool[k] & cards) < rules.need[k]
+    return (required_cards(rules, k, trump) | (rules.pool[k] if counts else 0)) & ~cards
+
+
+@kernel
+def is_near(rules: Record, k: int, lacking: int, cards: int, trump: int) -> bool:
+    """Whether combination k is made, or one capture of two cards could make it."""
+    return (lacking <= 1) | ((lacking == 2) & has_pair(wanted_cards(rules, k, cards, trump)))
+
+
+@kernel
 def weigh_cards(view: Record, rules: Record, seat: int, weights: Array) -> int:
     """Writes what each card would add to the seat's combinations, in points.
 
-    Returns the combinations that are made or within one capture of two cards.
+    Returns the set of its combinations that are near.
     """
     cards = view.captures[seat]
     lost = captured_cards(view, rules) & ~cards
@@ -47,7 +60,7 @@ def weigh_cards(view: Record, rules: Record, seat: int, weights: Array) -> int:
     near, of_trump = 0, np.float32(0)
     for k in range(size(rules.combinations)):
         lacking = missing(rules, k, cards, lost, view.trump)
-        near |= (lacking <= 2) << k
+        near |= is_near(rules, k, lacking, cards, view.trump) << k
         share = _POOL_SHARE[lacking] if rules.further[k] else _NAMED_SHARE[lacking]
         weight = np.float32(share * rules.points[k] * (lacking <= within))
         if rules.group[k] != bit(k):  # its rivals in the group take the same cards
@@ -85,6 +98,13 @@ def threat(rules: Record, near: int, cards: int, trump: int, table: int, outs: i
     most, count = 0, 0
     outs &= months_of(table)
     if not near or not outs:
+        return most, count
+    wanted, rest = 0, near
+    while rest:
+        wanted |= wanted_cards(rules, lowest(rest), cards, trump)
+        rest = without_lowest(rest)
+    outs &= wanted | months_of(table & wanted)
+    if not outs:
         return most, count
     before, _ = score_combinations(rules, near, cards, trump)
     while outs:
