@@ -55,12 +55,12 @@ def load_agent(name: Any, env: Any, seed: int | None = None) -> Agent:
 def split_name(name: str) -> tuple[str, dict[str, Any]]:
     """An agent's name and its settings. A path may itself hold commas."""
     parts = name.strip().split(",")
-    length = next((n for n in range(len(parts), 1, -1) if _is_path(",".join(parts[:n]))), 1)
+    length = next((n for n in range(len(parts), 1, -1) if is_path(",".join(parts[:n]))), 1)
     base = ",".join(parts[:length]).strip()
     return base, parse_assignments(parts[length:], f"the agent {base}")
 
 
-def _is_path(name: str) -> bool:
+def is_path(name: str) -> bool:
     try:
         return bool(name) and Path(name).expanduser().exists()
     except (OSError, RuntimeError):
@@ -81,7 +81,7 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
             raise InputError("the agent search: policy: search cannot play its own rollouts")
         caution = (1.0 if search.policy else 0.0) if search.caution is None else search.caution
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
-    if word == "ppo" or _is_path(base):
+    if word == "ppo" or is_path(base):
         temperature = TrainedSettings.parse(settings, f"the agent {base}").temperature
         path = shipped_weights(game) if word == "ppo" else Path(base).expanduser()
         return TrainedAgent(game, Network(open_agent(path, game).weights), temperature, seed)

@@ -101,10 +101,10 @@ class BatchEnv:
             )
         self.tables = Tables(game, self.size)
         self._started = False
-        self._seed(seed)
+        self.seed(seed)
 
-    def _seed(self, seed: int | None) -> None:
-        # Seed, lane and match are hashed together, so runs with neighbouring seeds share no deal.
+    def seed(self, seed: int | None) -> None:
+        """Seed, lane and match are hashed together, so runs with neighbouring seeds share no deal."""
         self._lane_keys = derive_keys(seed_key(seed, "deals"), np.arange(self.size))
         self._matches = np.zeros(self.size, np.int64)
         self._action_key = seed_key(seed, "actions")
@@ -141,9 +141,9 @@ class BatchEnv:
         else:
             raise InputError(f"options should be one mapping, or a list of {self.size} mappings")
         if seed is not None:
-            self._seed(seed)
+            self.seed(seed)
         everyone = np.arange(self.size)
-        self.tables.begin(everyone, self._next_keys(everyone), setups)
+        self.tables.begin(everyone, self.next_keys(everyone), setups)
         self._started = True
         step = self._blank_step()
         self._on_each_part(lambda span, tables: self._observe(span, tables, step))
@@ -165,7 +165,7 @@ class BatchEnv:
                     step.terminated[span] = outcome.status == TERMINATED
                     step.truncated[span] = outcome.status == TRUNCATED
                     step._finished.append((over + span.start, tables.take(over)))
-                    tables.begin(over, self._next_keys(over + span.start))
+                    tables.begin(over, self.next_keys(over + span.start))
                 else:
                     tables.deal()
             self._observe(span, tables, step)
@@ -173,7 +173,8 @@ class BatchEnv:
         self._on_each_part(advance)
         return step
 
-    def _next_keys(self, which: np.ndarray) -> np.ndarray:
+    def next_keys(self, which: np.ndarray) -> np.ndarray:
+        """The random keys of these lanes' next matches."""
         keys = derive_keys(self._lane_keys[which], self._matches[which])
         self._matches[which] += 1
         return keys

@@ -27,6 +27,18 @@ def _margin(totals: np.ndarray, rounds: np.ndarray) -> dict[str, float]:
     return _columns("margin_per_round", ratio(totals, rounds), "margin")
 
 
+def standing(tally: Tally, agent: int) -> dict[str, Any]:
+    """One agent's row of `Results.table`."""
+    wins, matches, margin = tally.wins[:, agent], tally.matches[:, agent], tally.margin[:, agent]
+    mirror = not margin.any() and not tally.truncated[:, agent].any()  # the rotations cancel exactly
+    return (
+        {"matches": int(matches.sum())}
+        | _columns("win_rate", (ratio if mirror else proportion)(wins, matches))
+        | _margin(margin, tally.rounds[:, agent])
+        | {"truncated": int(tally.truncated[:, agent].sum())}
+    )
+
+
 def match_rows(played: Played, names: list[str]) -> pd.DataFrame:
     """A row for each match. Rows that share a `deal` saw the same shuffles."""
     seats = played.scores.shape[1]
@@ -60,18 +72,7 @@ class Results:
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each agent, in the order named. A truncated match is won by nobody."""
-        t, rows = self.tally, []
-        for a, name in enumerate(self.agents):
-            win_rate = proportion(t.wins[:, a], t.matches[:, a])
-            if not t.margin[:, a].any() and t.groups > 1:  # a mirror match: the rotations cancel exactly
-                win_rate = ratio(t.wins[:, a], t.matches[:, a])
-            rows.append(
-                {"agent": name, "matches": int(t.matches[:, a].sum())}
-                | _columns("win_rate", win_rate)
-                | _margin(t.margin[:, a], t.rounds[:, a])
-                | {"truncated": int(t.truncated[:, a].sum())}
-            )
-        return pd.DataFrame(rows)
+        return pd.DataFrame({"agent": name} | standing(self.tally, a) for a, name in enumerate(self.agents))
 
     @cached_property
     def ratings(self) -> pd.DataFrame:
@@ -175,12 +176,12 @@ class Results:
             "seed": self.seed,
             "matches_per_lineup": self.matches_per_lineup,
             "lineups": self.lineups,
-            "results": _records(self.table.join(self.ratings.drop(columns="agent"))),
-            **{name: _records(getattr(self, name)) for name in sections},
+            "results": json_records(self.table.join(self.ratings.drop(columns="agent"))),
+            **{name: json_records(getattr(self, name)) for name in sections},
         }
 
 
-def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+def json_records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as dictionaries, with each `x_low` and `x_high` joined as `x_ci`."""
 
     def plain(value: Any) -> Any:

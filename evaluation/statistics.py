@@ -50,6 +50,11 @@ def ratio(totals: np.ndarray, counts: np.ndarray) -> Estimate:
     return _around(*_linearised(totals, counts))
 
 
+def mean(values: np.ndarray) -> Estimate:
+    """The mean of independent measurements."""
+    return ratio(values, np.ones(len(values)))
+
+
 def ratio_difference(first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray]) -> Estimate:
     """One `ratio` minus another that was measured on the same groups."""
     (a, a_errors), (b, b_errors) = _linearised(*first), _linearised(*second)

@@ -1,7 +1,7 @@
 """Runs a tournament: chunks of deals on worker threads, tallied in a fixed order."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -18,8 +18,8 @@ from sunwise.configs.files import claim_folder
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
 from sunwise.envs.streams import derive, seed_key
-from sunwise.evaluation.matches import Chunk, Played, lineups, play_chunk
-from sunwise.evaluation.results import Results, match_rows
+from sunwise.evaluation.matches import Chunk, Lineup, Played, lineups, play_chunk
+from sunwise.evaluation.results import Results, match_rows, standing
 from sunwise.evaluation.statistics import groups_needed, ratio
 from sunwise.evaluation.tally import Tally
 
@@ -68,19 +68,19 @@ def tournament(
     matches = whole_number("matches", DEFAULT_MATCHES if matches is None else matches, 1, MAX_MATCHES)
     workers = whole_number("workers", cores() if workers is None else workers, 1, 1024)
     seed = whole_number("seed", seed, 0)
-    agent_key = seed_key(seed, "bots")
-    players = [load_agent(name, game, derive(agent_key, i) % 2**32) for i, name in enumerate(agents)]
+    players = _load(game, agents, seed)
+    tables = lineups(len(players), game.players)
     names = _distinct([player.name for player in players])
     if out is not None:
         claim_folder(out := Path(out))
 
     def run(stage: str, deals: int, each: Callable[[Played], None] | None = None) -> Tally:
         tally, done = Tally(deals, len(players), game.players, len(game.lines)), 0
-        total = deals * game.players * len(lineups(len(players), game.players))
+        total = deals * game.players * len(tables)
         report = progress or (lambda *_: None)
         report(stage, done, total)
         try:
-            with closing(_play(game, players, seed_key(seed, stage), deals, workers)) as chunks:
+            with closing(_play(game, players, tables, seed_key(seed, stage), deals, workers)) as chunks:
                 for played in chunks:
                     tally.add(played)
                     if each:
@@ -106,13 +106,19 @@ def tournament(
             append_matches(Path(out), frame)
 
     tally = run("matches", deals, record if keep_matches or out is not None else None)
-    tables = len(lineups(len(players), game.players))
-    results = Results(game, names, seed, deals * game.players, tables, tally, rows if keep_matches else None)
+    results = Results(
+        game, names, seed, deals * game.players, len(tables), tally, rows if keep_matches else None
+    )
     if out is not None:
         from sunwise.evaluation.report import write_report
 
         write_report(Path(out), results)
     return results
+
+
+def _load(game: Game, agents: Sequence[Any], seed: int) -> list[Agent]:
+    key = seed_key(seed, "bots")
+    return [load_agent(name, game, derive(key, index) % 2**32) for index, name in enumerate(agents)]
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -133,11 +139,13 @@ def _deals_for(precision: float, pilot: Tally, game: Game) -> int:
     return max(groups_needed(widest, pilot.groups, precision), PILOT_DEALS // 2)
 
 
-def _play(game: Game, players: list[Agent], key: int, deals: int, workers: int) -> Iterator[Played]:
+def _play(
+    game: Game, players: list[Agent], tables: list[Lineup], key: int, deals: int, workers: int
+) -> Generator[Played, None, None]:
     """Every chunk's matches, in order, with only a few chunks in memory at once."""
 
     def chunks() -> Iterator[Chunk]:
-        for number, lineup in enumerate(lineups(len(players), game.players)):
+        for number, lineup in enumerate(tables):
             most = max(min(players[index].lanes for index in lineup.agents) // game.players, 1)
             size = min(most, max(-(-deals // 4), 64))  # so that a short tournament is shared out too
             for start in range(0, deals, size):
@@ -158,3 +166,15 @@ def _play(game: Game, players: list[Agent], key: int, deals: int, workers: int) 
                 yield waiting.popleft().result()
         finally:
             stop.set()
+
+
+def against_table(game: Game, agent: Any, rival: Any, matches: int, seed: int) -> dict[str, Any]:
+    """The first row of `tournament(game, [agent, rival], ...).table`, without playing for the second."""
+    players = _load(game, [agent, rival], seed)
+    deals = -(-matches // game.players)
+    tally = Tally(deals, 2, game.players, len(game.lines))
+    for played in _play(
+        game, players, lineups(2, game.players)[:1], seed_key(seed, "matches"), deals, cores()
+    ):
+        tally.add(played)
+    return standing(tally, 0)

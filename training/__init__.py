@@ -1,0 +1,29 @@
+"""Self-play training, and environments for single-agent libraries. Torch loads only when it is used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sunwise.training.config import Config, load_config
+from sunwise.training.gym_env import make_gym_env
+
+if TYPE_CHECKING:
+    from sunwise.training.exploiter import exploit
+    from sunwise.training.runs import Run, train
+    from sunwise.training.selfplay import SelfPlayPPO
+    from sunwise.training.vec_env import make_vec_env
+
+__all__ = ["Config", "Run", "SelfPlayPPO", "exploit", "load_config", "make_gym_env", "make_vec_env", "train"]
+
+_WITH_TORCH = {
+    "exploit": "exploiter",
+    "Run": "runs",
+    "train": "runs",
+    "SelfPlayPPO": "selfplay",
+    "make_vec_env": "vec_env",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _WITH_TORCH:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_WITH_TORCH[name]}"), name)

@@ -1,0 +1,3 @@
+from sunwise.app.cli import main
+
+main()

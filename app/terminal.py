@@ -1,0 +1,86 @@
+"""Progress bars, tables and the options that several commands share."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.files import parse_assignments
+
+Rules = Annotated[
+    list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="A rule option; repeatable.")
+]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Changes a config's key; repeatable.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+
+
+def examples(*commands: str) -> str:
+    """An epilog for --help."""
+    return "Examples:\n\n\b\n" + "\n".join(f"  sunwise {command}" for command in commands)
+
+
+def rule_options(rules: list[str] | None, players: int | None) -> dict[str, Any]:
+    options = parse_assignments(rules or [], "--rule")
+    if players is not None:
+        if "players" in options:
+            raise InputError("give the table size once, with --players")
+        options["players"] = players
+    return options
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for each stage, on standard error. In a log it is a line for each tenth of a slow stage."""
+    console = Console(stderr=True)
+    columns = (
+        progress.TextColumn("{task.description:<10}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    tasks: dict[str, progress.TaskID] = {}
+    logged: dict[str, int] = {}
+    with progress.Progress(
+        *columns, console=console, redirect_stdout=False, disable=not console.is_terminal
+    ) as bars:
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage, total=total)
+            bars.update(tasks[stage], completed=done, total=total)
+            task, tenths = bars.tasks[tasks[stage]], 10 * done // total
+            if not console.is_terminal and (task.elapsed or 0) > 3 and tenths > logged.get(stage, 0):
+                logged[stage] = tenths
+                console.print(bars.make_tasks_table([task]))
+
+        yield report
+
+
+def print_table(title: str, note: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Cells are printed as they are, never read as markup or cut short."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, name in enumerate(header):
+        table.add_column(Text(name), justify="right" if index else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    console = Console(highlight=False)
+    if not console.is_terminal:
+        console.width = 1000
+    console.print(Text(f"\n{title}", "bold"))
+    console.print(table)
+    if note:
+        console.print(Text(note, "dim"))
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, indent=2, allow_nan=False))

@@ -1,0 +1,71 @@
+"""`sunwise tournament`."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sunwise.app.terminal import AsJson, Rules, examples, print_json, print_table, progress_bars, rule_options
+
+app = typer.Typer()
+
+
+@app.command(
+    epilog=examples(
+        "tournament dovolno heuristic greedy random",
+        "tournament prigorok ppo heuristic --players 5 --rule rounds=3",
+        "tournament dovolno runs/dovolno-quick search,samples=64 --matches 200",
+        "tournament dovolno mybot:MyBot heuristic --precision 0.05 --out report",
+    )
+)
+def tournament(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="dovolno, prigorok or seasons.")],
+    agents: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="AGENT...",
+            help="random, greedy, heuristic, search, ppo, a run folder, an agent file or module:attribute. "
+            "Settings follow commas.",
+        ),
+    ],
+    players: Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")] = None,
+    rules: Rules = None,
+    matches: Annotated[
+        int | None, typer.Option(help="For each line-up, rounded up to whole rotations. Default: 2000.")
+    ] = None,
+    precision: Annotated[
+        float | None, typer.Option(help="Instead of --matches: the half-width wanted of a margin's interval.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
+    workers: Annotated[int | None, typer.Option(help="Threads. Default: all cores.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A new folder for matches.csv, summary.json and report.html."),
+    ] = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Also print seat advantage and combinations.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play agents against each other on replayed deals, with 95% intervals."""
+    from sunwise import evaluation
+    from sunwise.envs import make_game
+    from sunwise.evaluation import formatting
+
+    table = make_game(game, **rule_options(rules, players))
+    with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
+        results = evaluation.tournament(
+            table, agents, matches, seed, precision=precision, workers=workers, out=out, progress=progress
+        )
+    if as_json:
+        print_json(results.summary())
+        return
+    standings, *others = formatting.all_tables(results)
+    print_table(*standings._replace(title=results.heading))
+    print("\n" + "\n".join(results.verdicts()))
+    for other in others if details else others[:2] if len(agents) > 2 else []:
+        print_table(*other)
+    if out is not None:
+        print(f"\nWrote {out / 'report.html'}, with matches.csv and summary.json beside it.")

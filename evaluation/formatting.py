@@ -1,0 +1,101 @@
+"""Results as tables of text, shared by the terminal, the HTML report and the leaderboard."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sunwise.evaluation.results import Results
+
+Row = Mapping[Any, Any]
+
+
+class TextTable(NamedTuple):
+    title: str
+    note: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def _interval(row: Row, name: str, stem: str, style: str) -> str:
+    value, *ends = (row[key] for key in (name, f"{stem}_low", f"{stem}_high"))
+    if math.isnan(value):
+        return "-"
+    if any(map(math.isnan, ends)):
+        return f"{value:{style}} [no interval]"
+    return f"{value:{style}} [{ends[0]:{style}}, {ends[1]:{style}}]".replace("inf", "∞")
+
+
+def percent(row: Row, name: str) -> str:
+    return _interval(row, name, name, ".1%")
+
+
+def margin(row: Row) -> str:
+    return _interval(
+        row, "margin_per_round", "margin", "+.3f" if abs(row["margin_per_round"]) < 10 else "+.1f"
+    )
+
+
+def rating(row: Row) -> str:
+    return _interval(row, "rating", "rating", "+.0f")
+
+
+def standings(results: Results) -> TextTable:
+    rows = results.table.to_dict("records")
+    table = TextTable(
+        "Results",
+        "Brackets hold 95% intervals over whole rotations. A shared win counts 1/k.",
+        ["agent", "matches", "win rate", "margin a round"],
+        [[row["agent"], f"{row['matches']:,}", percent(row, "win_rate"), margin(row)] for row in rows],
+    )
+    if results.table["truncated"].any():
+        table.header.append("truncated")
+        for cells, row in zip(table.rows, rows, strict=True):
+            cells.append(f"{row['truncated']:,}")
+    return table
+
+
+def ratings(results: Results) -> TextTable:
+    return TextTable(
+        "Ratings",
+        "Bradley–Terry on the Elo scale, from who finished above whom. The mean is 0.",
+        ["agent", "rating"],
+        [[row["agent"], rating(row)] for row in results.ratings.to_dict("records")],
+    )
+
+
+def head_to_head(results: Results) -> TextTable:
+    cells = {
+        (row["agent"], row["rival"]): margin(row) + (" (noise)" if row["within_noise"] else "")
+        for row in results.head_to_head.to_dict("records")
+    }
+    return TextTable(
+        "Head to head",
+        "Points a round by which the row's agent leads the column's. (noise): the interval includes zero.",
+        ["agent", *results.agents],
+        [[agent, *(cells.get((agent, rival), "") for rival in results.agents)] for agent in results.agents],
+    )
+
+
+def seats(results: Results) -> TextTable:
+    pairs = zip(results.seats.to_dict("records"), results.turn_order.to_dict("records"), strict=True)
+    return TextTable(
+        "Seat and dealer advantage",
+        "Place 1 moves first, as the dealer does: in the first round for a seat, in each round for a turn.",
+        ["place", "seat's win rate", "seat's margin a round", "turn's margin a round"],
+        [[str(seat["place"]), percent(seat, "win_rate"), margin(seat), margin(turn)] for seat, turn in pairs],
+    )
+
+
+def combinations(results: Results) -> TextTable:
+    rows = results.combinations.to_dict("records")
+    cells = {(row["combination"], row["agent"]): percent(row, "rate") for row in rows}
+    return TextTable(
+        "Combinations",
+        "The share of an agent's rounds in which it scored each.",
+        ["combination", *results.agents],
+        [[line, *(cells[line, agent] for agent in results.agents)] for line in results.game.lines],
+    )
+
+
+def all_tables(results: Results) -> list[TextTable]:
+    return [table(results) for table in (standings, ratings, head_to_head, seats, combinations)]

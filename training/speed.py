@@ -1,0 +1,34 @@
+"""Training speed on one core, updates included."""
+
+import time
+
+import torch
+from sb3_contrib import MaskablePPO
+
+from sunwise.training.config import load_config
+from sunwise.training.gym_env import make_gym_env
+from sunwise.training.selfplay import SelfPlayPPO
+
+
+def self_play_rate(game: str, seconds: float, seed: int = 0) -> float:
+    """The learner's decisions a CPU-second under the game's quick preset. Forced moves do not count."""
+    torch.set_num_threads(1)
+    model = SelfPlayPPO(load_config(f"{game}-quick", {"seed": seed, "imitation.steps": 0, "steps": 10**12}))
+    updates = model.updates()
+    next(updates)  # compiles
+    steps, start = model.num_timesteps, time.process_time()
+    for _ in updates:
+        if time.process_time() - start >= seconds:
+            break
+    return (model.num_timesteps - steps) / (time.process_time() - start)
+
+
+def stock_rate(game: str, seconds: float, seed: int = 0) -> float:
+    """Steps a CPU-second of MaskablePPO with its default settings, on the Gymnasium environment."""
+    torch.set_num_threads(1)
+    model = MaskablePPO("MlpPolicy", make_gym_env(game), seed=seed, device="cpu")
+    model.learn(model.n_steps)
+    steps, start = model.num_timesteps, time.process_time()
+    while time.process_time() - start < seconds:
+        model.learn(model.n_steps, reset_num_timesteps=False)
+    return (model.num_timesteps - steps) / (time.process_time() - start)
