@@ -4,6 +4,7 @@ from itertools import chain
 
 from fishing import referee
 from fishing.referee import HAND_AND_TABLE, NAME, cards, month, of_month, whole_months
+
 from sunwise.envs import make
 
 CALLS = {"stop": referee.STOP, "continue": referee.CONTINUE}
@@ -18,7 +19,9 @@ def typed_deal(game, hands, table, stock=""):
     size, face_up = HAND_AND_TABLE[game][len(hands)]
     assert [len(hand.split()) for hand in [*hands, table]] == [size] * len(hands) + [face_up]
     deal = cards(" ".join([*hands, table, stock]))
-    assert len(set(deal)) == len(deal), f"a card is typed twice: {[NAME[c] for c in deal if deal.count(c) > 1]}"
+    assert len(set(deal)) == len(deal), (
+        f"a card is typed twice: {[NAME[c] for c in deal if deal.count(c) > 1]}"
+    )
     return deal + [card for card in range(48) if card not in deal]
 
 
@@ -50,7 +53,9 @@ def stacked_deal(rng, game, players):
         elif roll < 0.3:
             table += rng.sample(months.pop(), 3)
         elif roll < 0.75:
-            wanted = rng.choice(["Hive Sap Snow", "Maslenitsa Sap Snow", "Maslenitsa Thaw Solstice Hive Snow Sap"])
+            wanted = rng.choice(
+                ["Hive Sap Snow", "Maslenitsa Sap Snow", "Maslenitsa Thaw Solstice Hive Snow Sap"]
+            )
             for card in cards(wanted)[:size]:
                 hand.append(card)
                 table.append(rng.choice(sorted(of_month(month(card)) - {card})))

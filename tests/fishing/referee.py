@@ -139,6 +139,7 @@ class Referee:
         self.stock = list(deal[dealt + face_up :])
         self.captures = [set() for _ in self.hands]
         self.pending = None
+        self.proved = {}  # by seat: whether its calls have shown it to hold First Snow, or not to
         reapers = [seat for seat in self._from_dealer() if whole_months(self.hands[seat])]
         self.to_ask = reapers if self.game == "dovolno" else []
         self.seen["two seats may reap"] += len(self.to_ask) > 1
@@ -229,6 +230,8 @@ class Referee:
             return
         now = self.combinations(self.player)
         grown = {name for name in now if now[name] > self.at_start.get(name, 0)}
+        if self.game == "dovolno" and self.first_snow == "hand":
+            self._note_proof()
         if self.game == "dovolno" and grown:
             before = dovolno_combinations(self.captured_at_start, self.trump, snowed=False)
             self.seen["call freed by First Snow"] += all(now[name] == before.get(name) for name in grown)
@@ -236,6 +239,17 @@ class Referee:
             self.phase = "call"
         else:
             self._pass_turn()
+
+    def _note_proof(self):
+        def calls(snowed):
+            piles = self.captured_at_start, self.captures[self.player]
+            before, now = (dovolno_combinations(pile, self.trump, snowed) for pile in piles)
+            return any(now[name] > before.get(name, 0) for name in now)
+
+        hand = self.hands[self.player]
+        if hand and SNOW not in self.table.union(*self.captures) and calls(True) != calls(False):
+            self.proved[self.player] = SNOW in hand
+            self.seen["First Snow found" if SNOW in hand else "First Snow ruled out"] += 1
 
     def _pass_turn(self):
         if any(self.hands):

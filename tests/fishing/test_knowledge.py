@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from fishing.deals import play, start
 from fishing.referee import SNOW
 
@@ -10,9 +9,9 @@ pytestmark = pytest.mark.rules
 
 
 def known_to(env, agent):
-    observation = env.observe(agent)
-    arrays = [observation["observation"], observation["action_mask"], env.view(agent).observation("rich")]
-    return env.view(agent), np.concatenate(arrays).tolist(), env.infos[agent], env.render(agent)
+    view = env.view(agent)
+    arrays = np.concatenate([env.observe(agent)["observation"], view.observation("rich")])
+    return view, view.legal_actions, arrays.tolist(), env.infos[agent], env.render(agent)
 
 
 @pytest.mark.parametrize("dealer", [0, 1, 2])
@@ -23,21 +22,18 @@ def test_a_third_seat_cannot_tell_that_anyone_was_asked_about_reaping(dealer):
     asked, unasked = (start("dovolno", [*hands, watcher], table, dealer=dealer) for hands in (reapers, mixed))
     for _ in range(2):
         assert asked.view().phase == "reaping"
-        seen, expected = known_to(asked, "player_2"), known_to(unasked, "player_2")
-        if dealer == 2:  # it is about to move, and only the lack of a mask shows that it is waiting
-            assert seen[0].legal_actions == []
-            assert (seen[0], seen[2]) == (expected[0], expected[2])
-        else:
-            assert seen == expected
+        assert known_to(asked, "player_2") == known_to(unasked, "player_2")
+        assert not asked.observe("player_2")["action_mask"].any()  # off turn, even as the dealer
         play(asked, "continue")
     assert known_to(asked, "player_2") == known_to(unasked, "player_2")
 
 
-def harvest(last_card, stock="blank5 Nightingale flowers", **options):
+def harvest(last_card, moves="Hive 5a Sap", **options):
     """Seat 0 has just captured Hive and Birch Sap, and still holds `last_card`."""
     hands = [f"Hive Sap 1a 1b 2a 2b 3a {last_card}", "5a 5b 6a 6b 7a 7b 9a 9b"]
-    env = start("dovolno", hands, "8a 4a Fox 10a Bullfinch 12a Thaw Titmouse", stock, **options)
-    play(env, "Hive 5a Sap")
+    table = "8a 4a Fox 10a Bullfinch 12a Thaw Titmouse"
+    env = start("dovolno", hands, table, "blank5 Nightingale flowers", **options)
+    play(env, moves)
     return env
 
 
@@ -54,8 +50,7 @@ def test_others_are_shown_the_points_that_the_captures_give():
 
 
 def test_before_any_proof_first_snow_may_be_anywhere():
-    env = harvest("Snow")
-    env.reset(seed=0, options={"dealer": 0, "deals": [[*range(0, 48, 2), *range(1, 48, 2)][::-1]]})
+    env = harvest("Snow", "Hive 5a")
     view = env.view("player_1")
     assert (view.first_snow_holder, view.first_snow_ruled_out) == (None, [])
     assert snow_in_hand(env, "player_1") == {False, True}
@@ -99,7 +94,9 @@ def test_a_call_with_another_cause_proves_nothing():
     # Birch Sap takes the rest of April, which is trumps: Month comes with Harvest, or alone.
     others, table = "5a 5b 6a 6b 7a 7b 9a 9b", "8a 4a 4b blank4 Bullfinch 12a Thaw Titmouse"
     holding, free = (
-        start("dovolno", [f"Hive Sap 1a 1b 2a 2b 3a {card}", others], table, "blank5 Fox flowers", first_month=4)
+        start(
+            "dovolno", [f"Hive Sap 1a 1b 2a 2b 3a {card}", others], table, "blank5 Fox flowers", first_month=4
+        )
         for card in ("Snow", "3b")
     )
     assert [play(env, "Hive 5a Sap").points[0] for env in (holding, free)] == [4, 9]

@@ -6,9 +6,9 @@ from itertools import chain, product
 
 import numpy as np
 import pytest
-
 from fishing.deals import stacked_deal
 from fishing.referee import CONTINUE, NAMED, SNOW, STOP, TRIOS, Referee, margins
+
 from sunwise.agents import load_agent
 from sunwise.envs import make_batch
 
@@ -27,6 +27,11 @@ RARE_IN_DOVOLNO = [
     *["Reaping", "Reaping declined", "two seats may reap", "doubled", "drawn round"],
     *["stop on the last turn", "continue on the last turn"],
 ]
+RARE_BY_SNOW_RULE = {
+    "hand": ["call freed by First Snow", "First Snow found", "First Snow ruled out"],
+    "captures": ["call with no more points"],
+    "never": [],
+}
 
 
 def choose(rng, referee):
@@ -51,6 +56,8 @@ def compare_view(view, referee):
     assert view.points == [referee.points(each, public=each != seat) for each in seats]
     if referee.game == "dovolno":
         assert view.trump_month == referee.trump
+        holder = [] if view.first_snow_holder is None else [view.first_snow_holder]
+        assert dict.fromkeys(view.first_snow_ruled_out, False) | dict.fromkeys(holder, True) == referee.proved
 
 
 def compare_matches(rng, game, matches, **options):
@@ -102,7 +109,7 @@ def test_dovolno_agrees_with_the_referee(players, first_snow):
         options = {"doubling": doubling, "next_dealer": next_dealer, "first_month": rng.randint(9, 12)}
         seen += compare_matches(rng, "dovolno", 40, rounds=3, **table, **options)
     rare = RARE_IN_BOTH + RARE_IN_DOVOLNO + ["Long Reaping"] * (players == 2)
-    rare += {"hand": ["call freed by First Snow"], "captures": ["call with no more points"]}.get(first_snow, [])
+    rare += RARE_BY_SNOW_RULE[first_snow]
     assert [event for event in rare if not seen[event]] == []
 
 

@@ -1,9 +1,9 @@
 """Each ruling on turns, calls and rounds. Cards have the referee's names: `5a` is May's first plain card."""
 
 import pytest
-
 from fishing.deals import names, play, start, typed_deal
 from fishing.referee import CONTINUE, NAME, STOP, cards
+
 from sunwise.envs import make, make_batch
 
 pytestmark = pytest.mark.rules
@@ -51,7 +51,10 @@ def test_two_matches_are_a_choice_made_before_the_stock_is_turned():
     ("game", "players", "hand", "table"),
     [
         *[("dovolno", *sizes) for sizes in [(2, 8, 8), (3, 7, 6)]],
-        *[("prigorok", *sizes) for sizes in [(2, 10, 8), (3, 7, 6), (4, 5, 8), (5, 4, 8), (6, 3, 12), (7, 3, 6)]],
+        *[
+            ("prigorok", *sizes)
+            for sizes in [(2, 10, 8), (3, 7, 6), (4, 5, 8), (5, 4, 8), (6, 3, 12), (7, 3, 6)]
+        ],
     ],
 )
 def test_shuffled_deals_have_the_right_sizes_and_no_whole_month_on_the_table(game, players, hand, table):

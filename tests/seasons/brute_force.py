@@ -92,7 +92,9 @@ def plays(position, wild_on_own_melds=False, steal_own_wild=True):
 
     def after(old, new, used, gained=()):
         table = tuple(sorted([*without(melds, old), new]))
-        return Position(seat, tuple(sorted(without(hand, used) + gained)), table, tuple(sorted(stolen + gained)))
+        return Position(
+            seat, tuple(sorted(without(hand, used) + gained)), table, tuple(sorted(stolen + gained))
+        )
 
     def birthday_allowed(owner, meld=None):
         others = [other for other in without(melds, [meld]) if other.owner == owner]
