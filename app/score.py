@@ -1,0 +1,104 @@
+"""`sunwise score`: the scorepad of each game, for cards typed by name."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+app = typer.Typer(help="Score cards from a real game, line by line.", no_args_is_help=True)
+
+Cards = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[CARD]...", help="Captured cards, by English or Russian name.", show_default=False
+    ),
+]
+Captures = Annotated[list[str] | None, typer.Option(metavar="CARDS", help="Captured cards, between commas.")]
+Rules = Annotated[
+    list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="A rule option; repeatable.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print `total` and `lines` as JSON.")]
+
+
+def _examples(*commands: str) -> str:
+    return "\n\n".join(["Examples:", *(f"sunwise score {command}" for command in commands)])
+
+
+@app.command(
+    epilog=_examples(
+        'seasons --season winter --run "C11 C12 NY C1"',
+        'seasons --season autumn --set "C10 M10 W HB" --hand "P3@spring"',
+    )
+)
+def seasons(
+    season: Annotated[str, typer.Option(help="The player's: spring, summer, autumn or winter.")],
+    runs: Annotated[
+        list[str] | None, typer.Option("--run", metavar="CARDS", help="A run, from low to high; repeatable.")
+    ] = None,
+    sets: Annotated[
+        list[str] | None, typer.Option("--set", metavar="CARDS", help="A set; repeatable.")
+    ] = None,
+    hand: Annotated[list[str] | None, typer.Option(metavar="CARDS", help="The cards left in hand.")] = None,
+    rules: Rules = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a Seasons area and hand, or name the rule that a meld breaks.
+
+    Cards are a suit (C, M, P, S) and a month, as in C7; NY, SB, SV, HM; HB; and W. C7@winter names a back.
+    """
+    from sunwise.envs.seasons.scorepad import scorepad
+
+    _print(scorepad(_game("seasons", rules), season, runs or [], sets or [], hand or []), as_json)
+
+
+@app.command(
+    epilog=_examples(
+        'dovolno Hive "Birch Sap" Maslenitsa --rule doubling=true',
+        'dovolno --captures "улей, берёзовый сок" --hand "первый снег"',
+    )
+)
+def dovolno(
+    cards: Cards = None,
+    captures: Captures = None,
+    hand: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CARDS", help="Cards in hand: for First Snow or, with no captures, Reaping."),
+    ] = None,
+    month: Annotated[int | None, typer.Option(help="The trump month, 1-12; needed to score Month.")] = None,
+    rules: Rules = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score what a «Довольно!» player would get by stopping."""
+    from sunwise.envs.fishing.scorepad import score
+
+    _print(score(_game("dovolno", rules), [*(cards or []), *(captures or [])], hand or [], month), as_json)
+
+
+@app.command(
+    epilog=_examples('prigorok Boar Fox Hare "First Snow"', 'prigorok --captures "синица, соловей, снегирь"')
+)
+def prigorok(
+    cards: Cards = None, captures: Captures = None, rules: Rules = None, as_json: AsJson = False
+) -> None:
+    """Score a «Пригорок» player's captures."""
+    from sunwise.envs.fishing.scorepad import score
+
+    _print(score(_game("prigorok", rules), [*(cards or []), *(captures or [])]), as_json)
+
+
+def _game(name: str, rules: list[str] | None) -> Any:
+    from sunwise.configs.files import parse_assignments
+    from sunwise.envs import make_game
+
+    return make_game(name, **parse_assignments(rules or [], "--rule"))
+
+
+def _print(lines: dict[str, int], as_json: bool) -> None:
+    total = sum(lines.values())
+    if as_json:
+        typer.echo(json.dumps({"total": total, "lines": lines}))
+        return
+    rows = [(name.replace("_", " "), points) for name, points in (*lines.items(), ("Total", total))]
+    width = max(len(name) for name, _ in rows)
+    for name, points in rows:
+        typer.echo(f"{name[0].upper() + name[1:]:<{width}} {points:>5}")
