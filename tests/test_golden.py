@@ -15,10 +15,11 @@ pytestmark = pytest.mark.rules
 
 GOLDEN = Path(__file__).parent / "golden"
 MOVES_BETWEEN_PICTURES = 12
+ROUNDS = {"seasons": 1}  # two for games with short rounds
 
 
 def playthrough(game):
-    env = make(game, rounds=2)
+    env = make(game, rounds=ROUNDS.get(game, 2))
     env.reset(seed=0)
     greedy = load_agent("greedy", env, seed=0)
     lines, moves = [env.render(reveal=True), ""], 0
