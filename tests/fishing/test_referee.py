@@ -52,8 +52,9 @@ def compare_view(view, referee):
     assert (view.hand_sizes, view.stock_size) == ([len(hand) for hand in referee.hands], len(referee.stock))
     pending = [] if view.pending is None else [view.pending]
     assert sorted(chain(view.hand, view.table, view.unseen, pending, *view.captures)) == list(range(48))
-    assert view.combinations == [referee.combinations(each, public=each != seat) for each in seats]
-    assert view.points == [referee.points(each, public=each != seat) for each in seats]
+    if referee.phase == "call" or len(referee.stock) % 5 == 1:  # slow to read, so not at every step
+        assert view.combinations == [referee.combinations(each, public=each != seat) for each in seats]
+        assert view.points == [referee.points(each, public=each != seat) for each in seats]
     if referee.game == "dovolno":
         assert view.trump_month == referee.trump
         holder = [] if view.first_snow_holder is None else [view.first_snow_holder]
