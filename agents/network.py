@@ -57,7 +57,7 @@ class Network:
 
 
 @float_kernel
-def _layer(inputs: Array, floor: float, weight: Array, bias: Array, active: Array, out: Array) -> None:
+def _layer(inputs: Array, floor: np.float32, weight: Array, bias: Array, active: Array, out: Array) -> None:
     """out = max(inputs, floor) · weight + bias, where floor is 0 or -inf. Most inputs are zero."""
     count, width = np.uint32(0), weight.shape[1]
     for k in range(weight.shape[0]):

@@ -82,7 +82,7 @@ class SearchAgent(Agent):
             moves = _pool(os.getpid()).map(lambda part: [self._best(views.take([i]), 1) for i in part], parts)
             actions[free] = np.concatenate(list(moves))
         else:
-            actions[free] = [self._best(views.take([i]), self.threads) for i in free]
+            actions[free] = [self._best(views.take([i]), self.threads) for i in free.tolist()]
         return actions
 
     def _best(self, view: Views, threads: int) -> int:

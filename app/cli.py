@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app import bench, tournament, train
+from sunwise.app import bench, score, tournament, train
 from sunwise.app.terminal import examples
 from sunwise.configs.errors import InputError
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 for commands in train.app, tournament.app, bench.app:
     app.add_typer(commands)
+app.add_typer(score.app, name="score")
 
 
 def _show_version(wanted: bool) -> None:

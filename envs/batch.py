@@ -90,7 +90,7 @@ class BatchEnv:
         self.encoder = make_encoder(encoder, game)
         self.layout = self.encoder.layout
         self.reward = check_reward(reward)
-        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
+        self.metadata: dict[str, Any] = {"autoreset_mode": AutoresetMode.SAME_STEP}
         self.single_observation_space = self.layout.space()
         self.single_action_space = Discrete(game.num_actions)
         lane_bytes = game.state_dtype.itemsize + game.setup_dtype.itemsize + 4 * self.layout.size

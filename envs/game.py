@@ -44,7 +44,8 @@ class Game(ABC):
     hidden_layout: Layout  # of `describe_hidden`
 
     def __init__(self, **options: Any) -> None:
-        self.options: Any = self.options_schema.parse(options, f"{self.name} options")
+        parsed: Any = self.options_schema.parse(options, f"{self.name} options")
+        self.options = parsed
         self.players: int = self.options.players
         if self.players not in self.table_sizes:
             sizes = f"{self.table_sizes[0]} to {self.table_sizes[-1]}"

@@ -99,7 +99,7 @@ class Verbs:
     describe_hidden: Callable[..., None]
     encode_state: Callable[..., int]
 
-    def specialise(self, template: Callable[..., Any], **others: Any) -> Callable[..., Any]:
+    def specialise(self, template: Any, **others: Any) -> Callable[..., Any]:
         """The compiled form of a loop over these verbs, and over any `others` that it calls."""
         return _specialise(self, template, **others)
 

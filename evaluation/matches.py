@@ -88,7 +88,7 @@ def _count_rounds(
             rounds[lane] += 1
             for seat in range(seats):
                 by_turn[lane, (seat - starter[lane]) % seats] += points[lane, seat]
-                rest = np.int64(lines[lane, seat])
+                rest = lines[lane, seat] + 0
                 while rest:
                     made[lane, seat, lowest(rest)] += 1
                     rest = without_lowest(rest)
@@ -120,8 +120,8 @@ def play_chunk(game: Game, agents: Sequence[Agent], chunk: Chunk, stop: Event | 
                 actions[lanes] = agent.decide(tables.views(lanes))
         outcome = tables.play(actions)
         if outcome.ended:
-            fields = (tables.states[name] for name in ("rounds_scored", "starter", "made"))
-            _count_rounds(outcome.status, outcome.points, *fields, rounds, by_turn, made)
+            scored, starter, lines = (tables.states[name] for name in ("rounds_scored", "starter", "made"))
+            _count_rounds(outcome.status, outcome.points, scored, starter, lines, rounds, by_turn, made)
             tables.deal()
 
     states = tables.states

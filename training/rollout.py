@@ -145,9 +145,15 @@ class Rollout:
             decisions = self.decisions[rows]
             moves = self.moves[self.starts[rows.start] : self.starts[rows.stop]]
             slots, log_probs = decisions["slot"].copy(), decisions["log_prob"].copy()
-            arrays = slots, self.values[rows], log_probs, self.advantages[rows], self.returns[rows]
             inputs = ragged_inputs(self.situations[rows], moves, decisions["count"])
-            yield Minibatch(inputs, *map(torch.from_numpy, arrays))
+            yield Minibatch(
+                observations=inputs,
+                actions=torch.from_numpy(slots),
+                old_values=torch.from_numpy(self.values[rows]),
+                old_log_prob=torch.from_numpy(log_probs),
+                advantages=torch.from_numpy(self.advantages[rows]),
+                returns=torch.from_numpy(self.returns[rows]),
+            )
 
 
 def _grown(array: np.ndarray, length: int) -> np.ndarray:

@@ -145,7 +145,8 @@ class _Recorder:
                 self._save("running")
 
     def _evaluate(self, matches: int, seed: int, progress: Progress) -> pd.DataFrame:
-        agent, rows = self.model.agent(self.name), []
+        agent = self.model.agent(self.name)
+        rows: list[dict[str, Any]] = []
         pairs = [
             (game, baseline) for game in self.model.games for baseline in self.config.evaluation.baselines
         ]

@@ -24,7 +24,7 @@ class BatchVecEnv(VecEnv):
         self._lengths = np.zeros(len(batch), np.int64)
         self._created = time.time()
         super().__init__(len(batch), batch.single_observation_space, batch.single_action_space)
-        self.metadata |= batch.metadata
+        self.metadata = {**self.metadata, **batch.metadata}
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """Takes effect at the next reset. Lanes hash the seed with their index, instead of adding it."""

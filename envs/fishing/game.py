@@ -1,6 +1,7 @@
 """«Довольно!» and «Пригорок»: their options, and how a deck file becomes the engine's rules."""
 
 import hashlib
+import json
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
@@ -72,7 +73,7 @@ class FishingGame(Game):
         record = self.rules[0]
         self._set_combinations(record, getattr(self.deck, self.name).combinations)
         self._set_deck(record)
-        self.deck_id = hashlib.sha256(self.rules.tobytes()).hexdigest()[:12]  # before options enter it
+        self.deck_id = self._digest(record)
         self._set_options(record)
         self.cards_layout = encode.cards_layout(self.players)
         self.state_layout = encode.state_layout(self.players)
@@ -102,6 +103,14 @@ class FishingGame(Game):
         tracks = list(dict.fromkeys(tracks))
         record["track_count"] = len(tracks)
         record["tracks"][: len(tracks)] = tracks
+
+    def _digest(self, record: np.void) -> str:
+        """Of the deck's numbers alone, so that renaming a card does not outdate an agent."""
+        count = len(self.combinations)
+        by_combination = ("required", "takes_trump", "pool", "need", "points", "further", "group")
+        numbers = [record[field][:count].tolist() for field in by_combination]
+        numbers += [record[field].tolist() for field in ("spoilable", "snow", "reaping", "values", "worths")]
+        return hashlib.sha256(json.dumps(numbers).encode()).hexdigest()[:12]
 
     @abstractmethod
     def _set_deck(self, record: np.void) -> None:

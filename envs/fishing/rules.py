@@ -56,7 +56,7 @@ def deal(state: Record, rules: Record, setup: Record) -> None:
     if rules.first_month:
         state.trump = month_of(4 * ((rules.first_month + state.round - 2) % MONTHS))
     state.status = PLAYING
-    ask_about_reaping(state, rules, np.int64(0))
+    ask_about_reaping(state, rules, 0)
 
 
 @kernel
