@@ -1,0 +1,1 @@
+"""Seasons, the calendar rummy game."""

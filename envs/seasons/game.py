@@ -1,0 +1,67 @@
+"""Seasons: the Python face of its engine."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from sunwise.envs.game import Game
+from sunwise.envs.seasons import actions, encode, features, knowledge, legal, play, render, rounds
+from sunwise.envs.seasons.deck import Points, load_deck
+from sunwise.envs.seasons.fixed_decks import parse_setup
+from sunwise.envs.seasons.options import SeasonsOptions, rules_record
+from sunwise.envs.seasons.state import SETUP, STATE
+from sunwise.envs.seasons.view import SeasonsView
+from sunwise.envs.verbs import Verbs
+
+
+class Seasons(Game):
+    name = "seasons"
+    title = "Seasons"
+    engine = "seasons"
+    table_sizes = range(2, 5)
+    options_schema = SeasonsOptions
+    verbs = Verbs(
+        begin=rounds.begin,
+        deal=rounds.deal,
+        legal=legal.legal,
+        play=play.play,
+        conceal=knowledge.conceal,
+        resample=knowledge.resample,
+        encode=encode.encode,
+        describe=features.describe,
+        describe_hidden=features.describe_hidden,
+        encode_state=encode.encode_state,
+    )
+    view_class = SeasonsView
+    state_dtype = STATE
+    setup_dtype = SETUP
+    num_actions = actions.NUM_ACTIONS
+    max_legal = actions.MAX_LEGAL
+    position_layout = features.POSITION
+    move_layout = features.MOVE
+    hidden_layout = features.HIDDEN
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.deck = load_deck(self.options.deck)
+        self.backs: list[int] = self.options.backs  # by seat
+        self.rules = rules_record(self.options, self.deck)
+        data = b"".join(self.rules[field].tobytes() for field in ("gap", "season_faces", "points"))
+        self.deck_id = hashlib.sha256(data).hexdigest()[:12]
+        self.lines = list(Points.model_fields)
+        self.cards_layout = encode.cards_layout(self.players)
+        self.state_layout = encode.state_layout(self.players)
+
+    def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
+        return parse_setup(self.backs, options)
+
+    def action_name(self, action: int) -> str:
+        return actions.action_name(action)
+
+    def render(self, record: np.void) -> str:
+        return render.render(record, self.rules[0])
+
+    def render_round(self, state: np.void, points: list[int]) -> str:
+        return render.render_round(state, self.rules[0], self.lines, points)

@@ -1,0 +1,76 @@
+"""The rule options, and the record in which kernels read them."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from sunwise.configs.schema import Schema, Whole
+from sunwise.envs.bits import to_bits
+from sunwise.envs.seasons.cards import EVERY_SUIT, FIRST_HOLIDAY, MONTHS, NONE, SEASONS, season_start
+from sunwise.envs.seasons.deck import Deck, Season
+from sunwise.envs.seasons.state import RULES
+
+MOST_ROUNDS = 1000
+
+
+def _words(value: Any) -> Any:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+class SeasonsOptions(Schema):
+    players: Annotated[Whole, Field(ge=2, le=4)] = 2
+    deck: Path | None = None
+    seasons: Annotated[tuple[Season, ...] | None, BeforeValidator(_words)] = None
+    wild_on_own_melds: bool = False
+    steal_own_wild: bool = True
+    seasons_in_year: Whole = 3
+    leap_year: bool = False
+    target_score: Annotated[Whole, Field(ge=1, le=10**9)] | None = None
+    stalemate_laps: Annotated[Whole, Field(ge=1, le=10**6)] = 10
+    rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] | None = None
+    max_rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] = 20
+    max_steps: Annotated[Whole, Field(ge=1, le=10**9)] = 10_000
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.seasons is not None and not len(self.seasons) == len(set(self.seasons)) == self.players:
+            raise ValueError(f"seasons should name a different season for each of the {self.players} players")
+        if self.seasons_in_year not in (0, 3, 4):
+            raise ValueError(f"seasons_in_year should be 3, 0 or 4, not {self.seasons_in_year}")
+        if self.leap_year and self.target_score not in (None, 366):
+            raise ValueError(f"leap_year means 366 points, but target_score is {self.target_score}")
+        return self
+
+    @property
+    def backs(self) -> list[int]:
+        """Each seat's season."""
+        return [SEASONS.index(name) for name in self.seasons or SEASONS[: self.players]]
+
+    @property
+    def target(self) -> int:
+        return self.target_score or (366 if self.leap_year else 365)
+
+
+def rules_record(options: SeasonsOptions, deck: Deck) -> np.ndarray:
+    record = np.zeros(1, RULES)
+    rules = record[0]
+    for name in RULES.names or ():
+        if hasattr(options, name):
+            rules[name] = getattr(options, name) or 0
+    rules["season"][: options.players] = options.backs
+    rules["seat_of"] = NONE
+    rules["seat_of"][options.backs] = range(options.players)
+    rules["plane"][sorted(options.backs)] = range(options.players)
+    rules["points"] = list(deck.points.model_dump().values())
+    for season in range(len(SEASONS)):
+        months = to_bits((season_start(season) + step) % MONTHS for step in range(4))
+        rules["season_faces"][season] = months * EVERY_SUIT
+    rules["holiday_before"] = NONE
+    for face, holiday in enumerate(deck.holidays.in_order, FIRST_HOLIDAY):
+        month = holiday.between[1] - 1
+        rules["gap"][face - FIRST_HOLIDAY] = month
+        rules["holiday_before"][month] = face
+        rules["season_faces"][SEASONS.index(holiday.season)] |= 1 << face
+    return record

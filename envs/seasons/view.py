@@ -1,0 +1,170 @@
+"""A Seasons view, as readable fields. Cards are ids; `card_name` puts one in words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sunwise.envs.bits import members
+from sunwise.envs.seasons.cards import (
+    BACKS,
+    BIRTHDAY,
+    FACES,
+    FIRST_HOLIDAY,
+    MONTHS,
+    NONE,
+    SEASONS,
+    SUITS,
+    WILD,
+    card_name,
+    listed,
+)
+from sunwise.envs.seasons.knowledge import unseen_by
+from sunwise.envs.seasons.scoring import score_lines
+from sunwise.envs.seasons.state import BUILDING, LINES, PHASES, SET, STEALING
+from sunwise.envs.view import View
+
+
+class TabledWild(NamedTuple):
+    card: int
+    copy: int  # 0 or 1, as `actions.steal` takes it
+    month: int  # that it stands for, from 1
+
+
+class Meld(NamedTuple):
+    owner: int
+    kind: str  # "run" or "set"
+    suit: str | None  # of a run
+    month: int  # from 1: a set's, or a run's lowest
+    cards: list[int]  # a run's go from low to high
+    wilds: list[TabledWild]
+
+
+def read_meld(record: np.void, rules: np.void, index: int) -> Meld:
+    suit, low = int(record["meld_suit"][index]), int(record["meld_month"][index])
+    wilds = [
+        TabledWild(FACES * (wild // 2) + WILD, wild % 2, int(record["wild_month"][wild]) + 1)
+        for wild in np.flatnonzero(record["wild_meld"] == index).tolist()
+    ]
+
+    def place(card: int) -> float:
+        face = card % FACES
+        if suit == SET:
+            return face
+        if face < FIRST_HOLIDAY:
+            return (face - low) % MONTHS
+        steps = int(rules["gap"][face - FIRST_HOLIDAY] - low) % MONTHS
+        return (steps if steps or record["meld_leads"][index] else MONTHS) - 0.5
+
+    placed = [(place(card), card) for card in np.flatnonzero(record["tabled_in"] == index).tolist()]
+    placed += [(BIRTHDAY - 0.5 if suit == SET else (w.month - 1 - low) % MONTHS, w.card) for w in wilds]
+    kind, suit_name = ("set", None) if suit == SET else ("run", SUITS[suit])
+    cards = [card for _, card in sorted(placed)]
+    return Meld(int(record["meld_owner"][index]), kind, suit_name, low + 1, cards, wilds)
+
+
+def read_pile(record: np.void, back: int) -> list[int]:
+    return [FACES * back + face for face in record["piles"][back, : record["pile_size"][back]].tolist()]
+
+
+def read_stock_backs(record: np.void, seat: int) -> list[str | None]:
+    marks = record["stock_backs"][record["stock_top"][seat] : record["stock_end"][seat]].tolist()
+    return [SEASONS[mark - 1] if mark else None for mark in marks]
+
+
+class SeasonsView(View):
+    @property
+    def seasons(self) -> list[str]:
+        """By seat."""
+        return [SEASONS[back] for back in self.game.backs]
+
+    @property
+    def phase(self) -> str:
+        """One of "drawing", "acting" (open a play or discard), "building" and "stealing"."""
+        return PHASES[self.record["phase"]]
+
+    @property
+    def starter(self) -> int:
+        return int(self.record["starter"])
+
+    @property
+    def active(self) -> list[int]:
+        """The seats that have not been eliminated."""
+        return members(self.record["active"])
+
+    @property
+    def hand(self) -> list[int]:
+        return listed(self.record["hands"][self.seat])
+
+    @property
+    def hand_sizes(self) -> list[int]:
+        return self.record["held"][: self.players].sum(axis=1).tolist()
+
+    @property
+    def hand_backs(self) -> list[dict[str, int]]:
+        """By seat: how many cards it holds of each back in play."""
+        held = self.record["held"][: self.players].tolist()
+        return [{SEASONS[back]: counts[back] for back in self.game.backs} for counts in held]
+
+    @property
+    def known(self) -> list[list[int]]:
+        """By seat: the cards that everyone saw enter its hand."""
+        return [listed(cards) for cards in self.record["known"][: self.players]]
+
+    @property
+    def unseen(self) -> list[list[int]]:
+        """By seat: the cards of its deck that may be in its stock or in a rival's hand."""
+        return [
+            listed([unseen_by(self.record, self.seat, deck, back) for back in range(BACKS)])
+            for deck in range(self.players)
+        ]
+
+    @property
+    def stock_sizes(self) -> list[int]:
+        return (self.record["stock_end"] - self.record["stock_top"])[: self.players].tolist()
+
+    @property
+    def stock_backs(self) -> list[list[str | None]]:
+        """By seat, top first: the backs that have been seen, and None for the others."""
+        return [read_stock_backs(self.record, seat) for seat in range(self.players)]
+
+    @property
+    def piles(self) -> list[list[int]]:
+        """By seat: the discard pile of its back, with the top card last."""
+        return [read_pile(self.record, back) for back in self.game.backs]
+
+    @property
+    def melds(self) -> list[Meld]:
+        """In the order of the `open_meld` actions. One that is being built is among them."""
+        return [read_meld(self.record, self.game.rules[0], index) for index in range(self.record["melds"])]
+
+    @property
+    def open_meld(self) -> int | None:
+        """The index of the meld that is being built, added to or stolen from."""
+        target = int(self.record["target"])
+        if self.record["phase"] == STEALING:
+            return int(self.record["wild_meld"][target])
+        return target if self.record["phase"] == BUILDING else None
+
+    @property
+    def dug(self) -> int | None:
+        """The card that the mover has dug for and has yet to play."""
+        return None if self.record["dug"] == NONE else int(self.record["dug"])
+
+    @property
+    def stolen(self) -> list[int]:
+        """The Wilds that the mover has stolen in this turn, and so cannot table."""
+        return [FACES * back + WILD for back in range(BACKS) for _ in range(self.record["stolen"][back])]
+
+    @property
+    def quiet_turns(self) -> int:
+        """Turns in a row with no stock draw and nothing tabled or stolen."""
+        return int(self.record["quiet_turns"])
+
+    @property
+    def points(self) -> list[int]:
+        """By seat: what it would score now. Rivals' hands are left out."""
+        lines = np.zeros(LINES, np.int64)
+        return [score_lines(self.record, self.game.rules[0], seat, lines) for seat in range(self.players)]
+
+    def card_name(self, card: int) -> str:
+        return card_name(card)
