@@ -3,10 +3,13 @@
 from sunwise.agents.compiled import Strategy, at_random
 from sunwise.agents.fishing.greedy import greedy as fishing_greedy
 from sunwise.agents.fishing.heuristic import heuristic as fishing_heuristic
+from sunwise.agents.seasons.greedy import greedy as seasons_greedy
+from sunwise.agents.seasons.heuristic import heuristic as seasons_heuristic
 from sunwise.envs import Game
 
 STRATEGIES: dict[str, dict[str, Strategy]] = {
     "fishing": {"greedy": fishing_greedy, "heuristic": fishing_heuristic, "playout": fishing_heuristic},
+    "seasons": {"greedy": seasons_greedy, "heuristic": seasons_heuristic, "playout": seasons_heuristic},
 }
 
 

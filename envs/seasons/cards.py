@@ -121,7 +121,7 @@ def joined(faces: int, more: int) -> int:
 @kernel
 def without(faces: int, some: int) -> int:
     """A set of one back, less some of its cards."""
-    wilds = wilds_in(faces) - wilds_in(some)
+    wilds = max(wilds_in(faces) - wilds_in(some), 0)
     return (faces & ~some & (bit(WILD) - 1)) | (bit(wilds) - 1) << WILD
 
 
@@ -135,3 +135,22 @@ def suit_months(faces: int, suit: int) -> int:
 def from_month(months: int, month: int) -> int:
     """A set of months, turned so that `month` is bit 0."""
     return (months | months << MONTHS) >> month & YEAR
+
+
+@kernel
+def following(faces: int) -> int:
+    """The naturals that come a month after these in their suits."""
+    return (faces << 1 & NATURALS & ~EVERY_SUIT) | (faces >> MONTHS - 1 & EVERY_SUIT)
+
+
+@kernel
+def preceding(faces: int) -> int:
+    return (faces & NATURALS & ~EVERY_SUIT) >> 1 | (faces & EVERY_SUIT) << MONTHS - 1
+
+
+@kernel
+def run_makers(faces: int) -> int:
+    """The naturals that make four in a row with three of these."""
+    after, before = following(faces), preceding(faces)
+    after_two, before_two = after & following(after), before & preceding(before)
+    return after_two & (following(after_two) | before) | before_two & (preceding(before_two) | after)

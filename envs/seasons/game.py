@@ -7,7 +7,17 @@ from typing import Any
 import numpy as np
 
 from sunwise.envs.game import Game
-from sunwise.envs.seasons import actions, encode, features, knowledge, legal, play, render, rounds
+from sunwise.envs.seasons import (
+    actions,
+    encode,
+    features,
+    knowledge,
+    legal,
+    play,
+    position_features,
+    render,
+    rounds,
+)
 from sunwise.envs.seasons.deck import Points, load_deck
 from sunwise.envs.seasons.fixed_decks import parse_setup
 from sunwise.envs.seasons.options import SeasonsOptions, rules_record
@@ -31,7 +41,7 @@ class Seasons(Game):
         resample=knowledge.resample,
         encode=encode.encode,
         describe=features.describe,
-        describe_hidden=features.describe_hidden,
+        describe_hidden=position_features.describe_hidden,
         encode_state=encode.encode_state,
     )
     view_class = SeasonsView
@@ -39,9 +49,9 @@ class Seasons(Game):
     setup_dtype = SETUP
     num_actions = actions.NUM_ACTIONS
     max_legal = actions.MAX_LEGAL
-    position_layout = features.POSITION
+    position_layout = position_features.POSITION
     move_layout = features.MOVE
-    hidden_layout = features.HIDDEN
+    hidden_layout = position_features.HIDDEN
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

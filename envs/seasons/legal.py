@@ -29,7 +29,10 @@ from sunwise.envs.seasons.cards import (
     NATURALS,
     NONE,
     WILD,
+    following,
     joined,
+    preceding,
+    run_makers,
     wilds_in,
 )
 from sunwise.envs.seasons.melds import (
@@ -46,7 +49,7 @@ from sunwise.envs.seasons.melds import (
     tally,
     with_card,
 )
-from sunwise.envs.seasons.state import ACTING, BUILDING, DRAWING, SET, WILDS
+from sunwise.envs.seasons.state import ACTING, BUILDING, DRAWING, SET, SHORTEST_MELD, WILDS
 from sunwise.envs.verbs import Array, Record
 
 
@@ -84,9 +87,14 @@ def can_start(state: Record, rules: Record, hand: Hand, opener: int) -> bool:
 
 
 @kernel
-def _new_melds(state: Record, rules: Record, hand: Hand) -> int:
+def new_melds(state: Record, rules: Record, hand: Hand) -> int:
     """The legal openers, as offsets from NEW_RUN."""
-    found, openers = 0, hand.faces & NATURALS | (bit(MONTHS) - 1) << NEW_SET - NEW_RUN
+    found, openers = 0, hand.faces & NATURALS
+    if not hand.wilds:  # spares most naturals the full test
+        openers &= following(openers) | preceding(openers) if hand.gaps else run_makers(openers)
+    for month in range(MONTHS):
+        if tally(hand, month) + hand.wilds + hand.birthdays >= SHORTEST_MELD:
+            openers |= bit(NEW_SET - NEW_RUN + month)
     while openers:
         if can_start(state, rules, hand, lowest(openers)):
             found |= bit(lowest(openers))
@@ -109,7 +117,7 @@ def _can_table_dug(state: Record, rules: Record, hand: Hand) -> bool:
     if natural:  # a new meld can be opened at any of its naturals
         as_set = NEW_SET - NEW_RUN + month
         return can_start(state, rules, hand, hand.dug) or can_start(state, rules, hand, as_set)
-    return _new_melds(state, rules, hand) != 0
+    return new_melds(state, rules, hand) != 0
 
 
 @kernel
@@ -146,7 +154,7 @@ def _openers(state: Record, rules: Record, hand: Hand, actions: Array) -> int:
     if hand.dug == NONE:
         for back in range(BACKS):
             count = _list(actions, count, DISCARD + FACES * back, state.hands[seat, back] & EVERY_FACE)
-    count = _list(actions, count, NEW_RUN + 0, _new_melds(state, rules, hand))
+    count = _list(actions, count, NEW_RUN + 0, new_melds(state, rules, hand))
     lay_offs = steals = 0
     for meld in range(state.melds):
         if can_finish(lay_off(state, rules, seat, meld), hand, rules):

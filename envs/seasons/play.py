@@ -76,6 +76,11 @@ def found_meld(state: Record, suit: int, month: int) -> None:
 
 
 @kernel
+def open_lay_off(state: Record, meld: int) -> None:
+    state.phase, state.target, state.bare = BUILDING, meld, True
+
+
+@kernel
 def _put_in_area(state: Record, meld: int, card: int) -> None:
     owner, (back, face) = state.meld_owner[meld], divmod(card, FACES)
     state.areas[owner, back] = joined(state.areas[owner, back], bit(face))
@@ -123,7 +128,7 @@ def close_play(state: Record) -> None:
 
 
 @kernel
-def _steal(state: Record, payment: int) -> None:
+def pay_for_wild(state: Record, payment: int) -> None:
     wild = state.target
     meld, back = state.wild_meld[wild] + 0, wild // 2
     owner = state.meld_owner[meld]
@@ -175,14 +180,14 @@ def play(state: Record, rules: Record, action: int) -> None:
         suit, month = divmod(action - NEW_RUN, MONTHS)  # sets follow the four suits, as SET does
         found_meld(state, suit, month)
     elif action < STEAL:
-        state.phase, state.target, state.bare = BUILDING, action - OPEN, True
+        open_lay_off(state, action - OPEN)
     elif action < PLAY:
         state.phase, state.target = STEALING, action - STEAL
     elif action < COMMIT:
         card = played_card(state, rules, action)
         give_up(state, rules, state.player + 0, card)
         if state.phase == STEALING:
-            _steal(state, card)
+            pay_for_wild(state, card)
         else:
             add_to_meld(state, rules, card, action >= PLAY_LOW)
     else:

@@ -1,15 +1,20 @@
 """The scorepad."""
 
+import numpy as np
+
 from sunwise.envs.bits import bit, size
 from sunwise.envs.jit import kernel
+from sunwise.envs.memory import scratch
 from sunwise.envs.seasons.cards import (
     BACKS,
     BIRTHDAY,
     EVERY_SUIT,
+    FIRST_HOLIDAY,
     HOLIDAYS,
     MONTHS,
     NATURALS,
     NONE,
+    WILD,
     wilds_in,
 )
 from sunwise.envs.seasons.state import LINES, SET
@@ -40,25 +45,42 @@ def count_of(cards: Array, faces: int) -> int:
 
 
 @kernel
-def score_lines(state: Record, rules: Record, seat: int, lines: Array) -> int:
-    """Writes the points of each line for a seat's hand and area, and returns their sum."""
+def _priced(rules: Record, lines: Array, first: int, stop: int) -> int:
+    """Turns these lines' counts into points, and sums them."""
+    total = 0
+    for line in range(first, stop):
+        lines[line] *= rules.points[line]
+        total += lines[line]
+    return total
+
+
+@kernel
+def _score_hand(hand: Array, rules: Record, seat: int, lines: Array) -> int:
+    wilds = holidays = months = birthdays = captured = 0
+    for back in range(BACKS):
+        wilds += wilds_in(hand[back])
+        holidays += size(hand[back] & HOLIDAYS)
+        months += size(hand[back] & NATURALS)
+        birthdays += size(hand[back] & bit(BIRTHDAY))
+        captured += size(hand[back]) if back != rules.season[seat] else 0
+    lines[HAND_WILDS], lines[HAND_HOLIDAYS], lines[HAND_MONTHS] = wilds, holidays, months
+    lines[HAND_BIRTHDAYS], lines[HAND_CAPTURED] = birthdays, captured
+    return _priced(rules, lines, HAND_WILDS + 0, AREA_MONTHS + 0)
+
+
+@kernel
+def _score_area(state: Record, rules: Record, seat: int, lines: Array) -> int:
     season = rules.season[seat]
-    for line in range(LINES):
+    for line in range(AREA_MONTHS, LINES):
         lines[line] = 0
     for back in range(BACKS):
-        hand, area = state.hands[seat, back], state.areas[seat, back]
-        lines[HAND_WILDS] += wilds_in(hand)
-        lines[HAND_HOLIDAYS] += size(hand & HOLIDAYS)
-        lines[HAND_MONTHS] += size(hand & NATURALS)
-        lines[HAND_BIRTHDAYS] += size(hand & bit(BIRTHDAY))
+        area = state.areas[seat, back]
         lines[AREA_MONTHS] += size(area & NATURALS)
         lines[AREA_HOLIDAYS] += size(area & HOLIDAYS)
         lines[AREA_WILDS] += wilds_in(area)
         lines[AREA_BIRTHDAYS] += size(area & bit(BIRTHDAY))
         lines[OWN_SEASON] += size(area & rules.season_faces[season])
-        if back != season:
-            lines[HAND_CAPTURED] += size(hand)
-            lines[AREA_CAPTURED] += size(area)
+        lines[AREA_CAPTURED] += size(area) if back != season else 0
     for meld in range(state.melds):
         if state.meld_owner[meld] == seat and state.meld_suit[meld] != SET:
             lines[FULL_SEASONS] += full_seasons(rules, state.meld_month[meld] + 0, state.meld_span[meld] + 0)
@@ -66,8 +88,28 @@ def score_lines(state: Record, rules: Record, seat: int, lines: Array) -> int:
     if state.birthday_set[seat] != NONE:
         birthday_month = EVERY_SUIT << state.meld_month[state.birthday_set[seat]]
         lines[BIRTHDAY_BONUS] = lines[AREA_BIRTHDAYS] * count_of(state.areas[seat], birthday_month)
-    total = 0
-    for line in range(LINES):
-        lines[line] *= rules.points[line]
-        total += lines[line]
-    return total
+    return _priced(rules, lines, AREA_MONTHS + 0, LINES + 0)
+
+
+@kernel
+def score_lines(state: Record, rules: Record, seat: int, lines: Array) -> int:
+    """Writes the points of each line for a seat's hand and area, and returns their sum."""
+    return _score_hand(state.hands[seat], rules, seat, lines) + _score_area(state, rules, seat, lines)
+
+
+@kernel
+def hand_points(hand: Array, rules: Record, seat: int) -> int:
+    return _score_hand(hand, rules, seat, scratch(LINES, np.int64))
+
+
+@kernel
+def area_points(state: Record, rules: Record, seat: int) -> int:
+    return _score_area(state, rules, seat, scratch(LINES, np.int64))
+
+
+@kernel
+def face_in_hand(rules: Record, face: int) -> int:
+    """What one card scores if it is left in hand, whatever its back."""
+    if face >= BIRTHDAY:
+        return rules.points[HAND_WILDS if face == WILD else HAND_BIRTHDAYS]
+    return rules.points[HAND_MONTHS if face < FIRST_HOLIDAY else HAND_HOLIDAYS]

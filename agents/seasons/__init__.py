@@ -1,0 +1,1 @@
+"""Compiled strategies for Seasons."""
