@@ -1,8 +1,8 @@
 """The yardstick: sheds cards as fast as it can, with no thought for points. docs/seasons.md defines it."""
 
 from sunwise.envs.jit import kernel
-from sunwise.envs.seasons.actions import DISCARD, NEW_RUN, PLAY, STEAL, STOCK, TAKE
-from sunwise.envs.seasons.cards import FACES, WILD
+from sunwise.envs.seasons.actions import DISCARD, NEW_RUN, OPEN, PLAY, STEAL, STOCK, TAKE
+from sunwise.envs.seasons.cards import FACES, NONE, WILD
 from sunwise.envs.seasons.links import run_links, set_links
 from sunwise.envs.seasons.melds import Hand, hand_of
 from sunwise.envs.seasons.outlook import cards_left_after
@@ -23,7 +23,7 @@ def _links(hand: Hand, rules: Record, face: int, held: bool) -> int:
 @kernel
 def _draw(view: Record, rules: Record, hand: Hand, actions: Array) -> int:
     has_stock = view.stock_top[view.seat] < view.stock_end[view.seat]
-    chosen, best = 0, (-1, 0, 0)
+    chosen, best = 0, (-1, 0, 0, 0)
     for action in actions:
         if action < TAKE:
             depth, liking = 0, (action == STOCK + rules.season[view.seat]) + 0
@@ -32,22 +32,22 @@ def _draw(view: Record, rules: Record, hand: Hand, actions: Array) -> int:
             depth = view.pile_size[back] - at
             liking = _links(hand, rules, view.piles[back, at] + 0, False)
         if depth <= DEEPEST_DIG or not has_stock:
-            rank = hand.size + max(depth, 1) - cards_left_after(view, rules, action + 0), -depth, liking
+            left = cards_left_after(view, rules, action + 0)
+            rank = (left == 1) + 0, hand.size + max(depth, 1) - left, -depth, liking
             if rank > best:
                 chosen, best = action + 0, rank
     return chosen
 
 
 @kernel
-def least_connected(rules: Record, hand: Hand, actions: Array) -> int:
+def _least_connected(rules: Record, hand: Hand, actions: Array) -> int:
     """The discard whose card has the fewest links; of those, the one that would cost most in hand."""
     chosen, best = 0, (WILD_LINKS + 1, 0)
     for action in actions:
-        if action < NEW_RUN:
-            face = (action - DISCARD) % FACES
-            rank = _links(hand, rules, face, True), face_in_hand(rules, face)
-            if rank < best:
-                chosen, best = action + 0, rank
+        face = (action - DISCARD) % FACES
+        rank = _links(hand, rules, face, True), face_in_hand(rules, face)
+        if rank < best:
+            chosen, best = action + 0, rank
     return chosen
 
 
@@ -56,11 +56,11 @@ def greedy(view: Record, rules: Record, actions: Array, key: int) -> int:
     hand = hand_of(view.hands[view.seat], rules)
     if view.phase == DRAWING:
         return _draw(view, rules, hand, actions)
-    chosen, fewest = -1, hand.size + 2
+    chosen, best = NONE + 0, (hand.size + 1, 0)
     for action in actions:
-        needless_steal = STEAL <= action < PLAY and (chosen >= 0 or actions[0] < NEW_RUN)
-        if action >= NEW_RUN and not needless_steal:
-            left = cards_left_after(view, rules, action + 0)
-            if left < fewest:
-                chosen, fewest = action + 0, left
-    return chosen if chosen >= 0 else least_connected(rules, hand, actions)
+        if action >= NEW_RUN and (chosen == NONE or not STEAL <= action < PLAY):
+            on_rival = OPEN <= action < STEAL and view.meld_owner[action - OPEN] != view.seat
+            rank = cards_left_after(view, rules, action + 0), on_rival + 0
+            if rank < best:
+                chosen, best = action + 0, rank
+    return _least_connected(rules, hand, actions) if chosen == NONE else chosen

@@ -1,4 +1,4 @@
-"""What each action is worth in points, by rules of thumb. `heuristic` takes the best; `describe` reports it."""
+"""What each action is worth in points, by rules of thumb that `heuristic` follows and `describe` reports."""
 
 from typing import NamedTuple
 
@@ -17,33 +17,33 @@ PROMPTNESS = 0.01  # of two ways to the same end, prefer the one that gets furth
 
 
 class Weights(NamedTuple):
-    """In points, except for the first three."""
+    """In points, except for the first three. Found by random search against `greedy` and in self-play."""
 
-    danger: float = 0.5  # times `pressure`: the chance that the round ends before the next turn
-    calm_danger: float = 0.1  # added to that chance
+    danger: float = 0.3  # times `pressure`: the chance that the round ends before the next turn
+    calm_danger: float = 0.02  # added to that chance
     gift: float = 1.0  # how much a rival's point counts against one's own
-    card: float = 0.0  # for each card kept, if the round goes on
-    wild: float = 10.0
+    card: float = 1.0  # for each card kept, if the round goes on
+    wild: float = 17.0
     link: float = 0.5
-    out: float = 1.0
-    maker: float = 0.7
-    rival_out: float = 0.5
-    going_out: float = 0.0
-    holding_back: float = 7.0  # the cost of keeping a card so as not to go out
-    stock: float = 1.0
-    stock_hit: float = 12.0  # times the chance that a stock's card can be tabled
-    keep_run: float = 1.0  # the rest are reasons not to discard a card
-    keep_set: float = 2.0
-    keep_pile: float = 0.3
-    keep_fitting: float = 8.0
-    keep_season: float = 0.5
-    keep_foreign: float = 0.5
-    keep_wild: float = 25.0
-    keep_holiday: float = 0.0
-    keep_birthday: float = 4.0
-    feeds_meld: float = 6.0
-    feeds_hand: float = 5.0
-    feeds_links: float = 0.3
+    out: float = 0.6
+    maker: float = 0.2
+    rival_out: float = 0.75
+    going_out: float = 9.0
+    holding_back: float = 4.0  # the cost of keeping a card so as not to go out
+    stock: float = 3.5
+    stock_hit: float = 9.5  # times the chance that a stock's card can be tabled
+    keep_run: float = 1.1  # the rest are reasons not to discard a card
+    keep_set: float = 1.2
+    keep_pile: float = 0.55
+    keep_fitting: float = 12.5
+    keep_season: float = 0.6
+    keep_foreign: float = -0.8
+    keep_wild: float = 23.0
+    keep_holiday: float = 2.3
+    keep_birthday: float = 1.1
+    feeds_meld: float = 9.5
+    feeds_hand: float = 7.5
+    feeds_links: float = 0.2
 
 
 # Changing these changes `describe`, and so the game's `features_version`.

@@ -110,7 +110,7 @@ def conceal(state: Record, rules: Record, seat: int) -> None:
 
 @kernel
 def _guess_untraced(view: Record, rival: int, back: int, key: int) -> None:
-    """Gives a rival the Wild that it showed, from one of its two decks, each as likely as it is to have given one."""
+    """Picks the deck that a rival's shown Wild came from, by how likely each was to give one."""
     chosen, total = 0, 0.0
     for deck in range(SEATS):
         pool = unseen_by(view, view.seat + 0, deck, back)
@@ -124,7 +124,7 @@ def _guess_untraced(view: Record, rival: int, back: int, key: int) -> None:
 
 @kernel
 def _redeal(view: Record, deck: int, key: int) -> None:
-    """Deals a deck's unplaced cards: first to the places whose back is public, then to the rest of its stock."""
+    """Deals a deck's unplaced cards: first to places whose back is public, then to the rest."""
     cards, spare, spares = scratch(DECK_SIZE, np.int64), scratch(ALL_CARDS, np.int64), 0
     for back in range(BACKS):
         pool, count = view.unseen[deck, back], 0

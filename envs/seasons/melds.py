@@ -191,7 +191,7 @@ def reach(span: int, below: int, above: int) -> tuple[int, int]:
 
 @kernel
 def dug_place(draft: Draft, hand: Hand, rules: Record) -> tuple[int, int]:
-    """The month and the gap, as in `reach`, that a run needs for the dug card. Neither is negative if it fits."""
+    """The month and the gap, as in `reach`, that a run needs for the dug card; NONE if it cannot fit."""
     if hand.dug == NONE or (hand.dug == WILD and draft.takes_wilds):
         return 0, 0
     if hand.dug // MONTHS == draft.suit:

@@ -200,7 +200,7 @@ def look_ahead(view: Record, rules: Record, scene: Scene, action: int) -> Outloo
 
 @kernel
 def stock_odds(view: Record, rules: Record, scene: Scene, action: int) -> tuple[float, float, float, float]:
-    """The chances that a stock's top card fits the mover's melds, makes a new one, fits a rival's, is a Wild."""
+    """The chances that a stock's top fits the mover's melds, makes a new one, fits a rival's, or is Wild."""
     deck = rules.seat_of[action - STOCK]
     pool = unseen_by(view, view.seat + 0, deck, view.stock_backs[view.stock_top[deck]] - 1)
     makers, each = meld_makers(scene.hand) & ~scene.own_fits, 1 / size(pool)

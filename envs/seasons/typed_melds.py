@@ -91,7 +91,7 @@ def check_meld(rules: np.void, seat: int, meld: TypedMeld) -> tuple[int, int]:
 
 
 def lay_meld(state: np.void, rules: np.void, seat: int, meld: TypedMeld) -> None:
-    """Puts a meld in a seat's area, and leaves that seat as the mover. `check_copies` has passed its cards."""
+    """Puts a meld in a seat's area, and leaves that seat as the mover. No card may be there already."""
     suit, month = check_meld(rules, seat, meld)
     if state["birthday_set"][seat] != NONE and any(card % FACES == BIRTHDAY for card in meld.cards):
         raise InputError("only one set in an area may hold Happy Birthdays")
