@@ -31,19 +31,20 @@ from sunwise.envs.verbs import PLAYING, ROUND_OVER, TERMINATED, TRUNCATED, Array
 
 RANDOM, STALLING, HOARDING, GREEDY, HEURISTIC = range(5)
 SHARES = (0.3, 0.25, 0.25, 0.1, 0.1)
+PATIENCE = 25  # the shallowest dig that a hoarder prefers to a stock
 LANES = 512
 INSPECT_EVERY = 64  # steps
 
 
 @kernel
 def _liking(view: Record, style: int, action: int) -> int:
-    """Stallers trade top discards, and hoarders take all they can. Both table only what they must."""
+    """Stallers trade top discards. Hoarders let piles grow, then dig deep. Both table only what they must."""
     if style == RANDOM:
         return 0
     if TAKE <= action < DISCARD:
         back, place = taken_from(view, action)
         cards = view.pile_size[back] - place
-        return 2 * cards - 2 if style == HOARDING else 2 - cards
+        return 2 * (cards - PATIENCE) if style == HOARDING else 2 - cards
     if action < TAKE:
         return 1 if style == HOARDING else 0
     return 1 if action < NEW_RUN or action == COMMIT else 0
@@ -129,6 +130,7 @@ def inspect(tables: Tables, key: int) -> None:
 def soak(players: int, matches: int, seed: int) -> str:
     game, key = make_game("seasons", players=players), seed_key(seed, f"soak {players}")
     styles = np.random.default_rng([seed, players]).choice(len(SHARES), (matches, players), p=SHARES)
+    styles[::4] = styles[::4, :1]  # a table of one kind goes furthest
     whole = np.zeros(CARDS, np.int8)
     whole[: FACES * players] = 1 + (np.arange(FACES * players) % FACES == WILD)
     tables = Tables(game, min(LANES, matches))

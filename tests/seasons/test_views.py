@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from sunwise.envs import make, make_batch, make_game
+from sunwise.envs.lanes import WAIT
 from sunwise.envs.seasons import actions
 from sunwise.envs.seasons.cards import FACE_NAMES, SEASONS, card_name, card_names, listed, parse_card
 from sunwise.envs.seasons.positions import env_at
 from sunwise.envs.tables import Tables
+from sunwise.envs.verbs import PLAYING
 
 pytestmark = pytest.mark.rules
 
@@ -158,6 +160,24 @@ def test_resampling_keeps_the_view_and_the_cards_through_captures(players):
         changed += (again.states["hands"] != batch.tables.states["hands"]).any()
     assert batch.tables.states["round"].min() > 1
     assert changed > 25
+
+
+def test_a_rivals_move_tells_no_more_than_it_shows():
+    """In two states that a seat cannot tell apart, the same face-up move leaves it the same view."""
+    batch = make_batch("seasons", 64, seed=1, players=3, target_score=5000)
+    batch.reset()
+    compared, lanes = 0, np.arange(64)
+    for step in range(1500):
+        chosen, seats = batch.sample_actions(), (batch.tables.player + 1) % 3
+        other = Tables.resampled(batch.views(seats), lanes + 64 * step)
+        same = other.views().action_mask[lanes, chosen].astype(bool) & (chosen >= actions.TAKE)
+        same &= other.play(np.where(same, chosen, WAIT)).status == PLAYING
+        batch.step(chosen)
+        which = np.flatnonzero(same)
+        views = (tables.views(which, seats[which]).records.tobytes() for tables in (other, batch.tables))
+        assert next(views) == next(views)
+        compared += len(which)
+    assert compared > 30_000
 
 
 def test_a_later_shuffle_follows_the_deck_and_not_the_play():
