@@ -18,6 +18,7 @@ app = typer.Typer()
         "tournament prigorok ppo heuristic --players 5 --rule rounds=3",
         "tournament dovolno runs/dovolno-quick search,samples=64 --matches 200",
         "tournament dovolno mybot:MyBot heuristic --precision 0.05 --out report",
+        "tournament seasons heuristic greedy --matches 20 --records matches.jsonl",
     )
 )
 def tournament(
@@ -44,6 +45,9 @@ def tournament(
         Path | None,
         typer.Option(metavar="DIR", help="A new folder for matches.csv, summary.json and report.html."),
     ] = None,
+    records: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new file for a record of each match.")
+    ] = None,
     details: Annotated[
         bool, typer.Option("--details", help="Also print seat advantage and combinations.")
     ] = False,
@@ -57,7 +61,15 @@ def tournament(
     table = make_game(game, **rule_options(rules, players))
     with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
         results = evaluation.tournament(
-            table, agents, matches, seed, precision=precision, workers=workers, out=out, progress=progress
+            table,
+            agents,
+            matches,
+            seed,
+            precision=precision,
+            workers=workers,
+            out=out,
+            records=records,
+            progress=progress,
         )
     if as_json:
         print_json(results.summary())

@@ -6,16 +6,19 @@ Every scalar stays text until a schema gives it a type. YAML's own guesses would
 
 import codecs
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
 from sunwise.configs.errors import InputError
+from sunwise.configs.schema import Schema, check_format
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 100_000  # after aliases are expanded
+S = TypeVar("S", bound=Schema)
 
 
 def read_text(path: Path) -> str:
@@ -42,6 +45,13 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError(f"{path} should hold `key: value` lines")
     return data
+
+
+def read_deck(source: Path | Mapping[str, Any], schema: type[S], newest: int) -> S:
+    """A deck, from its file or from that file's contents."""
+    data, name = (read_yaml(source), str(source)) if isinstance(source, Path) else (source, "deck")
+    check_format(data, newest, name)
+    return schema.parse(data, name)
 
 
 def parse_yaml(text: str, source: str) -> Any:

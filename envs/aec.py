@@ -1,7 +1,8 @@
 """One match as a PettingZoo AEC environment."""
 
-from collections.abc import Mapping
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
@@ -10,12 +11,16 @@ from pettingzoo import AECEnv
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import whole_number
 from sunwise.envs.encoders import make_encoder
-from sunwise.envs.game import Game
+from sunwise.envs.game import Deal, Game
+from sunwise.envs.history import History
 from sunwise.envs.rewards import check_reward, pay
 from sunwise.envs.streams import derive_keys, seed_key
 from sunwise.envs.tables import IllegalActionError, Tables
 from sunwise.envs.verbs import ROUND_OVER, TERMINATED
 from sunwise.envs.view import View
+
+if TYPE_CHECKING:
+    from sunwise.envs.records import Record
 
 RENDER_MODES = ["ansi", "human"]
 _LANE = np.zeros(1, np.int64)
@@ -57,6 +62,8 @@ class CardEnv(AECEnv):
         self._legal: list[int] = []
         self._paid = False  # whether `rewards` holds anything but zeros
         self._last_round: tuple[Tables, list[int]] | None = None
+        self._history = History()
+        self._deals: Sequence[Deal] = ()  # by round, if `follow` began this match
 
     def observation_space(self, agent: str) -> Dict:
         return self.observation_spaces[agent]
@@ -66,11 +73,22 @@ class CardEnv(AECEnv):
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Starts a match: the seed's first, or with no seed its next. `options` can fix deals."""
-        setup = self.game.parse_setup(options or {})
+        self._begin(seed, self.game.parse_setup(options or {}), ())
+
+    def follow(self, deals: Sequence[Deal], seed: int | None = None) -> None:
+        """Starts a match with a record's deals.
+
+        Rounds past those are shuffled. So is a Seasons round whose decks no longer fit how play went.
+        """
+        self._begin(seed, self.game.setup_for(np.zeros(1, self.game.state_dtype)[0], deals[0]), deals)
+
+    def _begin(self, seed: int | None, setup: np.ndarray, deals: Sequence[Deal]) -> None:
         if seed is not None or self._key is None:
             self._key, self._matches = derive_keys(seed_key(seed, "deals"), _LANE), 0
         self._tables.begin(_LANE, derive_keys(self._key, self._matches), setup)
         self._matches += 1
+        self._history, self._deals = History(), deals
+        self._history.note_deal(self._tables, 0)
         self._take_seats()
 
     def _take_seats(self) -> None:
@@ -94,6 +112,7 @@ class CardEnv(AECEnv):
         if action not in self._legal:
             raise IllegalActionError(self.game, action, self._legal)
         self._action[0] = action
+        self._history.actions.append(action)
         outcome = self._tables.play(self._action)
         self._cumulative_rewards[self.agent_selection] = 0.0
         if outcome.ended:
@@ -116,12 +135,21 @@ class CardEnv(AECEnv):
         self.rewards, self._paid = dict(zip(self.agents, paid[0].tolist(), strict=True)), True
         self._accumulate_rewards()
         self._last_round = self._tables.take(_LANE), points[0].tolist()
+        self._history.note_end(self._tables, 0, points)
         if status == ROUND_OVER:
-            self._tables.deal()
+            self._deal()
         else:
             self.terminations = dict.fromkeys(self.agents, status == TERMINATED)
             self.truncations = dict.fromkeys(self.agents, status != TERMINATED)
         self._update_infos()
+
+    def _deal(self) -> None:
+        state = self._tables.states[0]
+        if state["round"] < len(self._deals):
+            with suppress(InputError):
+                self._tables.setups[:] = self.game.setup_for(state, self._deals[state["round"]])
+        self._tables.deal()
+        self._history.note_deal(self._tables, 0)
 
     def _update_infos(self) -> None:
         scores, number = self._tables.scores[0].tolist(), int(self._tables.states["round"][0])
@@ -166,8 +194,16 @@ class CardEnv(AECEnv):
         other = type(self)(self.game, self.encoder.name, self.reward, self.render_mode)
         other._key = derive_keys(seed_key(seed, "resample"), _LANE)
         other._tables = Tables.resampled(view.batch, other._key)
+        other._history.whole = False
         other._take_seats()
         return other
+
+    def record(self, names: Sequence[str] | None = None) -> "Record":
+        """The match so far, hidden cards included. `names` are the players', by seat."""
+        from sunwise.envs.records import Record  # records are replayed in environments
+
+        self._seat(None)
+        return Record.from_history(self.game, self._history, self.possible_agents if names is None else names)
 
     def action_name(self, action: int) -> str:
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -13,6 +13,13 @@ from sunwise.envs.verbs import Verbs
 
 if TYPE_CHECKING:
     from sunwise.envs.view import View
+
+
+class Deal(NamedTuple):
+    """How a round starts, as cards rather than as a seed."""
+
+    starter: int
+    cards: list[Any]  # as `reset` takes them: a fishing game's 48 ids, or a Seasons deck for each seat
 
 
 class Game(ABC):
@@ -33,6 +40,8 @@ class Game(ABC):
     max_legal: ClassVar[int]  # the most actions that can be legal at once
 
     # A subclass's __init__ sets these.
+    starting_points = 0  # each seat's total as a match begins
+    deck: Any  # the deck file's schema
     rules: np.ndarray  # one record
     deck_id: str  # a digest of the deck's data that bears on play
     lines: list[str]  # the scoring lines, in the order of the bits of a state's `made`
@@ -43,9 +52,11 @@ class Game(ABC):
     move_layout: Layout  # of `describe`
     hidden_layout: Layout  # of `describe_hidden`
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, deck_data: Mapping[str, Any] | None = None, /, **options: Any) -> None:
+        """`deck_data` is the contents of a deck file, in place of the option `deck`."""
         parsed: Any = self.options_schema.parse(options, f"{self.name} options")
         self.options = parsed
+        self.has_custom_deck = deck_data is not None or self.options.deck is not None
         self.players: int = self.options.players
         if self.players not in self.table_sizes:
             sizes = f"{self.table_sizes[0]} to {self.table_sizes[-1]}"
@@ -54,6 +65,14 @@ class Game(ABC):
     @abstractmethod
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         """One setup record from `reset`'s options. Unknown keys are ignored, as PettingZoo asks."""
+
+    @abstractmethod
+    def dealt_cards(self, state: np.void) -> list[Any]:
+        """The `Deal.cards` that give this state, in which nobody has moved yet."""
+
+    @abstractmethod
+    def setup_for(self, state: np.void, deal: Deal) -> np.ndarray:
+        """A setup that fixes the round after `state` (all zeros before the first), if the rules allow it."""
 
     @abstractmethod
     def action_name(self, action: int) -> str:

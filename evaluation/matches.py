@@ -10,6 +10,7 @@ import numpy as np
 from sunwise.agents import Agent
 from sunwise.envs import Game
 from sunwise.envs.bits import lowest, without_lowest
+from sunwise.envs.history import BatchHistory
 from sunwise.envs.jit import kernel
 from sunwise.envs.lanes import WAIT
 from sunwise.envs.rewards import margins, win_shares
@@ -55,6 +56,7 @@ class Played(NamedTuple):
     first_starter: np.ndarray
     margin_by_turn: np.ndarray  # summed over rounds; columns are places in each round's turn order
     made: np.ndarray  # matches × seats × lines: in how many rounds each line scored
+    history: BatchHistory | None  # if asked for
 
 
 def seat_agents(chunk: Chunk) -> np.ndarray:
@@ -94,7 +96,9 @@ def _count_rounds(
                     rest = without_lowest(rest)
 
 
-def play_chunk(game: Game, agents: Sequence[Agent], chunk: Chunk, stop: Event | None = None) -> Played | None:
+def play_chunk(
+    game: Game, agents: Sequence[Agent], chunk: Chunk, stop: Event | None = None, recorded: bool = False
+) -> Played | None:
     """Plays every deal of the chunk in every rotation. Gives None if `stop` is set meanwhile."""
     seats = game.players
     member = seat_agents(chunk)
@@ -110,6 +114,7 @@ def play_chunk(game: Game, agents: Sequence[Agent], chunk: Chunk, stop: Event | 
     rounds = np.zeros(len(deal), np.int64)
     by_turn = np.zeros((len(deal), seats), np.int64)
     made = np.zeros((len(deal), seats, len(game.lines)), np.int32)
+    history = BatchHistory(tables) if recorded else None
     while tables.counts.any():
         if stop is not None and stop.is_set():
             return None
@@ -119,10 +124,14 @@ def play_chunk(game: Game, agents: Sequence[Agent], chunk: Chunk, stop: Event | 
             if len(lanes := np.flatnonzero(movers == index)):
                 actions[lanes] = agent.decide(tables.views(lanes))
         outcome = tables.play(actions)
+        if history:
+            history.note_step(tables, actions, outcome)
         if outcome.ended:
             scored, starter, lines = (tables.states[name] for name in ("rounds_scored", "starter", "made"))
             _count_rounds(outcome.status, outcome.points, scored, starter, lines, rounds, by_turn, made)
             tables.deal()
+            if history:
+                history.note_deals(tables, outcome)
 
     states = tables.states
     return Played(
@@ -137,4 +146,5 @@ def play_chunk(game: Game, agents: Sequence[Agent], chunk: Chunk, stop: Event | 
         first_starter=first_starter,
         margin_by_turn=margins(by_turn),
         made=made,
+        history=history,
     )

@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -17,6 +17,7 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.files import claim_folder
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
+from sunwise.envs.records import Record, record_writer
 from sunwise.envs.streams import derive, seed_key
 from sunwise.evaluation.matches import Chunk, Lineup, Played, lineups, play_chunk
 from sunwise.evaluation.results import Results, match_rows, standing
@@ -41,6 +42,7 @@ def tournament(
     precision: float | None = None,
     workers: int | None = None,
     out: str | Path | None = None,
+    records: str | Path | None = None,
     keep_matches: bool = False,
     progress: Progress | None = None,
     **options: Any,
@@ -54,6 +56,7 @@ def tournament(
         precision: instead of `matches`, the half-width wanted of each agent's margin a round.
         workers: threads (default: all cores). Users' bots are only ever called from one.
         out: a new folder for matches.csv, summary.json and report.html.
+        records: a new file for a record of each match, in the order of matches.csv.
         keep_matches: whether to hold a row for each match in memory, as `Results.matches`.
     """
     if isinstance(game, Game) and options:
@@ -71,16 +74,15 @@ def tournament(
     players = _load(game, agents, seed)
     tables = lineups(len(players), game.players)
     names = _distinct([player.name for player in players])
-    if out is not None:
-        claim_folder(out := Path(out))
 
     def run(stage: str, deals: int, each: Callable[[Played], None] | None = None) -> Tally:
         tally, done = Tally(deals, len(players), game.players, len(game.lines)), 0
         total = deals * game.players * len(tables)
         report = progress or (lambda *_: None)
         report(stage, done, total)
+        key, recorded = seed_key(seed, stage), records is not None and each is not None
         try:
-            with closing(_play(game, players, tables, seed_key(seed, stage), deals, workers)) as chunks:
+            with closing(_play(game, players, tables, key, deals, workers, recorded)) as chunks:
                 for played in chunks:
                     tally.add(played)
                     if each:
@@ -90,13 +92,13 @@ def tournament(
             raise BotError(f"in the tournament with seed {seed}, {error}") from error.__cause__
         return tally
 
-    # The pilot has deals of its own and is thrown away, so that sizing the run cannot bias it.
-    deals = (
-        _deals_for(precision, run("pilot", PILOT_DEALS), game) if precision else -(-matches // game.players)
-    )
     rows = []
 
-    def record(played: Played) -> None:
+    def keep(played: Played) -> None:
+        for lane, history in enumerate(played.history or ()):
+            write(Record.from_history(game, history, [names[agent] for agent in played.agent[lane]]))
+        if not keep_matches and out is None:
+            return
         frame = match_rows(played, names)
         if keep_matches:
             rows.append(frame)
@@ -105,7 +107,16 @@ def tournament(
 
             append_matches(Path(out), frame)
 
-    tally = run("matches", deals, record if keep_matches or out is not None else None)
+    with ExitStack() as files:
+        if out is not None:
+            claim_folder(out := Path(out))
+        if records is not None:
+            write = files.enter_context(record_writer(records))
+        deals = -(-matches // game.players)
+        # The pilot has deals of its own and is thrown away, so that sizing the run cannot bias it.
+        if precision:
+            deals = _deals_for(precision, run("pilot", PILOT_DEALS), game)
+        tally = run("matches", deals, keep)
     results = Results(
         game, names, seed, deals * game.players, len(tables), tally, rows if keep_matches else None
     )
@@ -140,7 +151,13 @@ def _deals_for(precision: float, pilot: Tally, game: Game) -> int:
 
 
 def _play(
-    game: Game, players: list[Agent], tables: list[Lineup], key: int, deals: int, workers: int
+    game: Game,
+    players: list[Agent],
+    tables: list[Lineup],
+    key: int,
+    deals: int,
+    workers: int,
+    recorded: bool = False,
 ) -> Generator[Played, None, None]:
     """Every chunk's matches, in order, with only a few chunks in memory at once."""
 
@@ -152,14 +169,14 @@ def _play(
                 yield Chunk(key, number, lineup, range(start, min(start + size, deals)))
 
     if workers == 1 or not all(player.threadsafe for player in players):
-        yield from filter(None, (play_chunk(game, players, chunk) for chunk in chunks()))
+        yield from filter(None, (play_chunk(game, players, chunk, None, recorded) for chunk in chunks()))
         return
     stop = Event()
     waiting: deque[Future[Any]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         try:
             for chunk in chunks():
-                waiting.append(pool.submit(play_chunk, game, players, chunk, stop))
+                waiting.append(pool.submit(play_chunk, game, players, chunk, stop, recorded))
                 if len(waiting) > 2 * workers:
                     yield waiting.popleft().result()
             while waiting:

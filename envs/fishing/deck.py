@@ -1,16 +1,17 @@
 """The deck file: cards, combinations and values, checked as it is read."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.files import read_yaml
-from sunwise.configs.schema import AnyCase, Schema, Whole, check_format, fold
+from sunwise.configs.files import read_deck
+from sunwise.configs.schema import AnyCase, Schema, Whole, fold
 from sunwise.envs.fishing.state import MAX_COMBINATIONS, MONTHS
 
 FORMAT = 1
@@ -139,10 +140,6 @@ def _shipped_deck() -> Deck:
     return load_deck(DEFAULT_DECK)
 
 
-def load_deck(path: Path | None = None) -> Deck:
-    """Reads a deck file; by default the shipped one."""
-    if path is None:
-        return _shipped_deck()
-    data = read_yaml(path)
-    check_format(data, FORMAT, str(path))
-    return Deck.parse(data, str(path))
+def load_deck(source: Path | Mapping[str, Any] | None = None) -> Deck:
+    """Reads a deck file or its contents; by default the shipped one."""
+    return _shipped_deck() if source is None else read_deck(source, Deck, FORMAT)

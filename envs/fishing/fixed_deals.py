@@ -1,4 +1,4 @@
-"""Reads the `dealer` and `deals` of `reset(options=...)`."""
+"""Deals as lists of cards: the `dealer` and `deals` of `reset(options=...)`, and those of records."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +10,7 @@ from sunwise.configs.schema import whole_number
 from sunwise.envs.bits import members, to_bits
 from sunwise.envs.fishing.cards import whole_months
 from sunwise.envs.fishing.state import CARDS, SETUP
+from sunwise.envs.game import Deal
 
 
 def parse_setup(rules: np.void, options: Mapping[str, Any]) -> np.ndarray:
@@ -26,6 +27,19 @@ def parse_setup(rules: np.void, options: Mapping[str, Any]) -> np.ndarray:
             if index < rules["rounds"]:
                 setup["deals"][0, index] = cards
         setup["deal_count"] = min(len(deals), rules["rounds"])
+    return setup
+
+
+def dealt_cards(state: np.void) -> list[int]:
+    dealt = [card for cards in (*state["hands"].tolist(), int(state["table"])) for card in members(cards)]
+    return dealt + state["stock"][: state["stock_size"]][::-1].tolist()
+
+
+def setup_for(rules: np.void, state: np.void, deal: Deal) -> np.ndarray:
+    """The dealer is fixed for the first round alone. After that the rules say who deals."""
+    setup = parse_setup(rules, {"dealer": deal.starter})
+    setup["deals"][0, state["round"]] = _checked_deal(rules, deal.cards, "the deal")
+    setup["deal_count"] = state["round"] + 1
     return setup
 
 

@@ -13,8 +13,8 @@ from pydantic import Field
 from sunwise.configs.schema import AnyCase, Schema, Whole
 from sunwise.envs.bits import members, to_bits
 from sunwise.envs.fishing import encode, features, knowledge, render, rules, scoring
-from sunwise.envs.fishing.deck import Combination, load_deck
-from sunwise.envs.fishing.fixed_deals import parse_setup
+from sunwise.envs.fishing.deck import Combination, Deck, load_deck
+from sunwise.envs.fishing.fixed_deals import dealt_cards, parse_setup, setup_for
 from sunwise.envs.fishing.state import (
     ALL_CARDS,
     CARDS,
@@ -29,7 +29,7 @@ from sunwise.envs.fishing.state import (
     STOP,
 )
 from sunwise.envs.fishing.view import FishingView
-from sunwise.envs.game import Game
+from sunwise.envs.game import Deal, Game
 from sunwise.envs.verbs import Verbs
 
 
@@ -66,9 +66,9 @@ class FishingGame(Game):
     max_legal = MAX_HAND
     deals: ClassVar[dict[int, tuple[int, int]]]  # by players: cards in each hand, and on the table
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.deck = load_deck(self.options.deck)
+    def __init__(self, deck_data: Mapping[str, Any] | None = None, /, **options: Any) -> None:
+        super().__init__(deck_data, **options)
+        self.deck: Deck = load_deck(self.options.deck or deck_data)
         self.rules = np.zeros(1, RULES)
         record = self.rules[0]
         self._set_combinations(record, getattr(self.deck, self.name).combinations)
@@ -131,6 +131,12 @@ class FishingGame(Game):
 
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         return parse_setup(self.rules[0], options)
+
+    def dealt_cards(self, state: np.void) -> list[int]:
+        return dealt_cards(state)
+
+    def setup_for(self, state: np.void, deal: Deal) -> np.ndarray:
+        return setup_for(self.rules[0], state, deal)
 
     def action_name(self, action: int) -> str:
         if action < CARDS:

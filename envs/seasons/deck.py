@@ -1,13 +1,14 @@
 """The deck file: where the Holidays sit, and what the scorepad's lines pay."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from sunwise.configs import DECKS
-from sunwise.configs.files import read_yaml
-from sunwise.configs.schema import AnyCase, Schema, Whole, check_format
+from sunwise.configs.files import read_deck
+from sunwise.configs.schema import AnyCase, Schema, Whole
 from sunwise.envs.seasons.cards import HOLIDAY_CODES
 
 FORMAT = 1
@@ -75,9 +76,6 @@ class Deck(Schema):
     points: Points
 
 
-def load_deck(path: Path | None = None) -> Deck:
-    """The given deck file, or the shipped one."""
-    path = DECKS / "seasons.yaml" if path is None else path
-    data = read_yaml(path)
-    check_format(data, FORMAT, str(path))
-    return Deck.parse(data, str(path))
+def load_deck(source: Path | Mapping[str, Any] | None = None) -> Deck:
+    """Reads a deck file or its contents; by default the shipped one."""
+    return read_deck(DECKS / "seasons.yaml" if source is None else source, Deck, FORMAT)

@@ -1,4 +1,4 @@
-"""`reset(options={"decks": [...], "first": seat})`, checked and turned into a setup record."""
+"""Decks as card names: those of `reset(options={"decks": [...], "first": seat})`, and of records."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +8,23 @@ import numpy as np
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
-from sunwise.envs.seasons.cards import FACES, SEASONS, WILD, card_name, card_names, check_copies, parse_cards
+from sunwise.envs.bits import members
+from sunwise.envs.game import Deal
+from sunwise.envs.seasons.cards import (
+    BACKS,
+    FACES,
+    FIRST_HOLIDAY,
+    MONTHS,
+    NONE,
+    SEASONS,
+    WILD,
+    card_name,
+    card_names,
+    check_copies,
+    listed,
+    parse_cards,
+)
+from sunwise.envs.seasons.rounds import next_deck
 from sunwise.envs.seasons.state import HAND_SIZE, SETUP
 
 
@@ -26,20 +42,71 @@ def parse_setup(backs: list[int], options: Mapping[str, Any]) -> np.ndarray:
     setup = np.zeros(1, SETUP)
     if options.get("first") is not None:
         setup["first"] = 1 + whole_number("first", options["first"], 0, len(backs) - 1)
-    typed = options.get("decks")
-    if typed is None:
-        return setup
+    if options.get("decks") is not None:
+        decks = _parse_decks(backs, options["decks"])
+        if missing := unused_cards(backs, [card for deck in decks for card in deck]):
+            raise InputError(f"the decks lack {_some(missing)}")
+        _fix_decks(setup, backs, decks, range(len(backs)))
+    return setup
+
+
+def setup_for(backs: list[int], rules: np.void, state: np.void, deal: Deal) -> np.ndarray:
+    """After the first round, a deck must hold just the cards that its seat ended the last round with."""
+    if not state["round"]:
+        return parse_setup(backs, {"decks": deal.cards, "first": deal.starter})
+    setup = parse_setup(backs, {"first": deal.starter})
+    setup["after"] = state["round"]
+    decks, playing = _parse_decks(backs, deal.cards), members(int(state["active"]))
+    for seat, deck in enumerate(decks):
+        kept = [next_deck(state, rules, seat, back) if seat in playing else 0 for back in range(BACKS)]
+        due, given = Counter(listed(kept)), Counter(deck)
+        if extra := list(given - due):
+            raise InputError(f"seat {seat}'s deck has {_some(extra)}, which the last round did not leave it")
+        if missing := list(due - given):
+            raise InputError(f"seat {seat}'s deck lacks {_some(missing)}")
+    _fix_decks(setup, backs, decks, playing)
+    turned = {seat: _turned_card(decks[seat], backs[seat]) % FACES for seat in playing}
+    ranks = {seat: face % MONTHS if face < FIRST_HOLIDAY else MONTHS for seat, face in turned.items()}
+    if ranks.get(deal.starter) != min(ranks.values()):
+        raise InputError(f"seat {deal.starter} cannot start, as it does not turn up the earliest month")
+    return setup
+
+
+def dealt_decks(backs: list[int], state: np.void) -> list[str]:
+    """Undoes the deal. The foreign cards that went under a stock are those whose backs have been seen."""
+    decks = []
+    for seat, back in enumerate(backs):
+        top, end = int(state["stock_top"][seat]), int(state["stock_end"][seat])
+        under = end
+        while under > top and state["stock_backs"][under - 1] not in (0, 1 + back):
+            under -= 1
+        turned, stocks = FACES * back + int(state["piles"][back, 0]), state["stocks"]
+        deck = [*listed(state["hands"][seat]), *stocks[under:end], turned, *stocks[top:under]]
+        decks.append(card_names(deck, back) if state["active"] >> seat & 1 else "")
+    return decks
+
+
+def _parse_decks(backs: list[int], typed: Any) -> list[list[int]]:
     if isinstance(typed, str) or not isinstance(typed, Sequence | np.ndarray) or len(typed) != len(backs):
         raise InputError(f"decks should be a list of {len(backs)} decks, one for each seat")
-    decks = [parse_cards(deck, back) for deck, back in zip(typed, backs, strict=True)]
-    cards = [card for deck in decks for card in deck]
-    if missing := unused_cards(backs, cards):
-        raise InputError(f"the decks lack {card_names(missing[:5])}{' and more' if missing[5:] else ''}")
-    for seat, (deck, back) in enumerate(zip(decks, backs, strict=True)):
-        if all(card // FACES != back for card in deck[HAND_SIZE:]):
+    return [parse_cards(deck, back) for deck, back in zip(typed, backs, strict=True)]
+
+
+def _fix_decks(setup: np.ndarray, backs: list[int], decks: list[list[int]], playing: Iterable[int]) -> None:
+    for seat in playing:
+        if _turned_card(decks[seat], backs[seat]) == NONE:
             raise InputError(
-                f"seat {seat}'s deck has no {SEASONS[back]} card to turn up below its first {HAND_SIZE}"
+                f"seat {seat}'s deck has no {SEASONS[backs[seat]]} card "
+                f"to turn up below its first {HAND_SIZE}"
             )
-        setup["sizes"][0, seat] = len(deck)
+        setup["sizes"][0, seat] = len(decks[seat])
+    cards = [card for deck in decks for card in deck]
     setup["cards"][0, : len(cards)] = cards
-    return setup
+
+
+def _turned_card(deck: list[int], back: int) -> int:
+    return next((card for card in deck[HAND_SIZE:] if card // FACES == back), NONE)
+
+
+def _some(cards: list[int]) -> str:
+    return card_names(cards[:5]) + (" and more" if cards[5:] else "")

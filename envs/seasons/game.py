@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.envs.game import Game
+from sunwise.envs.game import Deal, Game
 from sunwise.envs.seasons import (
     actions,
     encode,
@@ -18,8 +18,8 @@ from sunwise.envs.seasons import (
     render,
     rounds,
 )
-from sunwise.envs.seasons.deck import Points, load_deck
-from sunwise.envs.seasons.fixed_decks import parse_setup
+from sunwise.envs.seasons.deck import Deck, Points, load_deck
+from sunwise.envs.seasons.fixed_decks import dealt_decks, parse_setup, setup_for
 from sunwise.envs.seasons.options import SeasonsOptions, rules_record
 from sunwise.envs.seasons.state import SETUP, STATE
 from sunwise.envs.seasons.view import SeasonsView
@@ -53,9 +53,9 @@ class Seasons(Game):
     move_layout = features.MOVE
     hidden_layout = position_features.HIDDEN
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.deck = load_deck(self.options.deck)
+    def __init__(self, deck_data: Mapping[str, Any] | None = None, /, **options: Any) -> None:
+        super().__init__(deck_data, **options)
+        self.deck: Deck = load_deck(self.options.deck or deck_data)
         self.backs: list[int] = self.options.backs  # by seat
         self.rules = rules_record(self.options, self.deck)
         data = b"".join(self.rules[field].tobytes() for field in ("gap", "season_faces", "points"))
@@ -66,6 +66,12 @@ class Seasons(Game):
 
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         return parse_setup(self.backs, options)
+
+    def dealt_cards(self, state: np.void) -> list[str]:
+        return dealt_decks(self.backs, state)
+
+    def setup_for(self, state: np.void, deal: Deal) -> np.ndarray:
+        return setup_for(self.backs, self.rules[0], state, deal)
 
     def action_name(self, action: int) -> str:
         return actions.action_name(action)

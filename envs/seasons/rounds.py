@@ -132,7 +132,7 @@ def deal(state: Record, rules: Record, setup: Record) -> None:
             continue
         key, season = derive(derive(state.key, state.round + 0), seat), rules.season[seat]
         count = attempt = 0
-        if state.round == 1:
+        if state.round == setup.after + 1:
             count += setup.sizes[seat]
             for at in range(count):
                 cards[at] = setup.cards[start + at]
@@ -145,7 +145,7 @@ def deal(state: Record, rules: Record, setup: Record) -> None:
         rank = (face % MONTHS if face < FIRST_HOLIDAY else MONTHS) + uniform(key)  # the fraction is the lot
         if rank < best:
             best, state.starter = rank, seat
-    if state.round == 1 and setup.first:
+    if state.round == setup.after + 1 and setup.first:
         state.starter = setup.first - 1
     state.player = state.starter
 

@@ -91,9 +91,10 @@ RULES = np.dtype(
 
 SETUP = np.dtype(
     [
-        ("cards", "u1", (ALL_CARDS,)),  # the first round's decks, seat after seat, top first
+        ("cards", "u1", (ALL_CARDS,)),  # one round's decks, seat after seat, top first
         ("sizes", "i2", (SEATS,)),  # zeros to shuffle
-        ("first", "i1"),  # 1 + the seat that starts the first round; zero to go by the cards
+        ("first", "i1"),  # 1 + the seat that starts that round; zero to go by the cards
+        ("after", "i2"),  # how many rounds come before it
     ],
     align=True,
 )

@@ -1,0 +1,138 @@
+"""Records as JSON Lines, a match to a line."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.json_files import MAX_LINE, parse_object, read_lines
+from sunwise.configs.schema import Schema, Whole, check_format, fold
+from sunwise.envs import game_class
+from sunwise.envs.game import Deal, Game
+from sunwise.envs.records.record import Record, Round
+
+FORMAT = 1
+
+
+class _Round(Schema):
+    starter: Whole
+    deal: list[Any]
+    actions: list[Whole]
+    scores: list[Whole] | None = None
+
+
+class _Line(Schema):
+    format: Annotated[Whole, Field(ge=1, le=FORMAT)]
+    game: str
+    version: Whole
+    rules: dict[str, Any] = Field(default_factory=dict)
+    names: list[str]
+    finished: bool
+    rounds: list[_Round]
+    deck: dict[str, Any] | None = None
+
+
+def read_records(path: str | Path) -> Iterator[Record]:
+    """The file's matches, one at a time, each replayed first. An InputError names the first fault."""
+    empty = True
+    for number, text in read_lines(Path(path)):
+        where = f"{path}, line {number}"
+        data = parse_object(text, where)
+        check_format({fold(key): value for key, value in data.items()}, FORMAT, where)
+        line = _Line.parse(data, where)
+        try:
+            game = _game(line.game, line.version, json.dumps([line.rules, line.deck]))
+            rounds = [Round(Deal(r.starter, r.deal), r.actions, r.scores) for r in line.rounds]
+            record = Record(game, line.names, rounds, line.finished)
+            record.check()
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+        empty = False
+        yield record
+    if empty:
+        raise InputError(f"{path} holds no records")
+
+
+@lru_cache(maxsize=8)
+def _game(name: str, version: int, rules_and_deck: str) -> Game:
+    """Lines with equal rules share one Game, which costs more to build than a match does to replay."""
+    kind, (rules, deck) = game_class(name), json.loads(rules_and_deck)
+    if version != kind.version:
+        raise InputError(
+            f"this is {kind.name} version {version}, but this Sunwise plays version {kind.version}"
+        )
+    if any(fold(key) == "deck" and value is not None for key, value in rules.items()):
+        raise InputError("rules: a record cannot name a deck file; the deck's data goes under the key `deck`")
+    return kind(deck, **rules)
+
+
+def as_line(record: Record) -> str:
+    """The record as a line of a file, with its line break."""
+    game = record.game
+    data = {
+        "format": FORMAT,
+        "game": game.name,
+        "version": game.version,
+        "rules": game.options.model_dump(mode="json", exclude={"deck"}),
+        "names": record.names,
+        "finished": record.finished,
+        "rounds": [
+            {"starter": deal.starter, "deal": deal.cards, "actions": actions, "scores": scores}
+            for deal, actions, scores in record.rounds
+        ],
+    }
+    if game.has_custom_deck:
+        data["deck"] = game.deck.model_dump(mode="json", exclude_defaults=True)
+    line = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    if len(line) > MAX_LINE:
+        raise InputError(f"a match of {len(record.actions):,} moves is too long for a record")
+    return line + "\n"
+
+
+@contextmanager
+def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
+    """Makes a new file, and gives a function that adds a record to it. A file left empty is removed."""
+    path, written = Path(path), False
+
+    @contextmanager
+    def reporting() -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            taken = isinstance(error, FileExistsError) and error.filename == str(path)
+            cause = "it already exists; choose another name" if taken else error.strerror
+            raise InputError(f"cannot write {path}: {cause}") from None
+
+    def write(record: Record) -> None:
+        nonlocal written
+        line = as_line(record).encode(errors="replace")
+        with reporting():
+            file.write(line)
+            file.flush()  # so that an interrupted run leaves whole lines
+        written = True
+
+    with reporting():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = path.open("xb")
+    try:
+        yield write
+    finally:
+        if not written:
+            path.unlink(missing_ok=True)
+        with reporting():
+            file.close()
+
+
+def write_records(path: str | Path, records: Iterable[Record]) -> int:
+    """Writes a new file, never over an old one, and counts the records."""
+    count = 0
+    with record_writer(path) as write:
+        for record in records:
+            write(record)
+            count += 1
+    return count

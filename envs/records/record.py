@@ -1,0 +1,156 @@
+"""One recorded match, and the ways to play it again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import whole_number
+from sunwise.envs.aec import CardEnv
+from sunwise.envs.game import Deal, Game
+from sunwise.envs.history import History
+from sunwise.envs.tables import IllegalActionError, Tables
+from sunwise.envs.verbs import PLAYING, ROUND_OVER
+from sunwise.envs.view import Views
+
+_LANE = np.zeros(1, np.int64)
+
+
+class Round(NamedTuple):
+    deal: Deal
+    actions: list[int]
+    scores: list[int] | None  # the points of this round alone, by seat; None if it was not played out
+
+
+class Positions(NamedTuple):
+    """Every decision of a match, in order: what the mover knew, and what it did."""
+
+    views: Views
+    actions: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A match, or its beginning. Get one from `read_records` or `env.record()`."""
+
+    game: Game
+    names: list[str]  # by seat
+    rounds: list[Round]
+    finished: bool  # whether the match ended, by its rules or at a limit
+
+    def __post_init__(self) -> None:
+        if len(self.names) != self.game.players or not all(isinstance(name, str) for name in self.names):
+            raise InputError(f"names should be {self.game.players} texts, one a seat, not {self.names!r:.80}")
+        if not self.rounds:
+            raise InputError("a record should have at least one round")
+
+    @classmethod
+    def from_history(cls, game: Game, history: History, names: Sequence[str]) -> Self:
+        if not history.whole:
+            raise RuntimeError("this match began in the middle of a round, so it has no record")
+        states = np.frombuffer(b"".join(history.dealt), game.state_dtype)
+        deals = [Deal(int(state["starter"]), game.dealt_cards(state)) for state in states]
+        actions = [history.actions[start:stop] for start, stop in pairwise([*history.firsts, None])]
+        rounds = [Round(*parts) for parts in zip_longest(deals, actions, map(list, history.scores))]
+        return cls(game, [names] if isinstance(names, str) else list(names), rounds, history.finished)
+
+    @property
+    def actions(self) -> list[int]:
+        """Of the whole match."""
+        return [action for each in self.rounds for action in each.actions]
+
+    @property
+    def scores(self) -> list[list[int]]:
+        """Each scored round's points, by seat."""
+        return [each.scores for each in self.rounds if each.scores is not None]
+
+    @property
+    def totals(self) -> list[int]:
+        """The running totals at the record's end, by seat."""
+        start = self.game.starting_points
+        return [start + sum(points[seat] for points in self.scores) for seat in range(self.game.players)]
+
+    def start(self, seed: int | None = 0, **settings: Any) -> CardEnv:
+        """A new environment at the first move, with the recorded deals to come.
+
+        `seed` shuffles any rounds past those. `settings` are `encoder`, `reward` and `render_mode`.
+        """
+        env = CardEnv(self.game, **settings)
+        env.follow([each.deal for each in self.rounds], seed)
+        return env
+
+    def after(self, moves: int | None = None, **settings: Any) -> CardEnv:
+        """A new environment after this many of the actions (default: all)."""
+        env, actions = self.start(**settings), self.actions
+        for action in actions if moves is None else actions[: whole_number("moves", moves, 0, len(actions))]:
+            env.step(action)
+        return env
+
+    def replay(self, **settings: Any) -> Iterator[tuple[CardEnv, int]]:
+        """One environment, yielded before each action with that action. `deepcopy` it to play otherwise."""
+        env = self.start(**settings)
+        for action in self.actions:
+            yield env, action
+            env.step(action)
+
+    def positions(self) -> Positions:
+        count = len(self.actions)
+        before = Tables(self.game, count)
+        rows = before.states.view(np.uint8).reshape(count, before.states.itemsize)
+        for move, table in enumerate(self._checked_play()):
+            rows[move] = table.states.view(np.uint8)
+            before.options[move], before.counts[move] = table.options[0], table.counts[0]
+        return Positions(before.views(), np.array(self.actions, np.int64))
+
+    def check(self) -> None:
+        """Replays the match. An InputError names the first impossible deal, illegal move or wrong score."""
+        for _ in self._checked_play():
+            pass
+
+    def _checked_play(self) -> Iterator[Tables]:
+        """The table before each move."""
+        table = Tables(self.game, 1)
+        for number, each in enumerate(self.rounds, 1):
+            where = f"round {number}"
+            try:
+                _deal(table, each.deal)
+                points = None
+                for move, action in enumerate(each.actions, 1):
+                    where = f"round {number}, move {move}"
+                    legal = table.options[0, : table.counts.item()].tolist()
+                    if not legal:
+                        raise InputError("the round is already over")
+                    if action not in legal:
+                        raise IllegalActionError(self.game, action, legal)
+                    yield table
+                    points = table.play(np.array([action], np.int64)).points[0].tolist()
+                due = points if table.states["rounds_scored"].item() == number else None
+                if each.scores != due:
+                    given = "are missing" if each.scores is None else f"are given as {each.scores}"
+                    raise InputError(f"the scores {given}, but the rules give {due or 'none yet'}")
+            except InputError as error:
+                raise InputError(f"{where}: {error}") from None
+        if self.finished != (table.states["status"].item() > ROUND_OVER):
+            truth = "the match goes on" if self.finished else "the match is over"
+            raise InputError(f"finished is {str(self.finished).lower()}, but after round {number} {truth}")
+
+
+def _deal(table: Tables, deal: Deal) -> None:
+    state = table.states[0]
+    whole_number("the starter", deal.starter, 0, table.game.players - 1)
+    if not state["round"]:
+        table.begin(_LANE, _LANE, table.game.setup_for(state, deal))
+    elif state["status"] == ROUND_OVER:
+        table.setups[:] = table.game.setup_for(state, deal)
+        table.deal()
+    else:
+        raise InputError(
+            "the round before is not over" if state["status"] == PLAYING else "the match is over"
+        )
+    if state["starter"] != deal.starter:
+        raise InputError(
+            f"the starter is given as seat {deal.starter}, but by the rules it is {state['starter']}"
+        )
