@@ -41,8 +41,7 @@ class PPOConfig(Schema):
     rollout: Annotated[Whole, Field(ge=2, le=1_000_000)] = 32_768
     batch_size: Annotated[Whole, Field(ge=2)] = 2048
     epochs: Count = 1
-    optimizer: Annotated[Literal["soap", "adam"], AnyCase] = "soap"
-    learning_rate: Schedule = Field(default=[2e-3, 0.0])
+    learning_rate: Schedule = Field(default=[4e-3, 0.0])
     entropy: Schedule = Field(default=[0.035, 0.005])
     gamma: Fraction = 1.0
     gae_lambda: Fraction = 0.8

@@ -1,7 +1,6 @@
 """The policy as torch trains it: `agents.network`'s scorer, and a separate critic."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,17 +13,15 @@ from sunwise.envs import Game
 from sunwise.envs.encoders import RichEncoder
 from sunwise.envs.view import Features
 from sunwise.training.config import NetworkConfig
-from sunwise.training.optimizer import BETAS, Soap
 from sunwise.training.rollout import Inputs
 
-OPTIMIZERS: dict[str, Any] = {"soap": Soap, "adam": partial(torch.optim.Adam, betas=BETAS, fused=True)}
 _ABSENT = -1e9  # the score that pads a decision with fewer actions than others
 
 
 class ScoringPolicy(nn.Module):
     """Scores each legal action with one shared network. The actor never sees the critic's inputs."""
 
-    def __init__(self, game: Game, settings: NetworkConfig, optimizer: str, seed: int) -> None:
+    def __init__(self, game: Game, settings: NetworkConfig, seed: int) -> None:
         super().__init__()
         self.game = game
         self.position_size, moves = game.position_layout.size, game.move_layout.size
@@ -46,7 +43,7 @@ class ScoringPolicy(nn.Module):
                 nn.init.orthogonal_(weight, 1.0, generator)
             elif name.endswith("weight"):  # small, so that play starts close to uniform
                 nn.init.normal_(weight, 0.0, 0.05, generator)
-        self.optimizer = OPTIMIZERS[optimizer](self.parameters())
+        self.optimizer = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), fused=True)
 
     def set_training_mode(self, mode: bool) -> None:
         self.train(mode)

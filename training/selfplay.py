@@ -74,7 +74,7 @@ class SelfPlayPPO(MaskablePPO):
             Discrete(game.num_actions),
         )
         self.n_envs = config.ppo.games
-        self.policy = ScoringPolicy(game, config.network, config.ppo.optimizer, self._key())
+        self.policy = ScoringPolicy(game, config.network, self._key())
         if config.start_from:
             start = load_agent(config.start_from, game)
             assert isinstance(start, TrainedAgent)
