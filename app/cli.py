@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app import bench, score, tournament, train
+from sunwise.app import bench, records, score, tournament, train
 from sunwise.app.terminal import examples
 from sunwise.configs.errors import InputError
 
 app = typer.Typer(
-    help="Train and compare players of «Довольно!» (dovolno), «Пригорок» (prigorok) and Seasons (seasons).",
+    help="Train and compare players of «Довольно!» (dovolno), «Пригорок» (prigorok), Seasons (seasons) "
+    "and Koi-Koi (koikoi).",
     epilog=examples("train dovolno-quick", "tournament dovolno ppo heuristic greedy"),
     no_args_is_help=True,
     add_completion=False,
@@ -22,6 +23,8 @@ app = typer.Typer(
 for commands in train.app, tournament.app, bench.app:
     app.add_typer(commands)
 app.add_typer(score.app, name="score")
+app.add_typer(records.app, name="records")
+app.add_typer(records.importers, name="import")
 
 
 def _show_version(wanted: bool) -> None:

@@ -86,6 +86,22 @@ def prigorok(
     _print(score(_game("prigorok", rules), [*(cards or []), *(captures or [])]), as_json)
 
 
+@app.command(epilog=_examples("koikoi Boar Deer Butterflies", 'koikoi Moon "Sake Cup" Curtain --continued 1'))
+def koikoi(
+    cards: Cards = None,
+    captures: Captures = None,
+    continued: Annotated[
+        int, typer.Option(help="How often the player has called koi-koi in this round.")
+    ] = 0,
+    rules: Rules = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score what a Koi-Koi player would get by stopping."""
+    from sunwise.envs.fishing.scorepad import score
+
+    _print(score(_game("koikoi", rules), [*(cards or []), *(captures or [])], continued=continued), as_json)
+
+
 def _game(name: str, rules: list[str] | None) -> Any:
     from sunwise.configs.files import parse_assignments
     from sunwise.envs import make_game

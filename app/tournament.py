@@ -22,7 +22,7 @@ app = typer.Typer()
     )
 )
 def tournament(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="dovolno, prigorok or seasons.")],
+    game: Annotated[str, typer.Argument(metavar="GAME", help="dovolno, prigorok, seasons or koikoi.")],
     agents: Annotated[
         list[str],
         typer.Argument(

@@ -9,14 +9,14 @@ from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import fold
 from sunwise.envs.aec import CardEnv
 from sunwise.envs.batch import BatchEnv, Step
-from sunwise.envs.fishing.game import Dovolno, Prigorok
+from sunwise.envs.fishing.game import Dovolno, KoiKoi, Prigorok
 from sunwise.envs.game import Game
 from sunwise.envs.seasons.game import Seasons
 from sunwise.envs.view import View, Views
 
 __all__ = ["GAMES", "BatchEnv", "CardEnv", "Game", "Step", "View", "Views", "make", "make_batch", "make_game"]
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Dovolno, Prigorok, Seasons)}
+GAMES: dict[str, type[Game]] = {game.name: game for game in (Dovolno, Prigorok, Seasons, KoiKoi)}
 
 
 def game_class(name: str) -> type[Game]:

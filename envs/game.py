@@ -59,7 +59,8 @@ class Game(ABC):
         self.has_custom_deck = deck_data is not None or self.options.deck is not None
         self.players: int = self.options.players
         if self.players not in self.table_sizes:
-            sizes = f"{self.table_sizes[0]} to {self.table_sizes[-1]}"
+            least, most = self.table_sizes[0], self.table_sizes[-1]
+            sizes = f"{least} to {most}" if least < most else least
             raise InputError(f"{self.name} options: players: should be {sizes}, not {self.players}")
 
     @abstractmethod

@@ -6,7 +6,7 @@ from sunwise.envs.bits import bit, size
 from sunwise.envs.fishing.cards import month_of
 from sunwise.envs.fishing.knowledge import unseen_cards
 from sunwise.envs.fishing.outlook import best_capture, capture_chances, chance_to_grow, total, weigh_cards
-from sunwise.envs.fishing.scoring import in_force, payout, score_combinations, score_seat
+from sunwise.envs.fishing.scoring import call_bonus, in_force, payout, score_combinations, score_seat, stake
 from sunwise.envs.fishing.state import CALL, CARDS, CONTINUE, REAPING, STOP, TAKE
 from sunwise.envs.jit import kernel
 from sunwise.envs.memory import scratch
@@ -88,10 +88,10 @@ def merit_of_playing(view: Record, rules: Record, weights: Array, near: int, uns
 
 @kernel
 def gain_from_continuing(view: Record, rules: Record) -> float:
-    """An estimate of the margin after «Продолжаем», less the margin for stopping."""
+    """An estimate of the points ahead after continuing, less the points for stopping."""
     me, unseen = view.seat + 0, unseen_cards(view, rules, view.seat + 0)
     chances = scratch(CARDS, np.float32)
-    points = grows = added = rivals_take = 0.0
+    now = later = grows = rivals_take = 0.0
     rivals_fail = 1.0
     for seat in range(rules.players):
         capture_chances(view, rules, seat, unseen, chances)
@@ -100,13 +100,16 @@ def gain_from_continuing(view: Record, rules: Record) -> float:
             chance = chance_to_grow(rules, k, cards, view.trump, chances)
             nothing *= 1 - chance
             expected += chance * rules.points[k]
-        held = float(score_seat(rules, view.hands[seat], cards, view.trump)[0])
+        held, made = score_seat(rules, view.hands[seat], cards, view.trump)
         typical = expected / max(1 - nothing, 1e-9)  # what it adds, if it adds anything
+        grown, calls = round(held + typical), view.continued[seat] + 0
         if seat == me:
-            points, grows, added = held, 1 - nothing, typical
+            now, grows = stake(view, rules, me)[0], 1 - nothing
+            later = payout(rules, grown + call_bonus(rules, grown, made, calls + 1))
         else:
             rivals_fail *= nothing
-            rivals_take = max(rivals_take, held + typical)
+            rivals_take = max(rivals_take, held + typical + call_bonus(rules, grown, made, calls))
     beaten = RIVAL_FIRST * (1 - rivals_fail)
-    winning = (1 - beaten) * grows * payout(rules, round(points + added))
-    return winning - beaten * rivals_take / (rules.players - 1) - payout(rules, round(points))
+    winning = (1 - beaten) * grows * later
+    drawn = (1 - grows) * rivals_fail * (rules.dealer_points if view.starter == me else -rules.dealer_points)
+    return winning + drawn - beaten * rivals_take / (rules.players - 1) - now

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -12,13 +12,16 @@ from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import read_deck
 from sunwise.configs.schema import AnyCase, Schema, Whole, fold
-from sunwise.envs.fishing.state import MAX_COMBINATIONS, MONTHS
+from sunwise.envs.fishing.state import MAX_COMBINATIONS, MAX_HAND, MONTHS
 
 FORMAT = 1
 DEFAULT_DECK = DECKS / "colours-of-the-year.yaml"
+# Scoring lines that are not combinations.
+REAPINGS = ("Reaping", "Long Reaping")
+DEALERS_POINT, CALL_BONUS = "Dealer's Point", "Koi-Koi Bonus"
 
-Kind = Annotated[Literal["high", "creature", "bark", "plain", "snow"], AnyCase]
 Name = Annotated[str, Field(min_length=1, max_length=60)]
+Kind = Annotated[Name, AnyCase]
 Points = Annotated[Whole, Field(ge=0, le=10_000)]
 
 
@@ -53,6 +56,7 @@ class Combination(Schema):
     trump: bool = False
     group: Annotated[Name, AnyCase] | None = None
     spoiled_by_snow: bool = False
+    once_continued: Points = 0  # in place of `points`, for a seat that has continued in this round
 
     @model_validator(mode="after")
     def _takes_some_cards(self) -> Self:
@@ -62,6 +66,8 @@ class Combination(Schema):
             raise ValueError(f"{self.name} should have both `kind` and `need`, or neither")
         if self.further and not self.kind:
             raise ValueError(f"{self.name} has `further` but no `kind` to count")
+        if self.once_continued and (self.group or self.once_continued < self.points):
+            raise ValueError(f"{self.name} has `once_continued`, so it takes no `group` and no more `points`")
         return self
 
 
@@ -75,11 +81,20 @@ class CallScoring(Scoring):
     doubling_from: Annotated[Points, Field(ge=1)]
 
 
+class KoiKoiScoring(Scoring):
+    dealer_points: Points
+    adding_calls: Annotated[Whole, Field(ge=0, le=MAX_HAND)]
+
+
 class Deck(Schema):
+    """The cards. A subclass adds the scoring of each game that is played with them."""
+
+    shipped: ClassVar[Path]
+    worths: ClassVar[dict[str, int]]  # its kinds of card, and what `greedy` thinks of each
+    barred: ClassVar[dict[str, tuple[str, ...]]]  # by game: the keys of a combination that it has no use for
+
     format: Annotated[Whole, Field(ge=1)]
     months: list[Month]
-    dovolno: CallScoring
-    prigorok: Scoring
 
     @cached_property
     def cards(self) -> list[Card]:
@@ -96,6 +111,9 @@ class Deck(Schema):
             raise InputError(unknown("card", name, [n for card in self.cards for n in (card.name, card.ru)]))
         return self._ids[fold(name)]
 
+    def card_worths(self) -> list[int]:
+        return [max(map(self.worths.__getitem__, card.kinds), default=1) for card in self.cards]
+
     def of_kind(self, kind: str | None) -> list[int]:
         return [id_ for id_, card in enumerate(self.cards) if kind in card.kinds]
 
@@ -104,14 +122,22 @@ class Deck(Schema):
         if len(self.months) != MONTHS:
             raise ValueError(f"months: there should be {MONTHS}, not {len(self.months)}")
         _refuse_repeats("months: the card", [n for card in self.cards for n in {card.name, card.ru}])
+        for card in self.cards:
+            self._check_kinds(f"months: {card.name}", card.kinds)
         if len(self.of_kind("snow")) > 1:
             raise ValueError("months: only one card can be of the kind `snow`")
-        for game, scoring in ("dovolno", self.dovolno), ("prigorok", self.prigorok):
+        for game in self.barred:
+            scoring = getattr(self, game)
             names = [combination.name for combination in scoring.combinations]
-            _refuse_repeats(f"{game}: the combination", [*names, "Reaping", "Long Reaping"])
+            _refuse_repeats(f"{game}: the combination", [*names, *REAPINGS, DEALERS_POINT, CALL_BONUS])
             for combination in scoring.combinations:
                 self._check_combination(game, combination)
         return self
+
+    def _check_kinds(self, where: str, kinds: list[str]) -> None:
+        for kind in kinds:
+            if kind not in self.worths:
+                raise ValueError(f"{where}: {unknown('kind', kind, self.worths)}")
 
     def _check_combination(self, game: str, combination: Combination) -> None:
         where = f"{game}: {combination.name}"
@@ -120,12 +146,36 @@ class Deck(Schema):
         except InputError as error:
             raise ValueError(f"{where}: {error}") from None
         _refuse_repeats(f"{where}: the card", names)
+        self._check_kinds(where, [combination.kind] if combination.kind else [])
         if combination.need > (there := len(self.of_kind(combination.kind))):
             raise ValueError(
                 f"{where} needs {combination.need} {combination.kind} cards of the {there} there are"
             )
-        if game == "prigorok" and (combination.trump or combination.spoiled_by_snow):
-            raise ValueError(f"{where}: this game has no trump month, and First Snow spoils nothing in it")
+        for key in self.barred[game]:
+            if getattr(combination, key):
+                raise ValueError(f"{where}: `{key}` has no meaning in this game")
+
+
+class ColoursDeck(Deck):
+    """«Цвета года»."""
+
+    shipped: ClassVar = DEFAULT_DECK
+    worths: ClassVar = {"high": 20, "creature": 10, "snow": 10, "bark": 5, "plain": 1}
+    barred: ClassVar = {
+        "dovolno": ("once_continued",),
+        "prigorok": ("trump", "spoiled_by_snow", "once_continued"),
+    }
+
+    dovolno: CallScoring
+    prigorok: Scoring
+
+
+class HanafudaDeck(Deck):
+    shipped: ClassVar = DECKS / "hanafuda.yaml"
+    worths: ClassVar = {"light": 20, "rain": 20, "animal": 10, "ribbon": 5, "plain": 1}
+    barred: ClassVar = {"koikoi": ("trump", "spoiled_by_snow")}
+
+    koikoi: KoiKoiScoring
 
 
 def _refuse_repeats(what: str, names: list[str]) -> None:
@@ -136,10 +186,10 @@ def _refuse_repeats(what: str, names: list[str]) -> None:
 
 
 @cache
-def _shipped_deck() -> Deck:
-    return load_deck(DEFAULT_DECK)
+def _shipped_deck(schema: type[Deck]) -> Deck:
+    return load_deck(schema.shipped, schema)
 
 
-def load_deck(source: Path | Mapping[str, Any] | None = None) -> Deck:
+def load_deck(source: Path | Mapping[str, Any] | None = None, schema: type[Deck] = ColoursDeck) -> Deck:
     """Reads a deck file or its contents; by default the shipped one."""
-    return _shipped_deck() if source is None else read_deck(source, Deck, FORMAT)
+    return _shipped_deck(schema) if source is None else read_deck(source, schema, FORMAT)

@@ -23,6 +23,7 @@ from sunwise.envs.fishing.outlook import (
 )
 from sunwise.envs.fishing.rules import reaping_points
 from sunwise.envs.fishing.scoring import (
+    call_bonus,
     has_new_combination,
     in_force,
     payout,
@@ -56,7 +57,7 @@ def position_layout(tracks: int, combinations: int) -> Layout:
             Part("seating", 3),  # 1 / players, whether two play, place in the turn order
             Part("cards", 3),  # on the table, in hand with a match, table cards matched
             Part("points", 3),  # own, what stopping would pay, a rival's as the captures show
-            Part("continued", 2),  # own, a rival
+            Part("continued", 2),  # own, a rival: whether, or in Koi-Koi how often
             Part("snow", 2),  # spoils the observer's combinations; may spoil the next seat's
             Part("threats", 6),  # points and outs: a rival with an unseen card, own hand, own draw
             Part("match", 3),  # lead over the best rival, the same for the time left, rounds left
@@ -135,15 +136,17 @@ def _describe_standing(view: Record, rules: Record, near: Array, unseen: int, ou
     me, players, scale = view.seat + 0, rules.players, rules.scale
     following = (me + 1) % players
     hand, cards, table = view.hands[me], view.captures[me], view.table
-    points, _ = score_seat(rules, hand, cards, view.trump)
+    points, made = score_seat(rules, hand, cards, view.trump)
     rival_points, rival_continued, best_total = 0, 0, -(2**31)
     for seat in range(players):
         if seat != me:
-            shown, _ = score_seat(rules, view.hands[seat], view.captures[seat], view.trump)
+            shown, lines = score_seat(rules, view.hands[seat], view.captures[seat], view.trump)
+            shown += call_bonus(rules, shown, lines, view.continued[seat] + 0)
             rival_points = max(rival_points, shown)
             rival_continued = max(rival_continued, view.continued[seat])
             best_total = max(best_total, view.scores[seat])
-    stake = reaping_points(rules, hand) if view.phase == REAPING else points
+    stake = points + call_bonus(rules, points, made, view.continued[me] + 0)
+    stake = reaping_points(rules, hand) if view.phase == REAPING else stake
     danger = _rival_threat(view, rules, near, table, unseen)
     by_hand = threat(rules, near[me], cards, view.trump, table, hand)
     by_draw = threat(rules, near[me], cards, view.trump, table, unseen)
@@ -159,7 +162,9 @@ def _describe_standing(view: Record, rules: Record, near: Array, unseen: int, ou
     at = put_all(out, at, (size(table) / 8, matched[0], matched[1]))
     at = put_all(out, at, (points * unit, payout(rules, stake) * unit, rival_points * unit))
     spoiled = in_force(rules, hand, cards) != rules.combinations
-    at = put_all(out, at, (view.continued[me] > 0, rival_continued > 0, spoiled))
+    for calls in view.continued[me] + 0, rival_continued:
+        at = put(out, at, calls / 2 if rules.has_call_bonus else 1.0 * (calls > 0))
+    at = put(out, at, spoiled)
     suspicion = 1.0 if view.snow_holder == following else 0.3 * may_hold_snow(view, following)
     at = put(out, at, suspicion if unseen & rules.snow else 0.0)
     at = put_all(out, at, (danger[0] / scale, danger[1] / 4, by_hand[0] / scale))

@@ -53,7 +53,11 @@ def _checked_deal(rules: np.void, deal: Any, name: str) -> list[int]:
     cards = given.tolist()
     if lacking := sorted(set(range(CARDS)) - set(cards)):
         raise InputError(f"{name} should hold each id from 0 to {CARDS - 1} once, but lacks {lacking}")
-    start = rules["players"] * rules["hand_size"]
-    if whole := members(whole_months(to_bits(cards[start : start + rules["table_size"]]))):
-        raise InputError(f"{name} would be dealt again: all of month {whole[0] // 4 + 1} is on the table")
+    size, players = int(rules["hand_size"]), int(rules["players"])
+    places = {"on the table": cards[players * size :][: rules["table_size"]]}
+    for seat in range(players if rules["redeals_hands"] else 0):
+        places[f"in seat {seat}'s hand"] = cards[seat * size :][:size]
+    for place, there in places.items():
+        if whole := members(whole_months(to_bits(there))):
+            raise InputError(f"{name} would be dealt again: all of month {whole[0] // 4 + 1} is {place}")
     return cards

@@ -1,4 +1,4 @@
-"""«Довольно!» and «Пригорок»: their options, and how a deck file becomes the engine's rules."""
+"""«Довольно!», «Пригорок» and Koi-Koi: their options, and how a deck file becomes the engine's rules."""
 
 import hashlib
 import json
@@ -13,7 +13,15 @@ from pydantic import Field
 from sunwise.configs.schema import AnyCase, Schema, Whole
 from sunwise.envs.bits import members, to_bits
 from sunwise.envs.fishing import encode, features, knowledge, render, rules, scoring
-from sunwise.envs.fishing.deck import Combination, Deck, load_deck
+from sunwise.envs.fishing.deck import (
+    DEALERS_POINT,
+    REAPINGS,
+    ColoursDeck,
+    Combination,
+    Deck,
+    HanafudaDeck,
+    load_deck,
+)
 from sunwise.envs.fishing.fixed_deals import dealt_cards, parse_setup, setup_for
 from sunwise.envs.fishing.state import (
     ALL_CARDS,
@@ -46,6 +54,13 @@ class DovolnoOptions(FishingOptions):
     doubling: bool = False
 
 
+class KoiKoiOptions(Schema):
+    players: Whole = 2
+    rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = 8
+    starting_points: Annotated[Whole, Field(ge=1, le=10**6)] = 30
+    deck: Path | None = None
+
+
 class FishingGame(Game):
     engine = "fishing"
     verbs = Verbs(
@@ -65,10 +80,13 @@ class FishingGame(Game):
     setup_dtype = SETUP
     max_legal = MAX_HAND
     deals: ClassVar[dict[int, tuple[int, int]]]  # by players: cards in each hand, and on the table
+    deck_schema: ClassVar[type[Deck]] = ColoursDeck
+    deck_fields: ClassVar[tuple[str, ...]] = ()  # of the rules: what only this game takes from its deck
+    calls: ClassVar[tuple[str, str]] = ("«Довольно!»", "«Продолжаем»")  # the words for STOP and CONTINUE
 
     def __init__(self, deck_data: Mapping[str, Any] | None = None, /, **options: Any) -> None:
         super().__init__(deck_data, **options)
-        self.deck: Deck = load_deck(self.options.deck or deck_data)
+        self.deck: Any = load_deck(self.options.deck or deck_data, self.deck_schema)
         self.rules = np.zeros(1, RULES)
         record = self.rules[0]
         self._set_combinations(record, getattr(self.deck, self.name).combinations)
@@ -96,6 +114,7 @@ class FishingGame(Game):
             record["takes_trump"][k] = ALL_CARDS if combination.trump else 0
             for field in "need", "points", "further":
                 record[field][k] = getattr(combination, field)
+            record["raised"][k] = max(combination.once_continued - combination.points, 0)
             record["group"][k] = to_bits(fellows if combination.group else [k])
             record["spoilable"] |= combination.spoiled_by_snow << k
             record["serves"][k, members(required | pool)] = 1
@@ -110,6 +129,7 @@ class FishingGame(Game):
         by_combination = ("required", "takes_trump", "pool", "need", "points", "further", "group")
         numbers = [record[field][:count].tolist() for field in by_combination]
         numbers += [record[field].tolist() for field in ("spoilable", "snow", "reaping", "values", "worths")]
+        numbers += [record[field].tolist() for field in self.deck_fields]
         return hashlib.sha256(json.dumps(numbers).encode()).hexdigest()[:12]
 
     @abstractmethod
@@ -119,15 +139,22 @@ class FishingGame(Game):
     def _set_options(self, record: np.void) -> None:
         record["players"], record["rounds"] = self.players, self.options.rounds
         record["hand_size"], record["table_size"] = self.deals[self.players]
-        record["winner_deals"] = self.options.next_dealer == "winner"
+        record["winner_deals"] = self.winner_deals
+
+    @property
+    def winner_deals(self) -> bool:
+        return self.options.next_dealer == "winner"
 
     def standing(self, record: np.void, seat: int) -> tuple[int, dict[str, int]]:
-        """A seat's points and combinations in a state or view, before any doubling."""
+        """A seat's points and combinations in a state or view, before any doubling or bonus for its calls."""
         own_rules, cards, trump = self.rules[0], int(record["captures"][seat]), int(record["trump"])
         points, made = scoring.score_seat(own_rules, int(record["hands"][seat]), cards, trump)
-        return points, {
-            self.lines[k]: scoring.combination_points(own_rules, k, cards, trump) for k in members(made)
-        }
+        lines = {}
+        for k in members(made):
+            raised = int(own_rules["raised"][k]) if record["continued"][seat] else 0
+            lines[self.lines[k]] = scoring.combination_points(own_rules, k, cards, trump) + raised
+            points += raised
+        return points, lines
 
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         return parse_setup(self.rules[0], options)
@@ -141,11 +168,10 @@ class FishingGame(Game):
     def action_name(self, action: int) -> str:
         if action < CARDS:
             return render.card_label(self, action)
-        return (
-            "stop: «Довольно!», or declare Reaping"
-            if action == STOP
-            else "continue: «Продолжаем», or decline"
-        )
+        name = f"stop: {self.calls[0]}" if action == STOP else f"continue: {self.calls[1]}"
+        if self.rules["reaping"].any():
+            name += ", or declare Reaping" if action == STOP else ", or decline"
+        return name
 
     def render(self, record: np.void) -> str:
         return render.render(self, record)
@@ -163,12 +189,11 @@ class Dovolno(FishingGame):
     num_actions = CARDS + 2
 
     def _set_deck(self, record: np.void) -> None:
-        self.lines += ["Reaping", "Long Reaping"]
+        self.lines += REAPINGS
         record["has_calls"] = True
         record["snow"] = to_bits(self.deck.of_kind("snow"))
         record["reaping"] = 0, self.deck.dovolno.reaping, self.deck.dovolno.long_reaping
-        worths = {"high": 20, "creature": 10, "snow": 10, "bark": 5, "plain": 1}
-        record["worths"] = [max(map(worths.__getitem__, card.kinds), default=1) for card in self.deck.cards]
+        record["worths"] = self.deck.card_worths()
 
     def _set_options(self, record: np.void) -> None:
         super()._set_options(record)
@@ -188,3 +213,29 @@ class Prigorok(FishingGame):
     def _set_deck(self, record: np.void) -> None:
         record["snow_rule"] = SNOW_NEVER
         record["values"] = record["worths"] = [card.value for card in self.deck.cards]
+
+
+class KoiKoi(FishingGame):
+    name = "koikoi"
+    title = "Koi-Koi"
+    table_sizes = range(2, 3)
+    deals: ClassVar = {2: (8, 8)}
+    options_schema = KoiKoiOptions
+    num_actions = CARDS + 2
+    deck_schema = HanafudaDeck
+    deck_fields = ("raised", "dealer_points", "adding_calls")
+    calls = ("shōbu", "koi-koi")
+    winner_deals = True
+
+    def _set_deck(self, record: np.void) -> None:
+        self.lines.append(DEALERS_POINT)
+        for rule in "has_calls", "has_call_bonus", "redeals_hands", "last_turn_stops", "loser_pays":
+            record[rule] = True
+        record["snow_rule"] = SNOW_NEVER
+        record["dealer_points"] = self.deck.koikoi.dealer_points
+        record["adding_calls"] = self.deck.koikoi.adding_calls
+        record["worths"] = self.deck.card_worths()
+
+    def _set_options(self, record: np.void) -> None:
+        super()._set_options(record)
+        record["starting_points"] = self.starting_points = self.options.starting_points

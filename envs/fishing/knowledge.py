@@ -3,11 +3,12 @@
 import numpy as np
 
 from sunwise.envs.bits import bit, lowest, without_lowest
+from sunwise.envs.fishing.cards import months_of, whole_months
 from sunwise.envs.fishing.state import ALL_CARDS, CARDS, MAX_SEATS, MAX_STOCK, NO_CARD, PLAY, REAPING
 from sunwise.envs.jit import kernel
 from sunwise.envs.memory import scratch
 from sunwise.envs.streams import below, derive, shuffle
-from sunwise.envs.verbs import NOBODY, Record
+from sunwise.envs.verbs import NOBODY, Array, Record
 
 
 @kernel
@@ -44,8 +45,20 @@ def may_hold_snow(view: Record, seat: int) -> bool:
 
 
 @kernel
+def _implies_misdeal(view: Record, rules: Record, owners: Array, cards: Array) -> bool:
+    """Whether this placing of the unseen cards means that a seat was dealt a whole month."""
+    for seat in range(rules.players):
+        hand = 0
+        for place in range(len(cards)):
+            hand |= bit(cards[place]) if owners[place] == seat else 0
+        if whole_months(hand | view.played[seat]) & months_of(hand):
+            return True
+    return False
+
+
+@kernel
 def resample(view: Record, rules: Record, key: int) -> None:
-    """Uniform over the placings of the unseen cards that agree with what calls have proved."""
+    """Uniform over the placings of the unseen cards that agree with the deal's rules and the calls."""
     unseen = unseen_cards(view, rules, view.seat + 0)
     # Each unseen card's place: the stock from the bottom, then a seat for each card in a hand.
     owners, cards = scratch(CARDS, np.int8), scratch(CARDS, np.int8)
@@ -62,6 +75,9 @@ def resample(view: Record, rules: Record, key: int) -> None:
         cards[place] = lowest(rest)
         rest = without_lowest(rest)
     shuffle(cards, count, derive(key, count))
+    while rules.redeals_hands and _implies_misdeal(view, rules, owners, cards[:count]):
+        key = derive(key, count + 3)
+        shuffle(cards, count, key)
 
     if unseen & rules.snow and (view.snow_holder != NOBODY or view.snow_ruled_out):
         allowed, options, now = scratch(CARDS, np.int8), 0, 0

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sunwise.envs.bits import members
+from sunwise.envs.fishing.scoring import stake
 from sunwise.envs.fishing.state import CALL, NO_CARD, OVER, PLAY, REAPING, TAKE
 from sunwise.envs.verbs import NOBODY, TERMINATED
 
@@ -42,6 +43,8 @@ def render(game: "FishingGame", record: np.void) -> str:
         made = ", ".join(f"{name} {worth}" for name, worth in combinations.items())
         who = f"player_{seat}{_aside(', '.join(roles))}"
         lines.append(f"{who}: total {record['scores'][seat]}, {points} in captures{_aside(made)}")
+        if game.rules["has_call_bonus"][0] and (calls := record["continued"][seat]):
+            lines[-1] += f", {stake(record, game.rules[0], seat)[0]} with {calls} {game.calls[1]}"
         if viewer in (seat, NOBODY):
             lines.append(_row(game, "  hand", record["hands"][seat]))
         else:
@@ -64,7 +67,7 @@ def _prompt(game: "FishingGame", record: np.void) -> str:
     return {
         REAPING: f"{mover} may declare Reaping.",
         PLAY: f"{mover} to play.",
-        CALL: f"{mover} to call: «Довольно!» or «Продолжаем».",
+        CALL: f"{mover} to call: {' or '.join(game.calls)}.",
         OVER: "The round is over.",
     }[int(record["phase"])]
 
@@ -73,6 +76,8 @@ def render_round(game: "FishingGame", state: np.void, points: list[int]) -> str:
     results = []
     for seat, gained in enumerate(points):
         made = ", ".join(game.lines[line] for line in members(state["made"][seat]))
-        if gained or made:
+        if gained < 0:
+            results.append(f"player_{seat} paid {-gained}")
+        elif gained or made:
             results.append(f"player_{seat} scored {gained}{_aside(made)}")
     return f"Round {state['round']}: {'; '.join(results) or 'drawn'}."

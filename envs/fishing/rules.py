@@ -4,7 +4,7 @@ import numpy as np
 
 from sunwise.envs.bits import bit, lowest, size, without_lowest
 from sunwise.envs.fishing.cards import month_of, whole_months
-from sunwise.envs.fishing.scoring import has_new_combination, payout, score_seat
+from sunwise.envs.fishing.scoring import has_new_combination, payout, score_seat, stake
 from sunwise.envs.fishing.state import (
     CALL,
     CARDS,
@@ -31,6 +31,8 @@ def begin(state: Record, rules: Record, key: int, setup: Record) -> None:
     state.key = key
     state.seat = NOBODY
     state.starter = setup.dealer if setup.has_dealer else below(derive(key, np.int64(0)), rules.players)
+    for seat in range(rules.players):
+        state.scores[seat] = rules.starting_points
 
 
 @kernel
@@ -50,13 +52,21 @@ def deal(state: Record, rules: Record, setup: Record) -> None:
         while True:
             shuffle(deck, len(deck), key)
             lay_out(state, rules, deck)
-            if not whole_months(state.table):  # nobody could take those four
+            if not is_misdeal(state, rules):
                 break
             key = derive(key, len(deck))
     if rules.first_month:
         state.trump = month_of(4 * ((rules.first_month + state.round - 2) % MONTHS))
     state.status = PLAYING
     ask_about_reaping(state, rules, 0)
+
+
+@kernel
+def is_misdeal(state: Record, rules: Record) -> bool:
+    whole = whole_months(state.table)  # nobody could take those four
+    for seat in range(rules.players if rules.redeals_hands else 0):
+        whole |= whole_months(state.hands[seat])
+    return whole != 0
 
 
 @kernel
@@ -202,6 +212,8 @@ def end_turn(state: Record, rules: Record) -> None:
         note_snow_proof(state, rules, calls)
         if calls:
             state.phase = CALL
+            if rules.last_turn_stops and not state.hand_sizes[state.player]:
+                win_round(state, rules)
             return
     pass_turn(state, rules)
 
@@ -233,22 +245,32 @@ def pass_turn(state: Record, rules: Record) -> None:
         return
     if not rules.has_calls:
         score_everyone(state, rules)
+    elif rules.dealer_points:
+        line = bit(size(rules.combinations))  # the line after those
+        award(state, rules, state.starter + 0, rules.dealer_points, line)
     end_round(state, rules)
 
 
 @kernel
 def win_round(state: Record, rules: Record) -> None:
     """«Довольно!», or a declared Reaping: the mover alone scores."""
-    seat, hand = state.player, state.hands[state.player]
+    seat, hand = state.player + 0, state.hands[state.player]
     if state.phase == REAPING:
-        points = reaping_points(rules, hand)
+        points = payout(rules, reaping_points(rules, hand))
         made = bit(size(rules.combinations) + size(whole_months(hand)) - 1)  # the two lines after those
     else:
-        points, made = score_seat(rules, hand, state.captures[seat], state.trump)
-    state.scores[seat] += payout(rules, points)
+        points, made = stake(state, rules, seat)
+    award(state, rules, seat, points, made)
+    end_round(state, rules)
+
+
+@kernel
+def award(state: Record, rules: Record, seat: int, points: int, made: int) -> None:
+    state.scores[seat] += points
+    if rules.loser_pays:
+        state.scores[1 - seat] -= points
     state.made[seat] = made
     state.round_winners = bit(seat)
-    end_round(state, rules)
 
 
 @kernel
@@ -266,7 +288,8 @@ def score_everyone(state: Record, rules: Record) -> None:
 def end_round(state: Record, rules: Record) -> None:
     state.phase = OVER
     state.rounds_scored += 1
-    if state.round < rules.rounds:
+    ruined = rules.loser_pays and min(state.scores[0], state.scores[1]) <= 0
+    if state.round < rules.rounds and not ruined:
         state.status = ROUND_OVER
     else:
         state.status = TERMINATED

@@ -76,6 +76,26 @@ def payout(rules: Record, points: int) -> int:
 
 
 @kernel
+def call_bonus(rules: Record, points: int, made: int, continued: int) -> int:
+    """What a seat's calls of koi-koi add to the points of the combinations that it has `made`."""
+    if not rules.has_call_bonus or not continued:
+        return 0
+    raised = points
+    while made:
+        raised += rules.raised[lowest(made)]
+        made = without_lowest(made)
+    multiplying = continued - rules.adding_calls
+    return (raised * (1 + multiplying) if multiplying > 0 else raised + continued) - points
+
+
+@kernel
+def stake(state: Record, rules: Record, seat: int) -> tuple[int, int]:
+    """What stopping would pay this seat, and the combinations that would score."""
+    points, made = score_seat(rules, state.hands[seat], state.captures[seat], state.trump)
+    return payout(rules, points + call_bonus(rules, points, made, state.continued[seat] + 0)), made
+
+
+@kernel
 def has_new_combination(
     rules: Record, old_hand: int, old_cards: int, hand: int, cards: int, trump: int
 ) -> bool:

@@ -37,7 +37,7 @@ STATE = np.dtype(
         ("stock_size", "i1"),
         ("stock", "i1", (MAX_STOCK,)),  # hidden; the top is stock[stock_size - 1]
         ("hand_sizes", "i1", (MAX_SEATS,)),
-        ("continued", "i1", (MAX_SEATS,)),  # calls of «Продолжаем» in this round
+        ("continued", "i1", (MAX_SEATS,)),  # calls of «Продолжаем» or koi-koi in this round
         ("table", "i8"),
         ("trump", "i8"),  # the trump month's cards; empty in a game without one
         ("earlier_captures", "i8"),  # the mover's captures as this turn began
@@ -64,6 +64,13 @@ RULES = np.dtype(
         ("snow", "i8"),  # First Snow, as a set
         ("reaping", "i8", (3,)),  # points by whole months in the dealt hand; zeros for no Reaping
         ("doubling_from", "i8"),  # 0 for no doubling
+        ("redeals_hands", "?"),  # a whole month in a hand means a new deal, as one on the table does
+        ("last_turn_stops", "?"),  # a new combination on a seat's last turn stops with no call
+        ("loser_pays", "?"),  # points come out of the rival's total, and the match ends with that
+        ("starting_points", "i8"),
+        ("dealer_points", "i8"),  # what the dealer wins if nobody stops
+        ("has_call_bonus", "?"),  # continuing raises what a later stop pays
+        ("adding_calls", "i8"),  # how many calls add a point each, before further ones multiply instead
         ("values", "i8", (CARDS,)),  # what each captured card scores by itself
         ("worths", "i8", (CARDS,)),  # what `greedy` thinks of it
         # Combination k takes all of `required` and `need` of `pool`.
@@ -74,6 +81,7 @@ RULES = np.dtype(
         ("need", "i8", (MAX_COMBINATIONS,)),
         ("points", "i8", (MAX_COMBINATIONS,)),
         ("further", "i8", (MAX_COMBINATIONS,)),  # points for each pool card past `need`
+        ("raised", "i8", (MAX_COMBINATIONS,)),  # more points for a seat that has continued
         ("group", "i8", (MAX_COMBINATIONS,)),  # bits of the combinations of which only the best counts
         ("spoilable", "i8"),  # bits of the combinations that First Snow switches off
         # For estimates and features alone:

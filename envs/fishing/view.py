@@ -2,6 +2,7 @@
 
 from sunwise.envs.bits import members
 from sunwise.envs.fishing.knowledge import unseen_cards
+from sunwise.envs.fishing.scoring import stake
 from sunwise.envs.fishing.state import NO_CARD, PHASES
 from sunwise.envs.verbs import NOBODY
 from sunwise.envs.view import View
@@ -64,7 +65,7 @@ class FishingView(View):
 
     @property
     def continued(self) -> list[int]:
-        """By seat: how often it has said «Продолжаем» in this round."""
+        """By seat: how often it has continued in this round."""
         return self._by_seat("continued")
 
     @property
@@ -74,8 +75,13 @@ class FishingView(View):
 
     @property
     def points(self) -> list[int]:
-        """By seat: the points of its `combinations` and cards, before any doubling."""
+        """By seat: the points of its `combinations` and cards, before any doubling or bonus for its calls."""
         return [self.game.standing(self.record, seat)[0] for seat in range(self.players)]
+
+    @property
+    def stakes(self) -> list[int]:
+        """By seat: what stopping with its `points` would pay."""
+        return [stake(self.record, self.game.rules[0], seat)[0] for seat in range(self.players)]
 
     @property
     def first_snow_holder(self) -> int | None:

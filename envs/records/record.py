@@ -116,7 +116,7 @@ class Record:
         for number, each in enumerate(self.rounds, 1):
             where = f"round {number}"
             try:
-                _deal(table, each.deal)
+                deal_round(table, each.deal)
                 points = None
                 for move, action in enumerate(each.actions, 1):
                     where = f"round {number}, move {move}"
@@ -138,7 +138,8 @@ class Record:
             raise InputError(f"finished is {str(self.finished).lower()}, but after round {number} {truth}")
 
 
-def _deal(table: Tables, deal: Deal) -> None:
+def deal_round(table: Tables, deal: Deal) -> None:
+    """Starts the next round at a table of one lane, if the rules allow this deal."""
     state = table.states[0]
     whole_number("the starter", deal.starter, 0, table.game.players - 1)
     if not state["round"]:
