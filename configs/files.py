@@ -6,6 +6,7 @@ Every scalar stays text until a schema gives it a type. YAML's own guesses would
 
 import codecs
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,9 @@ import yaml
 
 from sunwise.configs.errors import InputError
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 100_000
 MAX_DEPTH = 20
-MAX_VALUES = 100_000  # after aliases are expanded
+MAX_VALUES = 10_000  # after aliases are expanded
 
 
 def read_text(path: Path) -> str:
@@ -51,8 +52,7 @@ def parse_yaml(text: str, source: str) -> Any:
     def build(node: yaml.Node, depth: int) -> Any:
         nonlocal values
         values += 1
-        if depth > MAX_DEPTH or values > MAX_VALUES:
-            raise InputError(f"{source} has more than {MAX_DEPTH} levels or {MAX_VALUES:,} values")
+        _check_size(depth, values, source)
         if isinstance(node, yaml.ScalarNode):
             return None if node.tag.endswith(":null") else node.value.strip()
         if isinstance(node, yaml.SequenceNode):
@@ -68,17 +68,36 @@ def parse_yaml(text: str, source: str) -> Any:
             mapping[key] = build(value_node, depth + 1)
         return mapping
 
-    lines = [line.rstrip() for line in text.splitlines()]  # YAML refuses a trailing tab
+    text = "\n".join(line.rstrip() for line in text.splitlines())  # YAML refuses a trailing tab
     try:
-        root = yaml.compose("\n".join(lines), Loader=yaml.SafeLoader)
+        _screen(text, source)
+        root = yaml.compose(text, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{source}{line}: not valid YAML: {error.problem}") from None
     except yaml.YAMLError:
         raise InputError(f"{source} holds characters that are not text") from None
-    except RecursionError:
-        raise InputError(f"{source} has more than {MAX_DEPTH} levels") from None
     return None if root is None else build(root, 0)
+
+
+def _check_size(depth: int, values: int, source: str) -> None:
+    if depth > MAX_DEPTH or values > MAX_VALUES:
+        raise InputError(f"{source} has more than {MAX_DEPTH} levels or {MAX_VALUES:,} values")
+
+
+def _screen(text: str, source: str) -> None:
+    """Stops early at a huge document, and at a decimal comma, which in brackets would part a number."""
+    depth = 0
+    for values, event in enumerate(yaml.parse(text, Loader=yaml.SafeLoader)):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        _check_size(depth, values, source)
+        if isinstance(event, yaml.ScalarEvent) and not event.style and re.fullmatch("-?0", event.value):
+            assert event.start_mark is not None
+            if number := re.match(r"-?0,\d+(?![\d.,e])", text[event.start_mark.index :]):
+                where = f"{source}, line {event.start_mark.line + 1}"
+                raise InputError(
+                    f"{where}: {number[0]!r} has a comma; write decimals as 0.5, and lists as [0, 5]"
+                )
 
 
 def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:

@@ -213,6 +213,6 @@ def _check_opponent(name: str, game: Game) -> None:
         load_agent(name, game)
     except InputError:
         base, _ = split_name(name)
-        if base.isidentifier() and fold(base) not in BUILT_IN:
-            error = InputError(unknown("opponent", base, (CURRENT, SNAPSHOTS, *BUILT_IN)))
-        raise InputError(f"opponents: {error}") from None
+        mistyped = base.isidentifier() and fold(base) not in BUILT_IN
+        cause = unknown("opponent", base, (CURRENT, SNAPSHOTS, *BUILT_IN)) if mistyped else error
+        raise InputError(f"opponents: {cause}") from None

@@ -4,7 +4,6 @@ from itertools import chain
 
 from fishing import referee
 from fishing.referee import HAND_AND_TABLE, NAME, cards, month, of_month, whole_months
-
 from sunwise.envs import make
 
 CALLS = {"stop": referee.STOP, "continue": referee.CONTINUE}

@@ -1,8 +1,8 @@
 """Each combination below, at and above its threshold. Cards have the referee's names."""
 
 import pytest
-from fishing.referee import cards
 
+from fishing.referee import cards
 from sunwise.envs import make_game
 from sunwise.envs.fishing.scorepad import score
 

@@ -1,9 +1,9 @@
 """The shipped deck, and deck files that a user has corrected or mistyped."""
 
 import pytest
+
 from fishing.deals import play, start
 from fishing.referee import BARKS, CREATURES, HIGH, PLAIN, SNOW, VALUE
-
 from sunwise.configs.errors import InputError
 from sunwise.envs import make_game
 from sunwise.envs.fishing.deck import DEFAULT_DECK

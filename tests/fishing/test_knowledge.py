@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from fishing.deals import play, start
 from fishing.referee import SNOW
 

@@ -6,9 +6,9 @@ from itertools import chain, product
 
 import numpy as np
 import pytest
+
 from fishing.deals import stacked_deal
 from fishing.referee import CONTINUE, NAMED, SNOW, STOP, TRIOS, Referee, margins
-
 from sunwise.agents import load_agent
 from sunwise.envs import make_batch
 

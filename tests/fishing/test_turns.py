@@ -1,9 +1,9 @@
 """Each ruling on turns, calls and rounds. Cards have the referee's names: `5a` is May's first plain card."""
 
 import pytest
+
 from fishing.deals import names, play, start, typed_deal
 from fishing.referee import CONTINUE, NAME, STOP, cards
-
 from sunwise.envs import make, make_batch
 
 pytestmark = pytest.mark.rules

@@ -7,7 +7,6 @@ A move is one of:  stock spring | take C7@summer | discard C7 | run W C4 C5 C6 |
 from copy import deepcopy
 
 from seasons.brute_force import month
-
 from sunwise.envs import make_game
 from sunwise.envs.seasons import actions
 from sunwise.envs.seasons.cards import card_name, parse_card

@@ -4,8 +4,8 @@ import random
 from itertools import chain
 
 import pytest
-from seasons.moves import SEASONS, allowed, at, deck, do, names
 
+from seasons.moves import SEASONS, allowed, at, deck, do, names
 from sunwise.envs.seasons import actions
 
 pytestmark = pytest.mark.rules

@@ -1,8 +1,8 @@
 """The worked examples of the rules, on the scorepad and at the table."""
 
 import pytest
-from seasons.moves import allowed, at, do, names
 
+from seasons.moves import allowed, at, do, names
 from sunwise.envs import make_game
 from sunwise.envs.seasons.scorepad import scorepad
 

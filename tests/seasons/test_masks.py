@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 import pytest
+
 from seasons import brute_force
 from seasons.brute_force import GAPS, SUITS, Meld, Position, face, is_wild, without
 from seasons.moves import SEASONS, deck, names
-
 from sunwise.envs import make_game
 from sunwise.envs.seasons import actions
 from sunwise.envs.seasons.cards import card_name

@@ -1,8 +1,8 @@
 """A test for each ruling and option, from the set-up to the scorepad."""
 
 import pytest
-from seasons.moves import allowed, at, deck, do, names
 
+from seasons.moves import allowed, at, deck, do, names
 from sunwise.envs import make, make_game
 from sunwise.envs.seasons.scorepad import scorepad
 

@@ -1,0 +1,76 @@
+"""Imports, start-up and the cache of compiled code."""
+
+import ast
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+LAYERS = ["configs", "envs", "agents", "evaluation", "training", "app"]
+ROOT = Path(__file__).parents[1]
+
+
+def python(code, folder, **environment):
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", code],
+        cwd=folder,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    imported, files = set(), list((ROOT / layer).rglob("*.py"))
+    for node in (node for path in files for node in ast.walk(ast.parse(path.read_bytes()))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            stem = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            imported |= {stem + alias.name for alias in node.names}
+    ours = {name.split(".")[1] for name in imported if name.startswith("sunwise.")}
+    assert layer in ours
+    assert ours <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_playing_imports_nothing_heavy_even_beside_a_users_own_envs(tmp_path):
+    (tmp_path / "envs").mkdir()
+    (tmp_path / "envs" / "__init__.py").write_text("raise SystemExit('ours was shadowed')")
+    code = """
+import sys
+import sunwise.app.cli
+from sunwise.agents import load_agent
+from sunwise.training import make_gym_env
+env = make_gym_env("dovolno")
+env.reset(seed=0)
+env.step(load_agent("ppo", env).act(env.view()))
+print(sorted({"torch", "matplotlib", "pandas", "fastapi", "ray"} & set(sys.modules)))
+"""
+    assert python(code, tmp_path) == "[]"
+
+
+def test_the_cache_follows_callees_and_the_bounds_flag_and_needs_no_writable_folder(tmp_path):
+    (package := tmp_path / "sample").mkdir()
+    header = "from sunwise.envs.jit import kernel\n"
+    (package / "outer.py").write_text(f"{header}from sample.inner import g\n@kernel\ndef f(a): return g(a)\n")
+    call = """
+import numpy
+from sample.outer import f
+try:
+    print(f(numpy.arange(9)[:3]), "cached" if f.stats.cache_hits else "compiled")
+except IndexError:
+    print("out of bounds")
+"""
+
+    def run(index, checked="0", cache=tmp_path / "cache"):
+        (package / "inner.py").write_text(f"{header}@kernel\ndef g(a): return a[{index}]\n")
+        return python(call, tmp_path, SUNWISE_CACHE_DIR=str(cache), NUMBA_BOUNDSCHECK=checked)
+
+    assert run(1) == "1 compiled"
+    assert run(1) == "1 cached"
+    assert run(5) == "5 compiled"
+    assert run(5, checked="1") == "out of bounds"
+    assert run(1, cache=package / "outer.py" / "impossible") == "1 compiled"

@@ -1,0 +1,101 @@
+"""The commands, as typed."""
+
+import json
+
+import pytest
+import yaml
+
+from sunwise.app.cli import main
+
+TINY = "--set steps=2000 --set ppo.games=32 --set ppo.rollout=2048 --set evaluation.curve_matches=4"
+
+
+@pytest.fixture
+def sunwise(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, status=0):
+        with pytest.raises(SystemExit) as ended:
+            main(command.split())
+        printed = capsys.readouterr()
+        assert ended.value.code == status, printed.err
+        return printed.err if status else printed.out
+
+    return run
+
+
+def test_train_prints_a_table_and_a_command_that_works(sunwise):
+    printed = sunwise(f"train dovolno-quick {TINY} --set evaluation.matches=10 --set players=3")
+    assert all(f"\n{baseline} " in printed for baseline in ("random", "greedy", "heuristic"))
+    suggestion = printed.splitlines()[-1].strip().removeprefix("sunwise ")
+    assert "3 players" in sunwise(f"{suggestion} --matches 6")
+
+
+def test_config_prints_yaml(sunwise):
+    config = yaml.safe_load(sunwise("config prigorok-quick --set seed=4 --set ppo.learning_rate=3e-4"))
+    assert (config["game"], config["seed"], config["rules"]["rounds"]) == ("prigorok", 4, 12)
+    assert config["ppo"]["learning_rate"] == [3e-4]
+
+
+def test_json_is_alone_on_standard_output_even_when_a_bot_prints(sunwise):
+    printed = json.loads(sunwise("tournament dovolno bots:Chatty greedy --matches 9 --rule rounds=1 --json"))
+    assert [(row["agent"], row["matches"]) for row in printed["results"]] == [
+        ("bots:Chatty", 10),
+        ("greedy", 10),
+    ]
+    for row in printed["results"]:
+        assert row["win_rate_ci"][0] <= row["win_rate"] <= row["win_rate_ci"][1]
+        assert row["margin_ci"][0] <= row["margin_per_round"] <= row["margin_ci"][1]
+
+
+def test_a_bot_in_the_current_folder_plays_and_its_name_is_not_markup(sunwise, tmp_path):
+    code = (
+        "class Bot:\n    def __init__(self, tag): pass\n    def act(self, view): return view.legal_actions[0]"
+    )
+    (tmp_path / "own_bot.py").write_text(code)
+    printed = sunwise("tournament Пригорок own_bot:Bot,tag=x[/bold] greedy random --matches 4 --details")
+    assert "own_bot:Bot,tag=x[/bold]" in printed
+    assert all(title in printed for title in ("Ratings", "Head to head", "dealer advantage", "Chirping"))
+
+
+def test_exploit_reports_gain_interval_and_budget(sunwise):
+    printed = json.loads(sunwise(f"exploit random --steps 2000 --matches 20 {TINY} --json"))
+    assert printed["gain_ci"][0] < printed["gain"] < printed["gain_ci"][1]
+    assert printed["budget"]["steps"] >= 2000
+
+
+def test_bench_measures_each_path(sunwise):
+    rows = json.loads(sunwise("bench prigorok --seconds 0.01 --repeats 2 --json"))["results"]
+    assert [row["clock"] for row in rows] == ["cpu", "cpu", "wall", "wall"]
+    assert all(row["per_second"] > 0 for row in rows)
+
+
+@pytest.mark.parametrize("command", ["", "train", "config", "exploit", "tournament", "bench"])
+def test_help_has_examples(sunwise, command):
+    assert f"  sunwise {command}" in sunwise(f"{command} --help").partition("Examples:")[2]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("train dovolno-quik", "did you mean 'dovolno-quick'"),
+        ("train missing.yaml", "missing.yaml"),
+        ("train dovolno-quick --set steps", "KEY=VALUE"),
+        ("train dovolno-quick --set ppo.gamma=2", "ppo.gamma"),
+        ("tournament dovolna greedy random", "did you mean 'dovolno'"),
+        ("tournament dovolno greedy", "2 to 32 agents"),
+        ("tournament dovolno greedy random --players 4", "2 to 3"),
+        ("tournament dovolno greedy random --rule doubling=maybe", "doubling"),
+        ("tournament dovolno greedy random --rule encoder=rich", "encoder"),
+        ("tournament dovolno greedy random --seed -1", "seed"),
+        ("tournament dovolno greedy random --matches many", "--matches"),
+        ("tournament dovolno greedy bots:Cheat", "bots:Cheat"),
+        ("exploit greedy --minutes 0", "minutes"),
+        ("bench --seconds 0", "--seconds"),
+    ],
+)
+def test_a_mistake_exits_with_2_and_leaves_nothing_behind(sunwise, tmp_path, command, message):
+    printed = sunwise(command, status=2)
+    assert message in printed
+    assert "Traceback" not in printed
+    assert not list(tmp_path.iterdir())
