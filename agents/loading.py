@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -16,7 +16,7 @@ from sunwise.agents.trained import TrainedAgent, shipped_weights
 from sunwise.agents.user_bot import UserBot, import_bot
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import parse_assignments
-from sunwise.configs.schema import Real, Schema, Whole, fold
+from sunwise.configs.schema import AnyCase, Real, Schema, Whole, fold
 from sunwise.envs import Game
 
 BASELINES = ("random", "greedy", "heuristic")
@@ -25,6 +25,10 @@ BUILT_IN = (*BASELINES, "search", "ppo")
 
 class TrainedSettings(Schema):
     temperature: Annotated[Real, Field(ge=0)] = 0.0
+
+
+class ShippedSettings(TrainedSettings):
+    reward: Annotated[Literal["margin", "win"], AnyCase] = "margin"  # what it was trained for
 
 
 class SearchSettings(Schema):
@@ -82,8 +86,12 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         caution = (1.0 if search.policy else 0.0) if search.caution is None else search.caution
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
     if word == "ppo" or is_path(base):
-        temperature = TrainedSettings.parse(settings, f"the agent {base}").temperature
-        path = shipped_weights(game) if word == "ppo" else Path(base).expanduser()
+        if word == "ppo":
+            shipped = ShippedSettings.parse(settings, "the agent ppo")
+            path, temperature = shipped_weights(game, shipped.reward), shipped.temperature
+        else:
+            path = Path(base).expanduser()
+            temperature = TrainedSettings.parse(settings, f"the agent {base}").temperature
         return TrainedAgent(game, Network(open_agent(path, game).weights), temperature, seed)
     if re.fullmatch(r"\w[\w.-]*:[\w.]+", base):
         return import_bot(base, game, seed, settings)

@@ -38,10 +38,13 @@ class TrainedAgent(Agent):
         return dict(zip(view.legal_actions, (odds / odds.sum()).tolist(), strict=True))
 
 
-def shipped_weights(game: Game) -> Path:
-    """The packaged agent for this table. A file's name gives its table sizes: `prigorok-3-7`."""
-    for path in sorted(WEIGHTS.glob(f"{game.name}-*.safetensors")):
-        sizes = [int(size) for size in path.stem.split("-")[1:]]
+def shipped_weights(game: Game, reward: str = "margin") -> Path:
+    """The packaged agent for this table. A file is named after its preset: `prigorok-3-7`, `dovolno-win-2`."""
+    prefix = f"{game.name}-" if reward == "margin" else f"{game.name}-{reward}-"
+    for path in sorted(WEIGHTS.glob(f"{prefix}[0-9]*.safetensors")):
+        sizes = [int(size) for size in path.stem.removeprefix(prefix).split("-")]
         if sizes[0] <= game.players <= sizes[-1]:
             return path
-    raise InputError(f"no ppo agent is shipped for {game.name} with {game.players} players")
+    raise InputError(
+        f"no ppo agent for reward={reward} is shipped for {game.name} with {game.players} players"
+    )
