@@ -80,6 +80,8 @@ class CardEnv(AECEnv):
 
         Rounds past those are shuffled. So is a Seasons round whose decks no longer fit how play went.
         """
+        if not deals:
+            raise InputError("there should be at least one deal to follow")
         self._begin(seed, self.game.setup_for(np.zeros(1, self.game.state_dtype)[0], deals[0]), deals)
 
     def _begin(self, seed: int | None, setup: np.ndarray, deals: Sequence[Deal]) -> None:
@@ -87,11 +89,13 @@ class CardEnv(AECEnv):
             self._key, self._matches = derive_keys(seed_key(seed, "deals"), _LANE), 0
         self._tables.begin(_LANE, derive_keys(self._key, self._matches), setup)
         self._matches += 1
+        self._take_seats()
         self._history, self._deals = History(), deals
         self._history.note_deal(self._tables, 0)
-        self._take_seats()
 
     def _take_seats(self) -> None:
+        """Plays on from whatever the tables hold, knowing nothing of its past."""
+        self._history, self._deals = History(whole=False), ()
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -194,7 +198,6 @@ class CardEnv(AECEnv):
         other = type(self)(self.game, self.encoder.name, self.reward, self.render_mode)
         other._key = derive_keys(seed_key(seed, "resample"), _LANE)
         other._tables = Tables.resampled(view.batch, other._key)
-        other._history.whole = False
         other._take_seats()
         return other
 

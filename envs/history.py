@@ -12,8 +12,8 @@ from sunwise.envs.verbs import ROUND_OVER
 class History:
     """One match. Deals are kept as the bytes of states, and turned into cards only for a record."""
 
-    def __init__(self) -> None:
-        self.whole = True  # whether it goes back to the first deal
+    def __init__(self, whole: bool = True) -> None:
+        self.whole = whole  # whether it goes back to the first deal
         self.finished = False
         self.actions: list[int] = []
         self.dealt: list[bytes] = []  # by round

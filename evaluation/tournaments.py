@@ -28,6 +28,7 @@ DEFAULT_MATCHES = 2000
 MAX_AGENTS = 32
 MAX_MATCHES = 10**10
 PILOT_DEALS = 200
+OUT_FILES = ("matches.csv", "summary.json", "report.html")
 
 # Told the stage ("pilot" or "matches"), the matches played and the matches due.
 Progress = Callable[[str, int, int], None]
@@ -109,6 +110,8 @@ def tournament(
 
     with ExitStack() as files:
         if out is not None:
+            if records is not None and Path(records).resolve() in [Path(out, n).resolve() for n in OUT_FILES]:
+                raise InputError(f"{records} is one of the report's own files; choose another name")
             claim_folder(out := Path(out))
         if records is not None:
             write = files.enter_context(record_writer(records))

@@ -31,9 +31,11 @@ def test_pettingzoo_seed_and_render(game, capsys):
 
 @every_game
 def test_registered_with_options(game):
-    env = pettingzoo.make("aec", f"sunwise/{game}-v0", players=3, rounds=1)
+    players = GAMES[game].table_sizes[-1]
+    env = pettingzoo.make("aec", f"sunwise/{game}-v0", players=players, rounds=1)
     env.reset(seed=0, options={"unknown": 1})
-    assert env.agents == ["player_0", "player_1", "player_2"]
+    assert env.agents == [f"player_{seat}" for seat in range(players)]
+    assert env.game.options.rounds == 1
 
 
 @every_table
@@ -121,7 +123,8 @@ def test_reset_without_a_seed_goes_on_to_the_seeds_next_match(game):
 
 @every_game
 def test_options_survive_use_reset_and_pickling(game):
-    options = {"players": 3, "rounds": 1, "reward": "win"}
+    players = GAMES[game].table_sizes[-1]
+    options = {"players": players, "rounds": 1, "reward": "win"}
     used = started(game, seed=9, **options)
     transcript(used)
     used = pickle.loads(pickle.dumps(used))
@@ -129,7 +132,7 @@ def test_options_survive_use_reset_and_pickling(game):
     fresh = started(game, seed=3, **options)
     assert transcript(used) == transcript(fresh)
     assert used.rewards == fresh.rewards
-    assert used.infos["player_2"]["round"] == 1
+    assert used.infos[f"player_{players - 1}"]["round"] == 1
 
 
 @every_game

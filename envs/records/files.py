@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.json_files import MAX_LINE, parse_object, read_lines
@@ -19,9 +19,16 @@ from sunwise.envs.records.record import Record, Round
 FORMAT = 1
 
 
+def _dealt(item: Any) -> Any:
+    """A card id, which may be in quotes, or a deck of card names."""
+    if isinstance(item, bool) or not isinstance(item, int | str):
+        raise ValueError(f"should be a card id or a deck of card names, not {item!r:.60}")
+    return int(item) if isinstance(item, str) and item.strip().isdecimal() else item
+
+
 class _Round(Schema):
     starter: Whole
-    deal: list[Any]
+    deal: list[Annotated[Any, BeforeValidator(_dealt)]]
     actions: list[Whole]
     scores: list[Whole] | None = None
 
@@ -43,7 +50,7 @@ def read_records(path: str | Path) -> Iterator[Record]:
     for number, text in read_lines(Path(path)):
         where = f"{path}, line {number}"
         data = parse_object(text, where)
-        check_format({fold(key): value for key, value in data.items()}, FORMAT, where)
+        check_format({fold(key): str(data[key])[:20] for key in data if fold(key) == "format"}, FORMAT, where)
         line = _Line.parse(data, where)
         try:
             game = _game(line.game, line.version, json.dumps([line.rules, line.deck]))

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_text
-from sunwise.configs.json_files import parse_object
+from sunwise.configs.json_files import MAX_LINE, parse_object
 from sunwise.configs.schema import Schema, Whole, whole_number
 from sunwise.envs import make_game
 from sunwise.envs.bits import members
@@ -114,7 +114,7 @@ def _match_files(path: Path) -> list[Path]:
 
 def read_match(path: Path) -> Record:
     """One file as a record. An InputError names the first capture, call or score that the rules deny."""
-    match = _Match.parse(parse_object(read_text(path), str(path)), str(path))
+    match = _Match.parse(parse_object(read_text(path, MAX_LINE), str(path)), str(path))
     try:
         return _convert(match)
     except InputError as error:

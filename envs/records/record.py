@@ -50,7 +50,7 @@ class Record:
     @classmethod
     def from_history(cls, game: Game, history: History, names: Sequence[str]) -> Self:
         if not history.whole:
-            raise RuntimeError("this match began in the middle of a round, so it has no record")
+            raise RuntimeError("this match began from a position, not from a deal, so it has no record")
         states = np.frombuffer(b"".join(history.dealt), game.state_dtype)
         deals = [Deal(int(state["starter"]), game.dealt_cards(state)) for state in states]
         actions = [history.actions[start:stop] for start, stop in pairwise([*history.firsts, None])]
