@@ -39,7 +39,7 @@ class TrainedAgent(Agent):
 
 
 def shipped_weights(game: Game, reward: str = "margin") -> Path:
-    """The packaged agent for this table. A file is named after its preset: `prigorok-3-7`, `dovolno-win-2`."""
+    """The packaged agent for this table. It is named after its preset: `prigorok-3-7`, `dovolno-win-2`."""
     prefix = f"{game.name}-" if reward == "margin" else f"{game.name}-{reward}-"
     for path in sorted(WEIGHTS.glob(f"{prefix}[0-9]*.safetensors")):
         sizes = [int(size) for size in path.stem.removeprefix(prefix).split("-")]

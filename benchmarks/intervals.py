@@ -42,9 +42,7 @@ def main() -> None:
     parser.add_argument("--deals", type=int, default=50, help="in each of them")
     args = parser.parse_args()
     seeds = range(FIRST_SEED + 1, FIRST_SEED + 1 + args.trials)
-    print(
-        f"{args.trials} tournaments of {args.deals} deals, seeds from {seeds[0]}; the truth is their pooled result."
-    )
+    print(f"{args.trials} tournaments of {args.deals} deals, seeds from {seeds[0]}; the truth is their mean.")
     print("\n| Table | Margin covered | Win rate covered | Width with replay |\n|---|--:|--:|--:|")
     for name, players, rounds in TABLES:
         game = make_game(name, players=players, rounds=rounds)

@@ -211,7 +211,7 @@ def resolve(config: Config, source: str = "the config") -> Config:
 def _check_opponent(name: str, game: Game) -> None:
     try:
         load_agent(name, game)
-    except InputError:
+    except InputError as error:
         base, _ = split_name(name)
         mistyped = base.isidentifier() and fold(base) not in BUILT_IN
         cause = unknown("opponent", base, (CURRENT, SNAPSHOTS, *BUILT_IN)) if mistyped else error
