@@ -35,10 +35,13 @@ class Agent(ABC):
 
     def check(self, views: Views) -> None:
         """Refuses views that compiled code could not safely be given."""
-        if (views.game.name, views.game.deck_id) != (self.game.name, self.game.deck_id):
-            raise InputError(f"{self.name} was loaded for another game or deck than this {views.game.name}")
+        self.check_game(views.game)
         if not views.counts.all():
             raise InputError(f"{self.name} was given the view of a seat that is not to move")
+
+    def check_game(self, game: Game) -> None:
+        if (game.name, game.deck_id) != (self.game.name, self.game.deck_id):
+            raise InputError(f"{self.name} was loaded for another game or deck than this {game.name}")
 
     @abstractmethod
     def decide(self, views: Views) -> np.ndarray:

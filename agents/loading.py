@@ -47,7 +47,8 @@ def load_agent(name: Any, env: Any, seed: int | None = None) -> Agent:
     game = env if isinstance(env, Game) else getattr(getattr(env, "unwrapped", env), "game", None)
     if not isinstance(game, Game):
         raise InputError(f"load_agent needs a Sunwise environment, not {type(env).__name__}")
-    if isinstance(name, Agent):
+    if isinstance(name, Agent) and type(name).__module__.startswith("sunwise."):  # others' moves are checked
+        name.check_game(game)
         return name
     if not isinstance(name, str | Path):
         return UserBot(game, name, getattr(name, "name", type(name).__name__))

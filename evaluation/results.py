@@ -1,6 +1,7 @@
 """What a tournament found, as DataFrames and as JSON."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -167,6 +168,9 @@ class Results:
     def summary(self) -> dict[str, Any]:
         """Everything but the single matches, ready for JSON. An end that cannot be given is None."""
         sections = ("differences", "head_to_head", "seats", "turn_order", "combinations")
+        standings = json_records(self.table.join(self.ratings.drop(columns="agent")))
+        for row in standings:  # the other sections name an agent by its label, which tells repeats apart
+            row["label"], row["agent"] = row["agent"], re.sub(r" #\d+$", "", row["agent"])
         return {
             "format": FORMAT,
             "game": self.game.name,
@@ -176,7 +180,7 @@ class Results:
             "seed": self.seed,
             "matches_per_lineup": self.matches_per_lineup,
             "lineups": self.lineups,
-            "results": json_records(self.table.join(self.ratings.drop(columns="agent"))),
+            "results": standings,
             **{name: json_records(getattr(self, name)) for name in sections},
         }
 

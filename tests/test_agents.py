@@ -92,6 +92,8 @@ def test_agents_refuse_a_view_that_is_off_turn_or_of_another_game():
         bot.act(env.view(next(name for name in env.agents if name != env.agent_selection)))
     with pytest.raises(ValueError, match="another game"):
         bot.act(started("seasons").view())
+    with pytest.raises(ValueError, match="another game"):
+        load_agent(bot, make("seasons"))
     with pytest.raises(ValueError, match="takes a view"):
         bot.act(env.observe("player_0"))
 

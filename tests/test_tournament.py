@@ -24,6 +24,7 @@ def test_a_mirror_match_cancels_exactly(game, players):
     assert results.table["agent"].tolist() == ["greedy", "greedy #2"]
     assert results.table["margin_per_round"].tolist() == pytest.approx([0, 0])
     assert results.table["win_rate"].tolist() == pytest.approx([1 / players] * 2)
+    assert [row["agent"] for row in results.summary()["results"]] == ["greedy", "greedy"]
     assert results.verdicts() == ["The difference between greedy and greedy #2 is within noise."]
 
 
