@@ -42,11 +42,11 @@ class BatchHistory:
 
     def note_step(self, tables: Tables, actions: np.ndarray, outcome: Outcome) -> None:
         self._steps.append(actions.astype(np.int16))
-        for lane in np.flatnonzero(outcome.status):
+        for lane in np.flatnonzero(outcome.status).tolist():
             self._lanes[lane].note_end(tables, lane, outcome.points)
 
     def note_deals(self, tables: Tables, outcome: Outcome) -> None:
-        for lane in np.flatnonzero(outcome.status == ROUND_OVER):
+        for lane in np.flatnonzero(outcome.status == ROUND_OVER).tolist():
             self._lanes[lane].note_deal(tables, lane, len(self._steps))
 
     def __iter__(self) -> Iterator[History]:

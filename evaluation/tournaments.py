@@ -93,7 +93,7 @@ def tournament(
             raise BotError(f"in the tournament with seed {seed}, {error}") from error.__cause__
         return tally
 
-    rows = []
+    rows: list[Any] = []
 
     def keep(played: Played) -> None:
         for lane, history in enumerate(played.history or ()):
