@@ -7,7 +7,9 @@ import pytest
 from sunwise.envs import GAMES, make
 
 TABLES = [
-    (name, players) for name, game in GAMES.items() for players in (game.table_sizes[0], game.table_sizes[-1])
+    (name, players)
+    for name, game in GAMES.items()
+    for players in sorted({game.table_sizes[0], game.table_sizes[-1]})
 ]
 every_game = pytest.mark.parametrize("game", GAMES)
 every_table = pytest.mark.parametrize(("game", "players"), TABLES)
