@@ -188,8 +188,9 @@ def test_nothing_is_overwritten(tmp_path):
         (TEXT.replace("\n", " \t\n\n\ufeff ").replace(",", " , ").rstrip(), "utf-8"),
         (TEXT.replace('"dovolno"', '" «Довольно!»"').replace('"rounds"', '"Rounds"'), "utf-8"),
         (TEXT.replace('"rotate"', '"ROTATE"').replace(",7,", ',"7",').replace(" C7", " c7"), "utf-8"),
+        (TEXT.replace(",7,", ",7.0,"), "utf-8"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_files_read_alike_however_they_were_saved(text, encoding, read):
     assert "".join(as_line(each.after().record(each.names)) for each in read(text, encoding)) == TEXT
@@ -247,6 +248,7 @@ def test_the_first_fault_is_named_with_its_line(game, path, change, cause, read)
     [
         ("\n \n", "holds no records"),
         (LINES["dovolno"][:200], "line 1: not valid JSON: it ends too soon"),
+        (json.dumps(json.loads(LINES["dovolno"]), indent=1), "line 1: this is JSON over many lines"),
         ("[1]", "line 1 should hold a JSON object"),
         ('{"game": 1, "game": 2}', "line 1: the key 'game' is repeated"),
         ("[" * 100_000, "line 1 has more than 20 levels"),
@@ -255,7 +257,7 @@ def test_the_first_fault_is_named_with_its_line(game, path, change, cause, read)
         ('{"format": ' + "1" * 5000 + "}", "too many digits"),
         (b"\x98\xff", "is not text"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_is_no_record_is_refused(text, cause, read):
     with pytest.raises(InputError, match=cause):

@@ -20,7 +20,9 @@ FORMAT = 1
 
 
 def _dealt(item: Any) -> Any:
-    """A card id, which may be in quotes, or a deck of card names."""
+    """A card id, which may be in quotes or have a point, or a deck of card names."""
+    if isinstance(item, float) and item.is_integer():
+        return int(item)
     if isinstance(item, bool) or not isinstance(item, int | str):
         raise ValueError(f"should be a card id or a deck of card names, not {item!r:.60}")
     return int(item) if isinstance(item, str) and item.strip().isdecimal() else item
@@ -49,6 +51,8 @@ def read_records(path: str | Path) -> Iterator[Record]:
     empty = True
     for number, text in read_lines(Path(path)):
         where = f"{path}, line {number}"
+        if text in ("[", "{"):
+            raise InputError(f"{where}: this is JSON over many lines, but a record is one object on one line")
         data = parse_object(text, where)
         check_format({fold(key): str(data[key])[:20] for key in data if fold(key) == "format"}, FORMAT, where)
         line = _Line.parse(data, where)
