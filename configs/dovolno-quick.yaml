@@ -1,10 +1,12 @@
-# A strong two-player «Довольно!» opponent in a few minutes.
+# A strong two-player «Довольно!» opponent in about two minutes.
 format: 1
 game: dovolno
 seed: 0
 players: 2
-steps: 10_000_000
+steps: 4_000_000
 opponents:
   current: 0.9
   snapshots: 0.05
   heuristic: 0.05
+league:
+  size: 4

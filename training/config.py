@@ -42,7 +42,7 @@ class PPOConfig(Schema):
     batch_size: Annotated[Whole, Field(ge=2)] = 2048
     epochs: Count = 1
     learning_rate: Schedule = Field(default=[4e-3, 0.0])
-    entropy: Schedule = Field(default=[0.035, 0.005])
+    entropy: Schedule = Field(default=[0.1, 0.005])
     gamma: Fraction = 1.0
     gae_lambda: Fraction = 0.8
     clip_range: Positive = 0.2
