@@ -1,10 +1,14 @@
-# A strong Koi-Koi opponent in a few minutes.
+# A strong Koi-Koi opponent in about two minutes.
 format: 1
 game: koikoi
 seed: 0
 players: 2
-steps: 10_000_000
+steps: 4_000_000
 opponents:
   current: 0.9
   snapshots: 0.05
   heuristic: 0.05
+league:
+  size: 4
+ppo:
+  reward_scale: 10
