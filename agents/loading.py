@@ -8,6 +8,7 @@ from pydantic import Field
 
 from sunwise.agents.agent_file import open_agent
 from sunwise.agents.base import Agent
+from sunwise.agents.calls import with_calls
 from sunwise.agents.compiled import CompiledAgent
 from sunwise.agents.network import Network
 from sunwise.agents.search import SearchAgent
@@ -39,6 +40,7 @@ def load_agent(name: Any, env: Any, seed: int | None = None) -> Agent:
 
     A name is `random`, `greedy`, `heuristic`, `search`, `ppo`, the path of a run folder or agent
     file, or `module:attribute`; settings follow commas. An object with `act(view)` works too.
+    In a game with calls, any name takes `calls=stop|continue|threshold-N|rollout|rule|own`.
     """
     game = env if isinstance(env, Game) else getattr(getattr(env, "unwrapped", env), "game", None)
     if not isinstance(game, Game):
@@ -47,7 +49,13 @@ def load_agent(name: Any, env: Any, seed: int | None = None) -> Agent:
         return name
     if not isinstance(name, str | Path):
         return UserBot(game, name, getattr(name, "name", type(name).__name__))
-    agent = _build(*split_name(str(name)), game, seed)
+    base, settings = split_name(str(name))
+    calls = [settings.pop(key) for key in list(settings) if fold(key) == "calls"]
+    if len(calls) > 1:
+        raise InputError(f"the agent {base} sets 'calls' twice")
+    agent = _build(base, settings, game, seed)
+    if calls:
+        agent = with_calls(agent, calls[0], seed)
     agent.name = str(name)
     return agent
 
@@ -71,7 +79,9 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
     word = fold(base)
     if word in BASELINES:
         if settings:
-            raise InputError(f"the agent {word} takes no settings, but was given {', '.join(settings)}")
+            raise InputError(
+                f"the agent {word} takes no settings other than calls, but was given {', '.join(settings)}"
+            )
         return CompiledAgent(game, strategy(word, game), seed)
     if word == "search":
         search = SearchSettings.parse(settings, "the agent search")

@@ -1,6 +1,5 @@
 """Search by sampling: deal the hidden cards afresh, and play each legal move out to the round's end."""
 
-import hashlib
 import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -9,8 +8,8 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.compiled import CompiledAgent, choose
+from sunwise.agents.rollouts import play_out, view_keys
 from sunwise.envs import Game, Views
-from sunwise.envs.lanes import WAIT
 from sunwise.envs.memory import copy_record
 from sunwise.envs.rewards import margins
 from sunwise.envs.streams import derive, derive_keys
@@ -99,8 +98,7 @@ class SearchAgent(Agent):
 
     def _key_of(self, view: Views) -> int:
         """Chance depends on the agent's seed and the view alone, so one view always gets one move."""
-        digest = hashlib.blake2b(view.records.tobytes(), digest_size=8).digest()
-        return derive(self._key, int.from_bytes(digest, signed=True))
+        return int(view_keys(view, self._key)[0])
 
     def sample_margins(self, view: Views, threads: int = 1) -> np.ndarray:
         """For a batch of one view: the seat's margin in this round, samples × legal moves."""
@@ -131,8 +129,5 @@ class SearchAgent(Agent):
         tables = tables.take(np.repeat(np.arange(len(keys)), len(moves)))
         policy = self.policy.reseeded(int(keys[0]))
         gains = tables.play(np.tile(moves, len(keys))).points
-        while len(playing := np.flatnonzero(tables.counts)):
-            actions = np.full(len(tables), WAIT)
-            actions[playing] = policy.decide(tables.views(playing))
-            gains += tables.play(actions).points
+        gains += play_out(tables, lambda at, lanes: policy.decide(at.views(lanes)))
         return gains.reshape(len(keys), len(moves), -1)

@@ -55,6 +55,13 @@ def mean(values: np.ndarray) -> Estimate:
     return ratio(values, np.ones(len(values)))
 
 
+def row_means(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`mean` for each row of two or more columns: the values, the low ends and the high ends."""
+    count, centres = values.shape[1], values.mean(axis=1)
+    half = _quantile(count) * values.std(axis=1, ddof=1) / count**0.5
+    return centres, centres - half, centres + half
+
+
 def ratio_difference(first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray]) -> Estimate:
     """One `ratio` minus another that was measured on the same groups."""
     (a, a_errors), (b, b_errors) = _linearised(*first), _linearised(*second)

@@ -1,0 +1,54 @@
+"""Plays many lanes on to the end of their round, for search and for valuing calls."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sunwise.agents.base import Agent
+from sunwise.envs import Views
+from sunwise.envs.lanes import WAIT
+from sunwise.envs.streams import derive_keys
+from sunwise.envs.tables import Tables
+
+# Gives an action for each of some lanes that have a move to make.
+Mover = Callable[[Tables, np.ndarray], np.ndarray]
+
+
+def view_keys(views: Views, key: int) -> np.ndarray:
+    """A key for each view that depends on `key` and that view alone, not on the batch that it is in."""
+    rows = views.records.view(np.uint8).reshape(len(views), -1)
+    digests = b"".join(hashlib.blake2b(row.tobytes(), digest_size=8).digest() for row in rows)
+    return derive_keys(key, np.frombuffer(digests, ">i8"))
+
+
+def seated(agents: Sequence[Agent], seats: np.ndarray | int, key: int) -> Mover:
+    """The first agent moves for each lane's seat in `seats`, and the last for every other seat."""
+    own, others = (
+        agents[index].reseeded(int(each))
+        for index, each in zip((0, -1), derive_keys(key, [0, 1]), strict=True)
+    )
+
+    def move(tables: Tables, lanes: np.ndarray) -> np.ndarray:
+        actions = tables.options[lanes, 0].astype(np.int64)
+        free = tables.counts[lanes] > 1
+        mine = agents[0] is agents[-1] or (tables.states["player"] == seats)[lanes]
+        for agent, chosen in (own, free & mine), (others, free & np.logical_not(mine)):
+            if chosen.any():
+                actions[chosen] = agent.decide(tables.views(lanes[chosen]))
+        return actions
+
+    return move
+
+
+def play_out(tables: Tables, move: Mover, pause: Callable[[Tables], np.ndarray] | None = None) -> np.ndarray:
+    """Plays each lane until its round ends or `pause` marks it. Gives the points scored, lanes × seats."""
+    before = tables.scores
+    while True:
+        playing = tables.counts > 0
+        lanes = np.flatnonzero(playing if pause is None else playing & ~pause(tables))
+        if not len(lanes):
+            return tables.scores - before
+        actions = np.full(len(tables), WAIT)
+        actions[lanes] = move(tables, lanes)
+        tables.play(actions)

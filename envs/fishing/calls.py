@@ -1,0 +1,110 @@
+"""What a call is about: what stopping pays, and the things that a person at the table can count."""
+
+import numpy as np
+
+from sunwise.configs.errors import InputError
+from sunwise.envs.bits import lowest, size, without_lowest
+from sunwise.envs.fishing.cards import months_of
+from sunwise.envs.fishing.knowledge import unseen_cards
+from sunwise.envs.fishing.outlook import captured_cards, missing, threat, wanted_cards
+from sunwise.envs.fishing.scoring import best_of, in_force, score_seat
+from sunwise.envs.fishing.state import CALL, REAPING, STOP
+from sunwise.envs.game import Game
+from sunwise.envs.jit import kernel
+from sunwise.envs.layout import put_all
+from sunwise.envs.rewards import margins
+from sunwise.envs.tables import Tables
+from sunwise.envs.verbs import Array, Record
+from sunwise.envs.view import Views
+
+FAR = 4  # a need of this many cards stands for any more, and for a combination out of reach
+
+COUNTED = (
+    "turns",  # cards in the caller's hand
+    "need",  # the fewest captures that would make or grow one of its combinations
+    "useful",  # cards in its hand that would do so by themselves, once captured
+    "ready",  # cards in its hand that would add points by capturing from the table as it lies
+    "matches",  # cards in its hand that can capture
+    "rival_need",  # `need` for the nearest rival who still has a turn
+    "rival_outs",  # unseen cards with which a rival would add points from the table as it lies
+    "rival_points",  # the most that a rival's captures are worth now
+    "rival_threat",  # the most that they would be worth after one of the outs; 0 with no outs
+)
+FEATURES = ("points", "reaping", *COUNTED)
+
+
+def has_calls(game: Game) -> bool:
+    return game.engine == "fishing" and bool(game.rules["has_calls"][0])
+
+
+def require_calls(game: Game) -> None:
+    if not has_calls(game):
+        raise InputError(f"{game.name} has no call to stop or continue")
+
+
+def at_call(at: Tables | Views) -> np.ndarray:
+    """Which lanes or views must choose between stopping and continuing. Reaping counts as a call."""
+    phases = (at.states if isinstance(at, Tables) else at.records)["phase"]
+    return (at.counts > 0) & ((phases == CALL) | (phases == REAPING))
+
+
+def stopped(views: Views) -> tuple[Tables, np.ndarray]:
+    """The tables after each caller stops, and the points that this pays, calls × seats."""
+    tables = Tables.resampled(views, np.zeros(len(views), np.int64))
+    return tables, tables.play(np.full(len(views), STOP)).points
+
+
+def margin_of(seats: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """For points of lanes × seats: the margin of one seat in each lane."""
+    return margins(points)[np.arange(len(seats)), seats]
+
+
+def call_features(views: Views) -> dict[str, np.ndarray]:
+    """Each of FEATURES for views at a call. `points` is what stopping pays, doubling included."""
+    counted = np.zeros((len(views), len(COUNTED)), np.float32)
+    _count_each(views.records, views.game.rules, counted)
+    points = stopped(views)[1][np.arange(len(views)), views.records["seat"]]
+    columns = points, views.records["phase"] == REAPING, *counted.T
+    return {name: column.astype(np.int32) for name, column in zip(FEATURES, columns, strict=True)}
+
+
+@kernel
+def _nearest(view: Record, rules: Record, seat: int) -> tuple[int, int]:
+    """The fewest cards that would add to the seat's points, and the cards that would do it alone."""
+    cards = view.captures[seat]
+    lost = captured_cards(view, rules) & ~cards
+    fewest, enough, among = FAR, 0, in_force(rules, view.hands[seat], cards)
+    while among and view.hand_sizes[seat]:
+        k = lowest(among)
+        among = without_lowest(among)
+        wanted = wanted_cards(rules, k, cards, view.trump) & ~lost
+        outdone = best_of(rules, rules.group[k], cards, view.trump)[0] >= rules.points[k]
+        if wanted and (rules.further[k] or not outdone):
+            lacking = max(missing(rules, k, cards, lost, view.trump), 1)
+            fewest = min(fewest, lacking)
+            enough |= wanted if lacking == 1 else 0
+    return fewest, enough
+
+
+@kernel
+def _count_each(views: Array, all_rules: Array, out: Array) -> None:
+    rules = all_rules[0]
+    for i in range(len(views)):
+        view = views[i]
+        me = view.seat + 0
+        hand, cards, unseen = view.hands[me], view.captures[me], unseen_cards(view, rules, me)
+        need, enough = _nearest(view, rules, me)
+        _, ready = threat(rules, in_force(rules, hand, cards), cards, view.trump, view.table, hand)
+        rival_need, rival_outs, rival_points, rival_threat = FAR, 0, 0, 0
+        for seat in range(rules.players):
+            if seat != me and view.hand_sizes[seat]:
+                taken = view.captures[seat]
+                held, _ = score_seat(rules, view.hands[seat], taken, view.trump)
+                among = in_force(rules, view.hands[seat], taken)
+                most, outs = threat(rules, among, taken, view.trump, view.table, unseen)
+                rival_need = min(rival_need, _nearest(view, rules, seat)[0])
+                rival_outs, rival_points = max(rival_outs, outs), max(rival_points, held)
+                rival_threat = max(rival_threat, held + most if outs else 0)
+        matches = size(hand & months_of(view.table))
+        at = put_all(out[i], 0, (size(hand), need, size(hand & enough), ready, matches))
+        put_all(out[i], at, (rival_need, rival_outs, rival_points, rival_threat))

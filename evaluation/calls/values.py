@@ -1,0 +1,152 @@
+"""What stopping and continuing are worth at a call, from the caller's view alone."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sunwise.agents import BUILT_IN, Agent, load_agent
+from sunwise.agents.calls import LANES, continued, sample_keys, stand_in
+from sunwise.agents.rollouts import view_keys
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import whole_number
+from sunwise.envs import Game, View, Views
+from sunwise.envs.fishing.calls import at_call, margin_of, require_calls, stopped
+from sunwise.envs.streams import seed_key
+from sunwise.evaluation.calls.odds import MatchOdds
+from sunwise.evaluation.statistics import Estimate, row_means
+
+SAMPLES = 2000
+MAX_SAMPLES = 1_000_000
+_KEPT_ODDS = 8
+_odds: dict[tuple[Any, ...], MatchOdds] = {}
+
+
+class CallValue(NamedTuple):
+    """Margins are this round's, as `reward="margin"` pays them. Intervals are 95%, over the samples."""
+
+    points: int  # what stopping, or declaring Reaping, pays the caller
+    stop_margin: float
+    continue_margin: Estimate
+    gain: Estimate  # continuing less stopping
+    caller_wins: float  # these three are the chances of the round's endings after continuing
+    rival_wins: float
+    drawn: float
+    match_if_stop: float  # the chance of winning the match; a win shared among k counts 1/k
+    match_if_continue: Estimate
+
+
+def default_policy(game: Game) -> Agent:
+    """The shipped `ppo`, or `heuristic` for a deck or table that has none."""
+    try:
+        return load_agent("ppo", game, 0)
+    except InputError:
+        return load_agent("heuristic", game, 0)
+
+
+def load_players(game: Game, policy: Any, rivals: Any) -> list[Agent]:
+    """The agent that plays on for the caller, and the one for its rivals (default: the same)."""
+    require_calls(game)
+    own = default_policy(game) if policy is None else load_agent(policy, game, 0)
+    agents = [own, own if rivals is None else load_agent(rivals, game, 0)]
+    for agent in agents:
+        if (agent.game.name, agent.game.deck_id) != (game.name, game.deck_id):
+            raise InputError(f"{agent.name} was loaded for another game or deck than this {game.name}")
+        if agent.threadsafe and stand_in(agent) is not agent:
+            raise InputError(f"{agent.name} plays rollouts of its own, so it is too slow to play these")
+    return agents
+
+
+def match_odds(game: Game, agents: Sequence[Agent], names: Sequence[Any]) -> MatchOdds:
+    """Kept between calls for built-in agents, whose names always mean the same play."""
+    if not all(name is None or (isinstance(name, str) and name in BUILT_IN) for name in names):
+        return MatchOdds(game, agents)
+    key = game.name, game.rules.tobytes(), *names
+    if key not in _odds and len(_odds) >= _KEPT_ODDS:
+        _odds.clear()
+    return _odds.setdefault(key, MatchOdds(game, agents))
+
+
+def appraise(
+    views: Views, agents: Sequence[Agent], odds: MatchOdds | None, samples: int, key: int
+) -> pd.DataFrame:
+    """`value_calls` for checked arguments. Without `odds` the match's columns are NaN."""
+    step = max(LANES // samples, 1)
+    parts = [
+        _appraise_part(
+            views.take(np.arange(start, min(start + step, len(views)))), agents, odds, samples, key
+        )
+        for start in range(0, len(views), step)
+    ]
+    return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+
+def _appraise_part(
+    views: Views, agents: Sequence[Agent], odds: MatchOdds | None, samples: int, key: int
+) -> dict[str, np.ndarray]:
+    callers, keys = views.records["seat"].astype(np.int64), view_keys(views, key)
+    results = []
+    for done in range(0, samples, LANES):
+        batch = range(done, min(done + LANES, samples))
+        tables, points = continued(views, sample_keys(keys, batch), agents)
+        seats = np.repeat(callers, len(batch))
+        made = tables.states["made"][:, : views.game.players] != 0
+        won = made[np.arange(len(seats)), seats]
+        endings = won, made.any(axis=1) & ~won, ~made.any(axis=1)
+        match = odds.after_round(tables, seats) if odds else np.full(len(seats), np.nan)
+        results.append(np.reshape([margin_of(seats, points), match, *endings], (5, len(views), -1)))
+    margin, match, *chances = np.concatenate(results, axis=2)
+
+    tables, points = stopped(views)
+    stop_margin = margin_of(callers, points)
+    columns = {"points": points[np.arange(len(views)), callers], "stop_margin": stop_margin}
+    columns |= _interval("continue_margin", margin) | _interval("gain", margin - stop_margin[:, None])
+    for name, happened in zip(("caller_wins", "rival_wins", "drawn"), chances, strict=True):
+        columns[name] = happened.mean(axis=1)
+    columns["match_if_stop"] = odds.after_round(tables, callers) if odds else np.full(len(views), np.nan)
+    return columns | {name: ends.clip(0, 1) for name, ends in _interval("match_if_continue", match).items()}
+
+
+def _interval(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), row_means(values), strict=True))
+
+
+def value_calls(
+    views: Views, policy: Any = None, rivals: Any = None, samples: int = SAMPLES, seed: int = 0
+) -> pd.DataFrame:
+    """A row for each view, with the fields of CallValue; an interval's ends are NAME_low and NAME_high.
+
+    Args:
+        views: each at a call or asked about Reaping, and of the seat that must answer.
+        policy: who plays on for the caller, later calls included: anything that `load_agent` takes.
+            Default: the shipped `ppo`, or `heuristic` for a deck that has none.
+        rivals: who plays on for the other seats. Default: `policy`.
+        samples: deals of the hidden cards for each call.
+        seed: with policies that use no chance, a row depends on its view and the seed alone.
+    """
+    if not isinstance(views, Views) or not len(views):
+        raise InputError("value_calls takes a batch of one or more views, such as batch.views().take(…)")
+    agents = load_players(views.game, policy, rivals)
+    samples = whole_number("samples", samples, 2, MAX_SAMPLES)
+    if len(others := np.flatnonzero(~at_call(views))):
+        which = "this view" if len(views) == 1 else f"view {others[0]}"
+        raise InputError(f"{which} is not at a call: its seat has no choice of stopping or continuing")
+    odds = match_odds(views.game, agents, (policy, rivals))
+    return appraise(views, agents, odds, samples, seed_key(seed, "values"))
+
+
+def value_call(
+    view: View, policy: Any = None, rivals: Any = None, samples: int = SAMPLES, seed: int = 0
+) -> CallValue:
+    """`value_calls` for one view."""
+    if not isinstance(view, View):
+        raise InputError(f"value_call takes a view, such as env.view(), not {type(view).__name__}")
+    row: Any = value_calls(view.batch, policy, rivals, samples, seed).to_dict("records")[0]
+    fields: dict[str, Any] = {
+        name: Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"])
+        if f"{name}_low" in row
+        else row[name]
+        for name in CallValue._fields
+    }
+    return CallValue(**fields)
