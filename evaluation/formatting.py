@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sunwise.evaluation.results import Results
+from sunwise.evaluation.statistics import Estimate
 
 Row = Mapping[Any, Any]
 
@@ -17,7 +18,11 @@ class TextTable(NamedTuple):
 
 
 def _interval(row: Row, name: str, stem: str, style: str) -> str:
-    value, *ends = (row[key] for key in (name, f"{stem}_low", f"{stem}_high"))
+    return interval(Estimate(row[name], row[f"{stem}_low"], row[f"{stem}_high"]), style)
+
+
+def interval(estimate: Estimate, style: str) -> str:
+    value, *ends = estimate
     if math.isnan(value):
         return "-"
     if any(map(math.isnan, ends)):

@@ -16,9 +16,9 @@ from sunwise.evaluation.results import Results
 P = ParamSpec("P")
 
 
-def _styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
+def styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
     @wraps(draw)
-    def styled(*args: P.args, **kwargs: P.kwargs) -> Figure:
+    def drawn(*args: P.args, **kwargs: P.kwargs) -> Figure:
         with mpl.rc_context(
             {
                 "text.parse_math": False,  # a name with dollar signs stays text
@@ -30,7 +30,7 @@ def _styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
         ):
             return draw(*args, **kwargs)
 
-    return styled
+    return drawn
 
 
 def _short(name: str) -> str:
@@ -49,7 +49,7 @@ def _dots(axes: Axes, frame: pd.DataFrame, name: str, stem: str, even: float, la
     axes.grid(axis="y", color="0.93")
 
 
-@_styled
+@styled
 def standings(results: Results) -> Figure:
     figure = Figure(figsize=(9, 1 + 0.45 * len(results.agents)))
     left, middle, right = figure.subplots(1, 3, sharey=True)
@@ -62,7 +62,7 @@ def standings(results: Results) -> Figure:
     return figure
 
 
-@_styled
+@styled
 def head_to_head(results: Results) -> Figure:
     names, count = results.agents, len(results.agents)
     matrix = (
@@ -79,7 +79,7 @@ def head_to_head(results: Results) -> Figure:
     return figure
 
 
-@_styled
+@styled
 def combinations(results: Results) -> Figure:
     lines, count = results.game.lines, len(results.agents)
     figure = Figure(figsize=(9, 3.8))
@@ -97,7 +97,7 @@ def combinations(results: Results) -> Figure:
     return figure
 
 
-@_styled
+@styled
 def learning_curve(curve: pd.DataFrame, title: str) -> Figure:
     """A panel for each baseline and a line for each table size, from a run's curve.csv."""
     baselines = list(dict.fromkeys(curve["baseline"]))

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -25,10 +26,28 @@ def append_matches(folder: Path, rows: pd.DataFrame) -> None:
     rows.to_csv(path, mode="a", header=not path.exists(), index=False)
 
 
-def _inline(figure: Figure) -> str:
+def as_png(figure: Figure, dpi: int = 130) -> bytes:
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=130)
-    return "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+    figure.savefig(image, format="png", dpi=dpi)
+    return image.getvalue()
+
+
+def write_page(
+    path: Path,
+    kind: str,
+    heading: str,
+    note: str,
+    remarks: Sequence[str],
+    tables: Sequence[formatting.TextTable],
+    images: Mapping[str, bytes],
+) -> None:
+    """A page that needs no other file. `images` are PNGs, by the title of the table that each follows."""
+    template = jinja2.Template(
+        Path(__file__).with_name("report.html.jinja").read_text("utf-8"), autoescape=True
+    )
+    inline = {title: base64.b64encode(image).decode() for title, image in images.items()}
+    page = template.render(kind=kind, heading=heading, note=note, remarks=remarks, tables=tables, images=inline)
+    write_atomically(path, page)
 
 
 def write_report(folder: Path, results: Results) -> None:
@@ -39,13 +58,8 @@ def write_report(folder: Path, results: Results) -> None:
         "Head to head": plots.head_to_head,
         "Combinations": plots.combinations,
     }
-    template = jinja2.Template(
-        Path(__file__).with_name("report.html.jinja").read_text("utf-8"), autoescape=True
-    )
-    page = template.render(
-        results=results,
-        summary=summary,
-        tables=formatting.all_tables(results),
-        images={title: _inline(draw(results)) for title, draw in figures.items()},
-    )
-    write_atomically(folder / "report.html", page)
+    images = {title: as_png(draw(results)) for title, draw in figures.items()}
+    options = [f"{option}={value}" for option, value in summary["rules"].items() if value is not None]
+    note = f"{', '.join([summary['environment'], *options])}. Every deal was played in each rotation of the seats."
+    tables = formatting.all_tables(results)
+    write_page(folder / "report.html", "tournament", results.heading, note, results.verdicts(), tables, images)

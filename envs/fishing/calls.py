@@ -20,6 +20,7 @@ from sunwise.envs.view import Views
 FAR = 4  # a need of this many cards stands for any more, and for a combination out of reach
 
 COUNTED = (
+    "held",  # what the caller's combinations are worth before any doubling
     "turns",  # cards in the caller's hand
     "need",  # the fewest captures that would make or grow one of its combinations
     "useful",  # cards in its hand that would do so by themselves, once captured
@@ -46,6 +47,11 @@ def at_call(at: Tables | Views) -> np.ndarray:
     """Which lanes or views must choose between stopping and continuing. Reaping counts as a call."""
     phases = (at.states if isinstance(at, Tables) else at.records)["phase"]
     return (at.counts > 0) & ((phases == CALL) | (phases == REAPING))
+
+
+def is_asked(seats: np.ndarray | int, tables: Tables) -> np.ndarray:
+    """`at_call` for one seat in each lane."""
+    return at_call(tables) & (tables.states["player"] == seats)
 
 
 def stopped(views: Views) -> tuple[Tables, np.ndarray]:
@@ -93,6 +99,7 @@ def _count_each(views: Array, all_rules: Array, out: Array) -> None:
         view = views[i]
         me = view.seat + 0
         hand, cards, unseen = view.hands[me], view.captures[me], unseen_cards(view, rules, me)
+        own, _ = score_seat(rules, hand, cards, view.trump)
         need, enough = _nearest(view, rules, me)
         _, ready = threat(rules, in_force(rules, hand, cards), cards, view.trump, view.table, hand)
         rival_need, rival_outs, rival_points, rival_threat = FAR, 0, 0, 0
@@ -106,5 +113,5 @@ def _count_each(views: Array, all_rules: Array, out: Array) -> None:
                 rival_outs, rival_points = max(rival_outs, outs), max(rival_points, held)
                 rival_threat = max(rival_threat, held + most if outs else 0)
         matches = size(hand & months_of(view.table))
-        at = put_all(out[i], 0, (size(hand), need, size(hand & enough), ready, matches))
+        at = put_all(out[i], 0, (own, size(hand), need, size(hand & enough), ready, matches))
         put_all(out[i], at, (rival_need, rival_outs, rival_points, rival_threat))

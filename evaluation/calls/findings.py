@@ -1,0 +1,220 @@
+"""The study's answers, as tables. Every interval is 95%, with whole matches as its groups."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sunwise.agents.call_rule import shipped_rule
+from sunwise.evaluation.calls.fitting import below, fit_threshold
+from sunwise.evaluation.calls.sampling import Trials
+from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE
+from sunwise.evaluation.calls.studies import Study
+from sunwise.evaluation.calls.tabulate import Finding, bands, grid, mean_over, plain
+from sunwise.evaluation.statistics import ratio
+
+POINTS = [1, 2, 3, 5, 6, 8, 11]
+CLOSE = 1.0  # points; a call is close if the choosing samples put its two answers this near
+_GAIN = "The margin after continuing, less the margin for stopping, in points."
+_KEPT = "share of the best gain"
+
+
+def _calls(study: Study, name: str = MAIN, turns: int = 0) -> pd.DataFrame:
+    """The calls with at least this many turns left, without the questions about Reaping."""
+    calls = study.calls[name]
+    return calls[(calls["reaping"] == 0) & (calls["turns"] >= turns)]
+
+
+def by_turns(study: Study) -> Finding:
+    calls = _calls(study, turns=1)
+    cells = grid(calls, calls["gain"], bands(calls["points"], POINTS), bands(calls["turns"], [1, 2, 3, 4, 5]))
+    note = f"{_GAIN} Columns are the cards left in hand; with none, continuing can only lose."
+    return Finding("Gain from continuing, by points and turns left", note, "points", cells)
+
+
+def by_rival(study: Study) -> Finding:
+    calls = _calls(study, turns=2)
+    need, outs = calls["rival_need"], calls["rival_outs"] > 0
+    columns = {
+        "can score from the table": outs,
+        "1 card away": ~outs & (need == 1),
+        "2 cards away": ~outs & (need == 2),
+        "3+ cards away": ~outs & (need >= 3),
+    }
+    cells = grid(calls, calls["gain"], bands(calls["points"], POINTS), columns)
+    note = f"{_GAIN} With two or more turns left. In the last three columns no unseen card scores at once."
+    return Finding("Gain from continuing, by how near the rival is", note, "points", cells)
+
+
+def _by_standing(calls: pd.DataFrame, values: pd.Series) -> dict[str, dict[str, Any]]:
+    lead = calls["lead"]
+    rows = {
+        "behind by 16+": lead <= -16,
+        "behind by 6–15": lead.between(-15, -6),
+        "within 5": lead.between(-5, 5),
+        "ahead by 6–15": lead.between(6, 15),
+        "ahead by 16+": lead >= 16,
+    }
+    return grid(calls, values, rows, bands(calls["rounds_left"], [0, 1, 3, 6]))
+
+
+def by_lead(study: Study) -> Finding:
+    calls = _calls(study, turns=1)
+    calls = calls[calls["choosing_gain"].abs() <= CLOSE]
+    cells = _by_standing(calls, 100 * (calls["match_if_continue"] - calls["match_if_stop"]))
+    note = (
+        "The chance of winning the match after continuing, less that after stopping, in percentage points. "
+        f"For calls whose answers are within {CLOSE:g} point, by separate samples. Columns are rounds to come."
+    )
+    return Finding("Close calls, by lead and rounds left", note, "before the call", cells, "+.1f")
+
+
+def match_player(study: Study) -> Finding | None:
+    calls = _calls(study, turns=1)
+    if "match_player_continues" not in calls:
+        return None
+    cells = _by_standing(calls, calls["match_player_continues"].astype(float) - calls["agent_continues"])
+    note = "Its rate of continuing less the studied agent's, at the same calls. Columns are rounds to come."
+    return Finding("How much more often ppo,reward=win continues", note, "before the call", cells, "+.0%")
+
+
+def by_rules(study: Study) -> Finding:
+    cells: dict[str, dict[str, Any]] = {}
+    for name in (name for name in (MAIN, DOUBLING, THREE) if name in study.calls):
+        calls = _calls(study, name, turns=2)
+        for row, inside in bands(calls["held"], [1, 2, 3, 5, 6, 7, 8, 10]).items():
+            cells.setdefault(row, {})[name] = mean_over(calls[inside], calls["gain"])
+    note = f"{_GAIN} With two or more turns left. Rows are the points before doubling."
+    return Finding("Doubling, and a third player", note, "points", cells)
+
+
+def reaping(study: Study) -> Finding | None:
+    cells = {}
+    for name in (name for name in (MAIN, THREE) if name in study.calls):
+        if len(calls := study.calls[name].query("reaping == 1")):
+            gain = mean_over(calls, calls["gain"])
+            cells[name] = {"questions": len(calls), "gain from declining": gain}
+    return Finding("Reaping", "Declining less declaring, in points.", "setting", cells) if cells else None
+
+
+def _policies(study: Study, name: str) -> dict[str, np.ndarray]:
+    """Each policy's totals on the test deals."""
+    trials, fitting = study.testing[name], study.fitting[name]
+    threshold, careful = fit_threshold(fitting), fit_threshold(fitting, last_turn_stops=True)
+    shipped = shipped_rule(study.settings[name].game)
+    answers = {
+        "stop": np.zeros(len(trials.calls), bool),
+        "continue": np.ones(len(trials.calls), bool),
+        f"threshold-{threshold}": below(trials, threshold),
+        f"threshold-{careful}, but stop on the last turn": below(trials, careful, last_turn_stops=True),
+        "rule": shipped.continues(trials.calls),
+    }
+    if study.rules[name] != shipped:
+        answers["the rule fitted here"] = study.rules[name].continues(trials.calls)
+    answers["own"] = trials.calls["own"].to_numpy()
+    return {row: trials.totals(each) for row, each in answers.items()} | {"rollout": trials.rollout_totals()}
+
+
+def policies(study: Study, name: str = MAIN) -> Finding:
+    trials, totals = study.testing[name], _policies(study, name)
+    best = max(totals, key=lambda row: totals[row].sum())
+    cells = {
+        row: {
+            "gain over always stopping": trials.gain(each) if row != "stop" else "0",
+            "less the best": trials.lead(each, totals[best]) if row != best else "best",
+            _KEPT: ratio(each, totals[best]) if "rule" in row and best != "stop" else "",
+        }
+        for row, each in totals.items()
+    }
+    note = (
+        f"Points a round over {trials.rounds.sum():,} rounds, with the same cards and card play. Rivals make "
+        "their own calls. Thresholds and rules were chosen on other deals; `rule` is the shipped one."
+    )
+    title = "Call policies" + ("" if name == MAIN else f", {name}")
+    return Finding(title, note, "calls=", cells, "+.3f", (_KEPT,))
+
+
+def rule(study: Study, name: str = MAIN) -> Finding:
+    fitted = study.rules[name]
+    lines = zip(fitted.in_words(), [*fitted.written(), ""], strict=True)
+    cells = {words: {"as written in call_rules.yaml": written} for words, written in lines}
+    note = f"Fitted on {study.fitting[name].rounds.sum():,} rounds."
+    return Finding("The rule fitted here" + ("" if name == MAIN else f", {name}"), note, "line", cells)
+
+
+def _robustness_row(study: Study, name: str, trials: Trials) -> dict[str, Any]:
+    calls = _calls(study, name, turns=3)
+    few, threatened = calls["held"] <= 2, calls["rival_outs"] > 0
+    kinds = {
+        "1–2 points, rival cannot score": few & ~threatened,
+        "1–2 points, rival can": few & threatened,
+        "8+ points": calls["held"] >= 8,
+    }
+    row = {kind: mean_over(calls[inside], calls["gain"]) for kind, inside in kinds.items()}
+    fitted = study.rules.get(name, study.rules[MAIN])
+    row["the rule"] = trials.gain(trials.totals(fitted.continues(trials.calls)))
+    return row | {"own calls": trials.gain(trials.totals(trials.calls["own"].to_numpy()))}
+
+
+def robustness(study: Study) -> Finding:
+    cells = {name: _robustness_row(study, name, trials) for name, trials in study.testing.items()}
+    note = (
+        "First the gain from continuing with three or more turns left, by whether an unseen card lets a rival "
+        "score from the table. Then the points a round that the fitted rule and the agent's own calls gain "
+        "over always stopping. Neither was fitted again, except for three players."
+    )
+    return Finding("Other readings and opponents", note, "setting", cells)
+
+
+def checks(study: Study) -> Finding:
+    calls = study.calls[MAIN]
+    gain, own = calls["gain"], calls["agent_continues"].astype(float)
+    measures = {
+        "the agent continues": calls["agent_continues"],
+        "its regret, choosing and valuing by separate samples": ((calls["choosing_gain"] > 0) - own) * gain,
+        "the same, overstated by using one sample for both": ((gain > 0) - own) * gain,
+        "margin with the real hidden cards, less the estimate": calls["actual_margin"] - calls["continue_margin"],
+    }
+    cells = {row: {"a call": mean_over(calls, values)} for row, values in measures.items()}
+    note = "A regret below zero means that the agent's calls beat those chosen from so few samples."
+    return Finding("Checks on the estimates", note, "measure", cells, "+.3f", ("the agent continues",))
+
+
+def findings(study: Study) -> dict[str, Finding]:
+    """Those that apply to the study's game, in the order of the report."""
+    found = {
+        "turns": by_turns(study),
+        "rival": by_rival(study),
+        "lead": by_lead(study),
+        "match_player": match_player(study),
+        "rules": by_rules(study),
+        "reaping": reaping(study),
+        "policies": policies(study),
+        "rule": rule(study),
+        "policies_for_three": policies(study, THREE) if THREE in study.rules else None,
+        "rule_for_three": rule(study, THREE) if THREE in study.rules else None,
+        "robustness": robustness(study),
+        "checks": checks(study),
+    }
+    return {key: finding for key, finding in found.items() if finding is not None}
+
+
+def heading(study: Study) -> str:
+    _, game, agents, *_ = study.settings[MAIN]
+    count = len(study.calls[MAIN])
+    return f"{game.title}, {game.players} players: {count:,} calls of {agents[0].name}, seed {study.seed}"
+
+
+def summary(study: Study) -> dict[str, Any]:
+    """What summary.json and --json hold."""
+    _, game, agents, *_ = study.settings[MAIN]
+    return {
+        "format": 1,
+        "game": game.name,
+        "rules": game.options.model_dump(mode="json"),
+        "agent": agents[0].name,
+        "seed": study.seed,
+        "calls": len(study.calls[MAIN]),
+        "fitted_rules": {name: fitted.written() for name, fitted in study.rules.items()},
+        "findings": {key: plain(finding.cells) for key, finding in findings(study).items()},
+    }

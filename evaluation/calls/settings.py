@@ -1,0 +1,80 @@
+"""The rules, decks and opponents that a study compares with its main setting."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from sunwise.agents import Agent, load_agent
+from sunwise.agents.trained import TrainedAgent
+from sunwise.configs.errors import InputError
+from sunwise.envs import Game
+from sunwise.envs.fishing.deck import load_deck
+from sunwise.envs.fishing.game import Dovolno
+from sunwise.evaluation.calls.odds import MatchOdds
+from sunwise.evaluation.calls.tasks import Setting
+from sunwise.evaluation.calls.values import load_players
+
+MAIN, DOUBLING, THREE = "main", "doubling", "3 players"
+OPPONENTS = ("heuristic", "greedy")
+
+# Other readings of what the shipped deck assumes, as changes to its combinations.
+READINGS: dict[str, dict[str, dict[str, Any]]] = {
+    "Revels takes Thaw": {"Revels": {"cards": ["Thaw", "Birch Sap"]}},
+    "Harvest and Revels take other pairs": {
+        "Harvest": {"cards": ["Hive", "Bee"]},
+        "Revels": {"cards": ["Maslenitsa", "Solstice"]},
+    },
+    "high combinations add up": {name: {"group": None} for name in ("High Time", "Summer", "Year", "Sunwise")},
+}
+
+
+def _changed(game: Game, **options: Any) -> Game:
+    return type(game)(**{**game.options.model_dump(), **options})
+
+
+def _with_reading(game: Game, changes: dict[str, dict[str, Any]]) -> Game:
+    deck = load_deck().model_dump()
+    for combination in deck["dovolno"]["combinations"]:
+        combination.update(changes.get(combination["name"], {}))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "deck.yaml"
+        path.write_text(yaml.safe_dump(deck), "utf-8")
+        return _changed(game, deck=path)
+
+
+def _moved(agent: Agent, name: Any, game: Game) -> Agent:
+    """The agent for another reading of the deck. A network sees combinations, not cards, so it can follow."""
+    if isinstance(agent, TrainedAgent):
+        moved = TrainedAgent(game, agent.network, agent.temperature, 0)
+        moved.name = agent.name
+        return moved
+    return load_players(game, name, None)[0]
+
+
+def settings(game: Game, agent: Any) -> Iterator[Setting]:
+    """The main setting first. Each of the others differs from it in one thing."""
+    agents = load_players(game, agent, None)
+    match_player = None
+    with suppress(InputError):  # none is shipped for most tables
+        match_player = load_agent("ppo,reward=win", game, 0)
+    yield Setting(MAIN, game, agents, MatchOdds(game, agents), match_player)
+    if isinstance(game, Dovolno):
+        options = game.options
+        if not options.doubling:
+            yield Setting(DOUBLING, _changed(game, doubling=True), agents)
+        if game.players == 2:
+            yield Setting(THREE, three := _changed(game, players=3), load_players(three, agent, None))
+        for rule in "hand", "captures", "never":
+            if rule != options.first_snow:
+                yield Setting(f"first_snow={rule}", _changed(game, first_snow=rule), agents)
+        for name, changes in READINGS.items() if options.deck is None else ():
+            other = _with_reading(game, changes)
+            with suppress(InputError):  # the agent is tied to its deck
+                yield Setting(name, other, [_moved(agents[0], agent, other)] * 2)
+    for name in OPPONENTS:
+        if name != agents[0].name:
+            yield Setting(f"against {name}", game, [agents[0], load_agent(name, game, 0)])

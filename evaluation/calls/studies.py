@@ -1,0 +1,130 @@
+"""Runs the call study: plans its tasks, runs them on worker threads, and merges the results in order."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sunwise.agents.call_rule import CallRule
+from sunwise.agents.search import cores
+from sunwise.configs.errors import InputError
+from sunwise.configs.files import claim_folder
+from sunwise.configs.schema import whole_number
+from sunwise.envs import Game, make_game
+from sunwise.envs.streams import derive, seed_key
+from sunwise.evaluation.calls.fitting import fit_rule
+from sunwise.evaluation.calls.sampling import GROUP, Trials
+from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE, settings
+from sunwise.evaluation.calls.tasks import Setting, Task, TrialTask, ValueTask, run_task
+from sunwise.evaluation.tournaments import Progress
+
+CALLS = 100_000
+QUICK_CALLS = 2000
+MAX_CALLS = 5_000_000
+SAMPLES, CHOOSING_SAMPLES = 64, 32  # for each call of the main setting
+VARIANT_SAMPLES = 16  # other settings give only means over many calls
+_TASK_CALLS = 1250
+_TASK_GROUPS = 64
+
+
+@dataclass
+class Study:
+    """All that a study measured, by the name of the setting."""
+
+    seed: int
+    settings: dict[str, Setting]
+    calls: dict[str, pd.DataFrame]  # a row for each call
+    fitting: dict[str, Trials]  # on which rules and thresholds are chosen
+    testing: dict[str, Trials]  # other deals, on which they are measured
+    rules: dict[str, CallRule]
+
+
+def _pieces(total: int, most: int) -> Iterator[tuple[int, int]]:
+    return enumerate(min(most, total - start) for start in range(0, total, most))
+
+
+def plan(chosen: Sequence[Setting], calls: int, seed: int) -> list[Task]:
+    """Every size is in proportion to `calls`."""
+    tasks: list[Task] = []
+    for setting in chosen:
+        main, fitted = setting.name == MAIN, setting.name in (MAIN, THREE)
+        wanted = calls if main else calls * 3 // 10 if setting.name in (DOUBLING, THREE) else calls // 10
+        samples = (SAMPLES, CHOOSING_SAMPLES) if main else (VARIANT_SAMPLES, 0)
+        key = seed_key(seed, f"calls of {setting.name}")
+        tasks += [ValueTask(setting, derive(key, i), n, *samples) for i, n in _pieces(wanted, _TASK_CALLS)]
+        rounds = calls * (2 if main else 1 if fitted else 0.5)
+        groups = max(int(rounds / GROUP / setting.game.rules["rounds"][0]), 8)
+        for purpose in ("fit", "test") if fitted else ("test",):
+            key, rollouts = seed_key(seed, f"{purpose} of {setting.name}"), fitted and purpose == "test"
+            size = max(_TASK_GROUPS, -(-groups // 1000))
+            count = -(-groups // size)  # equal pieces, since a tiny last one might hold no call
+            each = -(-groups // count)
+            tasks += [TrialTask(setting, derive(key, i), each, purpose, rollouts) for i in range(count)]
+    return tasks
+
+
+def merge(chosen: Sequence[Setting], tasks: Sequence[Task], results: Sequence[Any], seed: int) -> Study:
+    """The study from each task's result."""
+    parts: dict[str, dict[str, list[Any]]] = {"calls": {}, "fit": {}, "test": {}}
+    for task, result in zip(tasks, results, strict=True):
+        kind = task.purpose if isinstance(task, TrialTask) else "calls"
+        earlier = parts[kind].setdefault(task.setting.name, [])
+        if kind == "calls" and earlier:
+            result = result.assign(match=result["match"] + earlier[-1]["match"].max() + 1)
+        earlier.append(result)
+    calls = {name: pd.concat(frames, ignore_index=True) for name, frames in parts["calls"].items()}
+    fitting, testing = ({name: Trials.join(each) for name, each in parts[key].items()} for key in ("fit", "test"))
+    rules = {name: fit_rule(trials) for name, trials in fitting.items()}
+    return Study(seed, {setting.name: setting for setting in chosen}, calls, fitting, testing, rules)
+
+
+def _results(tasks: Sequence[Task], workers: int) -> Iterator[Any]:
+    if workers == 1 or not all(agent.threadsafe for task in tasks for agent in task.setting.agents):
+        yield from map(run_task, tasks)
+        return
+    with ThreadPoolExecutor(workers) as pool:
+        yield from pool.map(run_task, tasks)
+
+
+def study(
+    game: str | Game = "dovolno",
+    agent: Any = None,
+    calls: int = CALLS,
+    seed: int = 0,
+    *,
+    workers: int | None = None,
+    out: str | Path | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Study:
+    """Collects and values calls, and tries call policies. The result depends on the seed alone.
+
+    Args:
+        game: a name, with its rule options as further keywords, or a Game.
+        agent: who plays the cards at every seat (default: the shipped `ppo`, if there is one).
+        calls: how many to value in the main setting. All other sizes follow from it.
+        workers: threads (default: all cores).
+        out: a new folder for calls.csv, summary.json, report.html and the figures.
+    """
+    if isinstance(game, Game) and options:
+        raise InputError(f"a Game already has its options, so {', '.join(options)} cannot be set")
+    game = game if isinstance(game, Game) else make_game(game, **options)
+    calls, seed = whole_number("calls", calls, 100, MAX_CALLS), whole_number("seed", seed, 0)
+    workers = whole_number("workers", cores() if workers is None else workers, 1, 1024)
+    chosen = list(settings(game, agent))
+    tasks, results, report = plan(chosen, calls, seed), [], progress or (lambda *_: None)
+    if out is not None:
+        claim_folder(Path(out))
+    report("study", 0, len(tasks))
+    for result in _results(tasks, workers):
+        results.append(result)
+        report("study", len(results), len(tasks))
+    found = merge(chosen, tasks, results, seed)
+    if out is not None:
+        from sunwise.evaluation.calls.report import write_study  # plotting is slow to import
+
+        write_study(Path(out), found)
+    return found

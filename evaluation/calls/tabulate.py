@@ -1,0 +1,84 @@
+"""Tables of estimates, as text and as JSON."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sunwise.evaluation.formatting import TextTable, interval
+from sunwise.evaluation.statistics import Estimate, proportion, ratio
+
+FEWEST = 30  # calls; a cell with fewer is left empty
+EMPTY = Estimate(math.nan, math.nan, math.nan)
+
+
+class Finding(NamedTuple):
+    """A table whose cells are estimates, counts or text, by row and then by column."""
+
+    title: str
+    note: str
+    corner: str  # what the rows are
+    cells: dict[str, dict[str, Any]]
+    style: str = "+.2f"
+    rates: tuple[str, ...] = ()  # the rows and columns that are shown as percentages instead
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(column for row in self.cells.values() for column in row))
+
+    def _shown(self, row: str, column: str) -> str:
+        cell = self.cells[row].get(column, "")
+        if isinstance(cell, Estimate):
+            return interval(cell, ".1%" if {row, column} & set(self.rates) else self.style)
+        return f"{cell:,}" if isinstance(cell, int) else str(cell)
+
+    def text(self) -> TextTable:
+        rows = [[row, *(self._shown(row, column) for column in self.columns)] for row in self.cells]
+        return TextTable(self.title, self.note, [self.corner, *self.columns], rows)
+
+    def frame(self) -> pd.DataFrame:
+        """The table as text, for a notebook to show."""
+        _, _, header, rows = self.text()
+        return pd.DataFrame(rows, columns=header).set_index(self.corner)
+
+
+def plain(data: Any) -> Any:
+    """Data that JSON can hold: an estimate becomes its value and interval, and NaN becomes None."""
+    if isinstance(data, Estimate):
+        return {"value": plain(data.value), "ci": [plain(data.low), plain(data.high)]}
+    if isinstance(data, Mapping):
+        return {key: plain(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [plain(value) for value in data]
+    return None if isinstance(data, float) and not math.isfinite(data) else data
+
+
+def mean_over(calls: pd.DataFrame, values: pd.Series, fewest: int = FEWEST) -> Estimate:
+    """The mean of `values` at these calls, or their rate if they are truths. Matches are the groups."""
+    if len(calls) < fewest:
+        return EMPTY
+    _, match = np.unique(calls["match"], return_inverse=True)
+    sums, counts = np.bincount(match, values[calls.index].to_numpy(float)), np.bincount(match)
+    return proportion(sums, counts) if values.dtype == bool else ratio(sums, counts)
+
+
+def bands(values: pd.Series, starts: list[int]) -> dict[str, pd.Series]:
+    """Which values fall in each band, by its label. The last band has no end."""
+    found = {}
+    for start, stop in zip(starts, [*starts[1:], None], strict=True):
+        label = f"{start}+" if stop is None else str(start) if stop == start + 1 else f"{start}–{stop - 1}"
+        found[label] = values.between(start, math.inf if stop is None else stop - 1)
+    return found
+
+
+def grid(
+    calls: pd.DataFrame, values: pd.Series, rows: Mapping[str, pd.Series], columns: Mapping[str, pd.Series]
+) -> dict[str, dict[str, Any]]:
+    """The mean of `values` over the calls of each row and column."""
+    matches = calls[["match"]]
+    return {
+        row: {column: mean_over(matches[inside & among], values) for column, among in columns.items()}
+        for row, inside in rows.items()
+    }
