@@ -21,9 +21,10 @@ WORDS = {
     "need": "you are {} card(s) from more points",
     "useful": "{} card(s) in your hand would add points once captured",
     "ready": "{} card(s) in your hand can add points from the table",
+    "helpers": "{} uncaptured card(s) would each add to your points",
     "rival_need": "the nearest rival is {} card(s) from scoring",
     "rival_outs": "{} unseen card(s) would let a rival score from the table",
-    "rival_threat": "a rival could win {} point(s) from the table",
+    "rival_new_outs": "{} unseen card(s) would let a rival score from a card laid since its turn",
 }
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.agents.call_rule import CallRule, shipped_rule
 from sunwise.agents.compiled import CompiledAgent
+from sunwise.agents.reading import guessed, learn_reading
 from sunwise.agents.rollouts import play_out, seated, view_keys
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.strategies import strategy
@@ -31,14 +32,16 @@ _CLEAR = 3.0  # standard errors
 CallPolicy = Callable[[Views, int], np.ndarray]
 
 
-def continued(views: Views, keys: np.ndarray, agents: Sequence[Agent]) -> tuple[Tables, np.ndarray]:
+def continued(
+    views: Views, keys: np.ndarray, agents: Sequence[Agent], reading: np.ndarray | None
+) -> tuple[Tables, np.ndarray]:
     """Deals the hidden cards afresh for each of `keys` (calls × samples), continues, and ends the round.
 
     The first agent plays on for the caller, and the last for its rivals. Gives the tables and the
     points scored (lanes × seats), with each call's samples in adjacent lanes.
     """
     copies = views.take(np.repeat(np.arange(len(views)), keys.shape[1]))
-    tables = Tables.resampled(copies, keys.ravel())
+    tables = guessed(copies, keys.ravel(), reading)
     points = tables.play(np.full(len(tables), CONTINUE)).points
     return tables, points + play_out(tables, seated(agents, copies.records["seat"], int(keys[0, 0])))
 
@@ -49,7 +52,7 @@ def sample_keys(call_keys: np.ndarray, samples: range) -> np.ndarray:
     return keys.reshape(len(call_keys), -1)
 
 
-def by_rollout(agents: Sequence[Agent], samples: int, views: Views, key: int) -> np.ndarray:
+def by_rollout(agents: Sequence[Agent], reading: np.ndarray | None, samples: int, views: Views, key: int) -> np.ndarray:
     """Continues when that has the better mean margin. A clear call is given fewer than `samples`."""
     seats, keys = views.records["seat"], view_keys(views, key)
     stop_margins = margin_of(seats, stopped(views)[1])
@@ -59,7 +62,7 @@ def by_rollout(agents: Sequence[Agent], samples: int, views: Views, key: int) ->
         batch = range(done, min(done + _BATCH, samples))
         for start in range(0, len(unclear), LANES // _BATCH):
             part = unclear[start : start + LANES // _BATCH]
-            _, points = continued(views.take(part), sample_keys(keys[part], batch), agents)
+            _, points = continued(views.take(part), sample_keys(keys[part], batch), agents, reading)
             reached = margin_of(np.repeat(seats[part], len(batch)), points).reshape(len(part), -1)
             gains = reached - stop_margins[part, None]
             sums[part] += gains.sum(axis=1)
@@ -133,7 +136,8 @@ def with_calls(agent: Agent, calls: str | CallRule, seed: int | None = None) -> 
         return CallingAgent(agent, partial(_below, int(found[1])), seed)
     if found := re.fullmatch(r"rollout(?:-(\d{1,9}))?", word):
         samples = whole_number("the N of calls=rollout-N", int(found[1] or ROLLOUT_SAMPLES), 1, 1_000_000)
-        return CallingAgent(agent, partial(by_rollout, [stand_in(agent)], samples), seed)
+        players = [stand_in(agent)]
+        return CallingAgent(agent, partial(by_rollout, players, learn_reading(agent.game, players), samples), seed)
     if word.startswith("threshold"):
         raise InputError(f"calls={calls} needs whole points to stop at, as in calls=threshold-5")
     raise InputError(unknown("call policy", calls, CALL_POLICIES))

@@ -25,9 +25,10 @@ COUNTED = (
     "need",  # the fewest captures that would make or grow one of its combinations
     "useful",  # cards in its hand that would do so by themselves, once captured
     "ready",  # cards in its hand that would add points by capturing from the table as it lies
-    "matches",  # cards in its hand that can capture
+    "helpers",  # cards not yet captured, wherever they are, that would do so by themselves
     "rival_need",  # `need` for the nearest rival who still has a turn
     "rival_outs",  # unseen cards with which a rival would add points from the table as it lies
+    "rival_new_outs",  # those of months that did not lie there at the rival's last turn
     "rival_points",  # the most that a rival's captures are worth now
     "rival_threat",  # the most that they would be worth after one of the outs; 0 with no outs
 )
@@ -97,21 +98,22 @@ def _count_each(views: Array, all_rules: Array, out: Array) -> None:
     rules = all_rules[0]
     for i in range(len(views)):
         view = views[i]
-        me = view.seat + 0
+        me, table, trump = view.seat + 0, view.table, view.trump
         hand, cards, unseen = view.hands[me], view.captures[me], unseen_cards(view, rules, me)
-        own, _ = score_seat(rules, hand, cards, view.trump)
+        own, _ = score_seat(rules, hand, cards, trump)
         need, enough = _nearest(view, rules, me)
-        _, ready = threat(rules, in_force(rules, hand, cards), cards, view.trump, view.table, hand)
-        rival_need, rival_outs, rival_points, rival_threat = FAR, 0, 0, 0
+        _, ready = threat(rules, in_force(rules, hand, cards), cards, trump, table, hand)
+        rival_need, rival_outs, new_outs, rival_points, rival_threat = FAR, 0, 0, 0, 0
         for seat in range(rules.players):
             if seat != me and view.hand_sizes[seat]:
                 taken = view.captures[seat]
-                held, _ = score_seat(rules, view.hands[seat], taken, view.trump)
+                held, _ = score_seat(rules, view.hands[seat], taken, trump)
                 among = in_force(rules, view.hands[seat], taken)
-                most, outs = threat(rules, among, taken, view.trump, view.table, unseen)
+                most, outs = threat(rules, among, taken, trump, table, unseen)
+                _, new = threat(rules, among, taken, trump, table, unseen & ~months_of(table & view.faced[seat]))
                 rival_need = min(rival_need, _nearest(view, rules, seat)[0])
-                rival_outs, rival_points = max(rival_outs, outs), max(rival_points, held)
+                rival_outs, new_outs = max(rival_outs, outs), max(new_outs, new)
+                rival_points = max(rival_points, held)
                 rival_threat = max(rival_threat, held + most if outs else 0)
-        matches = size(hand & months_of(view.table))
-        at = put_all(out[i], 0, (own, size(hand), need, size(hand & enough), ready, matches))
-        put_all(out[i], at, (rival_need, rival_outs, rival_points, rival_threat))
+        at = put_all(out[i], 0, (own, size(hand), need, size(hand & enough), ready, size(enough)))
+        put_all(out[i], at, (rival_need, rival_outs, new_outs, rival_points, rival_threat))

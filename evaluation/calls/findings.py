@@ -16,7 +16,6 @@ from sunwise.evaluation.statistics import ratio
 POINTS = [1, 2, 3, 5, 6, 8, 11]
 CLOSE = 1.0  # points; a call is close if the choosing samples put its two answers this near
 _GAIN = "The margin after continuing, less the margin for stopping, in points."
-_KEPT = "share of the best gain"
 
 
 def _calls(study: Study, name: str = MAIN, turns: int = 0) -> pd.DataFrame:
@@ -118,11 +117,12 @@ def _policies(study: Study, name: str) -> dict[str, np.ndarray]:
 def policies(study: Study, name: str = MAIN) -> Finding:
     trials, totals = study.testing[name], _policies(study, name)
     best = max(totals, key=lambda row: totals[row].sum())
+    shares = {"share of the best gain": best, "share of own's gain": "own"}
     cells = {
         row: {
             "gain over always stopping": trials.gain(each) if row != "stop" else "0",
             "less the best": trials.lead(each, totals[best]) if row != best else "best",
-            _KEPT: ratio(each, totals[best]) if "rule" in row and best != "stop" else "",
+            **{share: ratio(each, totals[of]) if "rule" in row else "" for share, of in shares.items()},
         }
         for row, each in totals.items()
     }
@@ -131,7 +131,7 @@ def policies(study: Study, name: str = MAIN) -> Finding:
         "their own calls. Thresholds and rules were chosen on other deals; `rule` is the shipped one."
     )
     title = "Call policies" + ("" if name == MAIN else f", {name}")
-    return Finding(title, note, "calls=", cells, "+.3f", (_KEPT,))
+    return Finding(title, note, "calls=", cells, "+.3f", tuple(shares))
 
 
 def rule(study: Study, name: str = MAIN) -> Finding:
@@ -174,6 +174,7 @@ def checks(study: Study) -> Finding:
         "its regret, choosing and valuing by separate samples": ((calls["choosing_gain"] > 0) - own) * gain,
         "the same, overstated by using one sample for both": ((gain > 0) - own) * gain,
         "margin with the real hidden cards, less the estimate": calls["actual_margin"] - calls["continue_margin"],
+        "the same, if the hidden cards are dealt uniformly": calls["actual_margin"] - calls["uniform_margin"],
     }
     cells = {row: {"a call": mean_over(calls, values)} for row, values in measures.items()}
     note = "A regret below zero means that the agent's calls beat those chosen from so few samples."
@@ -200,14 +201,14 @@ def findings(study: Study) -> dict[str, Finding]:
 
 
 def heading(study: Study) -> str:
-    _, game, agents, *_ = study.settings[MAIN]
+    _, game, (agents, *_), _ = study.settings[MAIN]
     count = len(study.calls[MAIN])
     return f"{game.title}, {game.players} players: {count:,} calls of {agents[0].name}, seed {study.seed}"
 
 
 def summary(study: Study) -> dict[str, Any]:
     """What summary.json and --json hold."""
-    _, game, agents, *_ = study.settings[MAIN]
+    _, game, (agents, *_), _ = study.settings[MAIN]
     return {
         "format": 1,
         "game": game.name,

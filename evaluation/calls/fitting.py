@@ -9,29 +9,29 @@ LINES = 4  # reasons to continue; "otherwise stop" is the fifth line
 PASSES = 3
 PRICE = 0.002  # the points a round that a condition must earn, or it is not worth remembering
 
-# Only the direction that favours continuing, except where common sense allows either.
+# Each in the direction that favours continuing.
 CONDITIONS = (
     *(Condition("points", True, limit) for limit in (1, 2, 3, 4, 5, 6, 7, 8, 10, 12)),
     *(Condition("turns", False, limit) for limit in range(1, 7)),
     *(Condition("need", True, limit) for limit in (1, 2)),
     *(Condition(name, False, limit) for name in ("useful", "ready") for limit in (1, 2)),
+    *(Condition("helpers", False, limit) for limit in (2, 3, 5)),
     *(Condition("rival_need", False, limit) for limit in (2, 3, 4)),
     *(Condition("rival_outs", True, limit) for limit in (0, 1, 2, 3)),
-    *(Condition("rival_threat", True, limit) for limit in (2, 4, 6)),
+    Condition("rival_new_outs", True, 0),
 )
 
 
 def _best_line(holds: np.ndarray, worth: np.ndarray, price: float) -> Line | None:
     """The one to three conditions whose rows (of rows × CONDITIONS) are worth most, less their price."""
     best, most = None, 0.0
-    others = np.arange(len(CONDITIONS))
-    for first in others:
-        rows = holds[holds[:, first] > 0]
+    for first in range(len(CONDITIONS)):
+        others, rows = np.arange(first, len(CONDITIONS)), holds[holds[:, first] > 0, first:]
         sums = (rows * worth[holds[:, first] > 0, None]).T @ rows
         new = others != first
         merit = sums - price * (1 + new[:, None] + (new & (others[:, None] != others)))
         if merit.max() > most:
-            best, most = {first, *np.unravel_index(merit.argmax(), merit.shape)}, merit.max()
+            best, most = {first, *others[list(np.unravel_index(merit.argmax(), merit.shape))]}, merit.max()
     return None if best is None else tuple(CONDITIONS[index] for index in sorted(best))
 
 

@@ -141,12 +141,15 @@ class Trials(NamedTuple):
         return ratio_difference((totals, self.rounds), (others, self.rounds))
 
 
-def try_calls(game: Game, agents: Sequence[Agent], groups: int, key: int, rollouts: bool) -> Trials:
-    """Trials from each first call in GROUP × `groups` matches, with the hidden cards as they were dealt."""
+def try_calls(game: Game, agents: Sequence[Agent], groups: int, key: int, reading: np.ndarray | None = None) -> Trials:
+    """Trials from each first call in GROUP × `groups` matches, with the hidden cards as they were dealt.
+
+    `rollout` is tried only if it is given a `reading`.
+    """
     sampled = play_matches(game, agents, GROUP * groups, key)
     tables, match = sampled.tables.take(np.flatnonzero(sampled.first)), sampled.match[sampled.first]
     trial, final = np.arange(len(tables)), np.zeros(len(tables))
-    rolled_out = (match % GROUP == 0) & rollouts
+    rolled_out = (match % GROUP == 0) & (reading is not None)
     asking = rolled_out.copy()  # `rollout` is not asked past its first stop
     frames: list[pd.DataFrame] = []
     if not len(tables):
@@ -155,7 +158,7 @@ def try_calls(game: Game, agents: Sequence[Agent], groups: int, key: int, rollou
         views, seats = tables.views(), tables.player
         move = seated(agents, seats, derive(key, -2 - len(frames)))
         if len(asked := np.flatnonzero(asking[trial])):
-            asking[trial[asked]] = by_rollout(agents, ROLLOUT_SAMPLES, views.take(asked), key)
+            asking[trial[asked]] = by_rollout(agents, reading, ROLLOUT_SAMPLES, views.take(asked), key)
         columns = {
             "trial": trial,
             "depth": np.full(len(trial), len(frames)),

@@ -1,7 +1,7 @@
 """The rules, decks and opponents that a study compares with its main setting."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,14 +9,14 @@ from typing import Any
 import yaml
 
 from sunwise.agents import Agent, load_agent
+from sunwise.agents.reading import learn_reading
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.fishing.deck import load_deck
 from sunwise.envs.fishing.game import Dovolno
-from sunwise.evaluation.calls.odds import MatchOdds
 from sunwise.evaluation.calls.tasks import Setting
-from sunwise.evaluation.calls.values import load_players
+from sunwise.evaluation.calls.values import Model, load_players, make_model
 
 MAIN, DOUBLING, THREE = "main", "doubling", "3 players"
 OPPONENTS = ("heuristic", "greedy")
@@ -55,26 +55,30 @@ def _moved(agent: Agent, name: Any, game: Game) -> Agent:
     return load_players(game, name, None)[0]
 
 
+def _setting(name: str, game: Game, agents: Sequence[Agent]) -> Setting:
+    return Setting(name, game, Model(agents, learn_reading(game, agents), None))
+
+
 def settings(game: Game, agent: Any) -> Iterator[Setting]:
     """The main setting first. Each of the others differs from it in one thing."""
-    agents = load_players(game, agent, None)
-    match_player = None
+    model, match_player = make_model(game, agent, None), None
+    agents = model.agents
     with suppress(InputError):  # none is shipped for most tables
         match_player = load_agent("ppo,reward=win", game, 0)
-    yield Setting(MAIN, game, agents, MatchOdds(game, agents), match_player)
+    yield Setting(MAIN, game, model, match_player)
     if isinstance(game, Dovolno):
         options = game.options
         if not options.doubling:
-            yield Setting(DOUBLING, _changed(game, doubling=True), agents)
+            yield _setting(DOUBLING, _changed(game, doubling=True), agents)
         if game.players == 2:
-            yield Setting(THREE, three := _changed(game, players=3), load_players(three, agent, None))
+            yield _setting(THREE, three := _changed(game, players=3), load_players(three, agent, None))
         for rule in "hand", "captures", "never":
             if rule != options.first_snow:
-                yield Setting(f"first_snow={rule}", _changed(game, first_snow=rule), agents)
+                yield _setting(f"first_snow={rule}", _changed(game, first_snow=rule), agents)
         for name, changes in READINGS.items() if options.deck is None else ():
             other = _with_reading(game, changes)
             with suppress(InputError):  # the agent is tied to its deck
-                yield Setting(name, other, [_moved(agents[0], agent, other)] * 2)
+                yield _setting(name, other, [_moved(agents[0], agent, other)])
     for name in OPPONENTS:
         if name != agents[0].name:
-            yield Setting(f"against {name}", game, [agents[0], load_agent(name, game, 0)])
+            yield _setting(f"against {name}", game, [agents[0], load_agent(name, game, 0)])

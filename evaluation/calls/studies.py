@@ -82,7 +82,7 @@ def merge(chosen: Sequence[Setting], tasks: Sequence[Task], results: Sequence[An
 
 
 def _results(tasks: Sequence[Task], workers: int) -> Iterator[Any]:
-    if workers == 1 or not all(agent.threadsafe for task in tasks for agent in task.setting.agents):
+    if workers == 1 or not all(agent.threadsafe for task in tasks for agent in task.setting.model.agents):
         yield from map(run_task, tasks)
         return
     with ThreadPoolExecutor(workers) as pool:

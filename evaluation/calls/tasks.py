@@ -11,9 +11,9 @@ from sunwise.envs import Game
 from sunwise.envs.fishing.calls import call_features, margin_of
 from sunwise.envs.fishing.state import CONTINUE
 from sunwise.envs.streams import derive
-from sunwise.evaluation.calls.odds import MatchOdds, leads
+from sunwise.evaluation.calls.odds import leads
 from sunwise.evaluation.calls.sampling import Trials, sample_calls, try_calls
-from sunwise.evaluation.calls.values import appraise
+from sunwise.evaluation.calls.values import Model, appraise
 
 
 class Setting(NamedTuple):
@@ -21,8 +21,7 @@ class Setting(NamedTuple):
 
     name: str
     game: Game
-    agents: list[Agent]  # the caller's, and its rivals'
-    odds: MatchOdds | None = None  # for the chances of winning the match
+    model: Model
     match_player: Agent | None = None  # one that plays to win the match, to be asked at each call too
 
 
@@ -49,12 +48,14 @@ Task = ValueTask | TrialTask
 
 def run_task(task: Task) -> pd.DataFrame | Trials:
     if isinstance(task, TrialTask):
-        return try_calls(task.setting.game, task.setting.agents, task.groups, task.key, task.rollouts)
+        _, game, (agents, reading, _), _ = task.setting
+        return try_calls(game, agents, task.groups, task.key, reading if task.rollouts else None)
     return _value(task)
 
 
 def _value(task: ValueTask) -> pd.DataFrame:
-    _, game, agents, odds, match_player = task.setting
+    _, game, model, match_player = task.setting
+    agents = model.agents
     keys = [derive(task.key, index) for index in range(4)]
     tables, match = sample_calls(game, agents, task.calls, keys[0])
     views, seats = tables.views(), tables.player
@@ -70,12 +71,14 @@ def _value(task: ValueTask) -> pd.DataFrame:
     }
     if match_player is not None:
         columns["match_player_continues"] = match_player.reseeded(keys[1]).decide(views) == CONTINUE
-    values = appraise(views, agents, odds, task.samples, keys[2])
+    values = appraise(views, model, task.samples, keys[2])
     if task.choosing:
-        choice = appraise(views, agents, odds, task.choosing, keys[3])
+        choice = appraise(views, model, task.choosing, keys[3])
         values["choosing_gain"] = choice["gain"]
         values["choosing_match_gain"] = choice["match_if_continue"] - choice["match_if_stop"]
-    # One more ending, with the cards as they really lay, shows what uniform resampling misses.
+        uniform = appraise(views, Model(agents, None, None), 2, keys[3])
+        values["uniform_margin"] = uniform["continue_margin"]
+    # One more ending, with the cards as they really lay, checks the guesses at them.
     points = tables.play(np.full(len(tables), CONTINUE)).points + play_out(tables, move)
     values["actual_margin"] = margin_of(seats, points)
     return pd.DataFrame(columns).join(values.drop(columns="points"))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sunwise.agents import BUILT_IN, Agent, load_agent
 from sunwise.agents.calls import LANES, continued, sample_keys, stand_in
+from sunwise.agents.reading import learn_reading
 from sunwise.agents.rollouts import view_keys
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
@@ -19,8 +20,8 @@ from sunwise.evaluation.statistics import Estimate, row_means
 
 SAMPLES = 2000
 MAX_SAMPLES = 1_000_000
-_KEPT_ODDS = 8
-_odds: dict[tuple[Any, ...], MatchOdds] = {}
+_KEPT_MODELS = 8
+_models: dict[Any, "Model"] = {}
 
 
 class CallValue(NamedTuple):
@@ -58,40 +59,49 @@ def load_players(game: Game, policy: Any, rivals: Any) -> list[Agent]:
     return agents
 
 
-def match_odds(game: Game, agents: Sequence[Agent], names: Sequence[Any]) -> MatchOdds:
+class Model(NamedTuple):
+    """What a value assumes about the players."""
+
+    agents: Sequence[Agent]  # the caller's, and its rivals'
+    reading: np.ndarray | None  # of rivals' hands; None deals the hidden cards uniformly
+    odds: MatchOdds | None  # None leaves the chances of winning the match out
+
+
+def make_model(game: Game, policy: Any, rivals: Any) -> Model:
     """Kept between calls for built-in agents, whose names always mean the same play."""
-    if not all(name is None or (isinstance(name, str) and name in BUILT_IN) for name in names):
-        return MatchOdds(game, agents)
-    key = game.name, game.rules.tobytes(), *names
-    if key not in _odds and len(_odds) >= _KEPT_ODDS:
-        _odds.clear()
-    return _odds.setdefault(key, MatchOdds(game, agents))
+    built_in = all(name is None or (isinstance(name, str) and name in BUILT_IN) for name in (policy, rivals))
+    key = (game.name, game.rules.tobytes(), policy, rivals) if built_in else None
+    if (model := _models.get(key)) is None:
+        agents = load_players(game, policy, rivals)
+        model = Model(agents, learn_reading(game, agents), MatchOdds(game, agents))
+        if built_in:
+            if len(_models) >= _KEPT_MODELS:
+                _models.clear()
+            _models[key] = model
+    return model
 
 
-def appraise(
-    views: Views, agents: Sequence[Agent], odds: MatchOdds | None, samples: int, key: int
-) -> pd.DataFrame:
-    """`value_calls` for checked arguments. Without `odds` the match's columns are NaN."""
+def appraise(views: Views, model: Model, samples: int, key: int) -> pd.DataFrame:
+    """`value_calls` for checked arguments."""
     step = max(LANES // samples, 1)
     parts = [
-        _appraise_part(
-            views.take(np.arange(start, min(start + step, len(views)))), agents, odds, samples, key
-        )
+        _appraise_part(views.take(np.arange(start, min(start + step, len(views)))), model, samples, key)
         for start in range(0, len(views), step)
     ]
     return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
-def _appraise_part(
-    views: Views, agents: Sequence[Agent], odds: MatchOdds | None, samples: int, key: int
-) -> dict[str, np.ndarray]:
+def _appraise_part(views: Views, model: Model, samples: int, key: int) -> dict[str, np.ndarray]:
+    agents, reading, odds = model
     callers, keys = views.records["seat"].astype(np.int64), view_keys(views, key)
-    results = []
+    rules, results = views.game.rules[0], []
+    # A round that nobody stops is drawn, even where its dealer is paid for that.
+    by_stopping = rules["combinations"] if rules["dealer_points"] else -1
     for done in range(0, samples, LANES):
         batch = range(done, min(done + LANES, samples))
-        tables, points = continued(views, sample_keys(keys, batch), agents)
+        tables, points = continued(views, sample_keys(keys, batch), agents, reading)
         seats = np.repeat(callers, len(batch))
-        made = tables.states["made"][:, : views.game.players] != 0
+        made = tables.states["made"][:, : views.game.players] & by_stopping != 0
         won = made[np.arange(len(seats)), seats]
         endings = won, made.any(axis=1) & ~won, ~made.any(axis=1)
         match = odds.after_round(tables, seats) if odds else np.full(len(seats), np.nan)
@@ -113,7 +123,7 @@ def _interval(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def value_calls(
-    views: Views, policy: Any = None, rivals: Any = None, samples: int = SAMPLES, seed: int = 0
+    views: Views, policy: Any = None, rivals: Any = None, samples: int = SAMPLES, seed: int = 0, *, infer: bool = True
 ) -> pd.DataFrame:
     """A row for each view, with the fields of CallValue; an interval's ends are NAME_low and NAME_high.
 
@@ -124,25 +134,26 @@ def value_calls(
         rivals: who plays on for the other seats. Default: `policy`.
         samples: deals of the hidden cards for each call.
         seed: with policies that use no chance, a row depends on its view and the seed alone.
+        infer: whether deals of the hidden cards lean as the rivals' play suggests, or are uniform.
     """
     if not isinstance(views, Views) or not len(views):
         raise InputError("value_calls takes a batch of one or more views, such as batch.views().take(…)")
-    agents = load_players(views.game, policy, rivals)
+    require_calls(views.game)
     samples = whole_number("samples", samples, 2, MAX_SAMPLES)
     if len(others := np.flatnonzero(~at_call(views))):
         which = "this view" if len(views) == 1 else f"view {others[0]}"
         raise InputError(f"{which} is not at a call: its seat has no choice of stopping or continuing")
-    odds = match_odds(views.game, agents, (policy, rivals))
-    return appraise(views, agents, odds, samples, seed_key(seed, "values"))
+    model = make_model(views.game, policy, rivals)
+    return appraise(views, model if infer else model._replace(reading=None), samples, seed_key(seed, "values"))
 
 
 def value_call(
-    view: View, policy: Any = None, rivals: Any = None, samples: int = SAMPLES, seed: int = 0
+    view: View, policy: Any = None, rivals: Any = None, samples: int = SAMPLES, seed: int = 0, *, infer: bool = True
 ) -> CallValue:
     """`value_calls` for one view."""
     if not isinstance(view, View):
         raise InputError(f"value_call takes a view, such as env.view(), not {type(view).__name__}")
-    row: Any = value_calls(view.batch, policy, rivals, samples, seed).to_dict("records")[0]
+    row: Any = value_calls(view.batch, policy, rivals, samples, seed, infer=infer).to_dict("records")[0]
     fields: dict[str, Any] = {
         name: Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"])
         if f"{name}_low" in row

@@ -1,0 +1,128 @@
+"""Reading a rival's hand from its play.
+
+A rival that left a card on the table seldom holds its month. Dealing the hidden cards uniformly
+forgets that, and so makes continuing look worse than it is. Here an unseen card falls in one of a
+few classes by what the rival did about its month, and each class has odds of being in its hand.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sunwise.agents.base import Agent
+from sunwise.agents.rollouts import play_out, seated
+from sunwise.envs import Game, Views
+from sunwise.envs.bits import bit, lowest, without_lowest
+from sunwise.envs.fishing.calls import at_call
+from sunwise.envs.fishing.cards import months_of
+from sunwise.envs.fishing.state import CARDS, MAX_SEATS
+from sunwise.envs.jit import kernel
+from sunwise.envs.memory import scratch
+from sunwise.envs.streams import below, derive, derive_keys, seed_key, uniform
+from sunwise.envs.tables import Tables
+from sunwise.envs.verbs import NOBODY, Array, Record
+
+CLASSES = 12
+_SEAT_CARDS = MAX_SEATS * CARDS
+_ROUNDS = 2048  # played to learn a rival's habits
+_FITTING_STEPS = 12
+_SWAPS = 24  # tried for each card in a rival's hand
+
+
+@kernel
+def _class_of(state: Record, rules: Record, seat: int, card: int) -> int:
+    if months_of(state.passed[seat]) & bit(card):
+        habit = 1  # the month lay there when it captured nothing
+    elif months_of(state.faced[seat] & state.table) & bit(card):
+        habit = 2  # it preferred another capture, and the card still lies there
+    elif months_of(state.played[seat] & state.captures[seat] & ~state.faced[seat]) & bit(card):
+        habit = 3  # it has captured with this month
+    elif months_of(state.played[seat]) & bit(card):
+        habit = 4  # it has laid this month down
+    else:
+        habit = 5 if months_of(state.faced[seat]) & bit(card) else 0
+    return 2 * habit + (rules.worths[card] > 1)
+
+
+@kernel
+def _count_held(states: Array, rules: Array, callers: Array, counts: Array) -> None:
+    for lane in range(len(states)):
+        for seat in range(rules[0].players):
+            hand = states[lane].hands[seat] if seat != callers[lane] and states[lane].faced[seat] else 0
+            while hand:
+                counts[_class_of(states[lane], rules[0], seat, lowest(hand))] += 1
+                hand = without_lowest(hand)
+
+
+@kernel
+def _tilt(state: Record, rules: Record, caller: int, odds: Array, key: int) -> None:
+    """Metropolis swaps, after which a deal is about as likely as the product of its hand cards' odds."""
+    owners, cards = scratch(CARDS, np.int8), scratch(CARDS, np.int8)
+    held = 0
+    for seat in range(rules.players):
+        hand = state.hands[seat] if seat != caller else 0
+        while hand:
+            owners[held], cards[held] = seat, lowest(hand)
+            held += 1
+            hand = without_lowest(hand)
+    count = held + state.stock_size
+    for place in range(held, count):
+        owners[place], cards[place] = caller, state.stock[place - held]  # the caller's odds are all 1
+    table = scratch(_SEAT_CARDS, np.float32)
+    for seat in range(rules.players):
+        read = seat != caller and state.faced[seat] != 0
+        for place in range(count):
+            card = cards[place] + 0
+            table[seat * CARDS + card] = odds[_class_of(state, rules, seat, card)] if read else 1.0
+    # What calls have proved about First Snow must stay true.
+    pinned = rules.snow if state.snow_holder != NOBODY or state.snow_ruled_out else 0
+    for swap in range(_SWAPS * held):
+        a, b = swap % held, below(derive(key, 2 * swap), count)
+        first, second, x, y = owners[a] * CARDS, owners[b] * CARDS, cards[a], cards[b]
+        now, then = table[first + x] * table[second + y], table[first + y] * table[second + x]
+        if not (bit(x) | bit(y)) & pinned and uniform(derive(key, 2 * swap + 1)) * now < then:
+            cards[a], cards[b] = y, x
+    for place in range(held):
+        state.hands[owners[place]] = 0
+    for place in range(count):
+        if place < held:
+            state.hands[owners[place]] |= bit(cards[place])
+        else:
+            state.stock[place - held] = cards[place]
+
+
+@kernel
+def _tilt_each(states: Array, rules: Array, odds: Array, keys: Array) -> None:
+    for lane in range(len(states)):
+        _tilt(states[lane], rules[0], states[lane].player + 0, odds, derive(keys[lane], -7))
+
+
+def guessed(views: Views, keys: np.ndarray, reading: np.ndarray | None) -> Tables:
+    """`Tables.resampled` for views at a call, leaning as `reading` says. None leaves it uniform."""
+    tables = Tables.resampled(views, keys)
+    if reading is not None:
+        _tilt_each(tables.states, views.game.rules, reading, keys)
+    return tables
+
+
+def learn_reading(game: Game, agents: Sequence[Agent]) -> np.ndarray:
+    """Odds by class with which guessed hands look like the last agent's real ones at the first's calls."""
+    key, everyone = seed_key(0, "reading"), np.arange(_ROUNDS)
+    tables = Tables(game, _ROUNDS)
+    tables.begin(everyone, derive_keys(key, everyone))
+    play_out(tables, seated(agents, 0, key), at_call)
+    tables = tables.take(np.flatnonzero(at_call(tables) & ((tables.player == 0) | (agents[0] is agents[-1]))))
+    odds = np.ones(CLASSES)
+    if not len(tables):
+        return odds
+
+    def held(at: Tables) -> np.ndarray:
+        counts = np.ones(CLASSES)  # so that no class is ever ruled out
+        _count_held(at.states, game.rules, at.player, counts)
+        return counts
+
+    views, real = tables.views(), held(tables)
+    for step in range(_FITTING_STEPS):
+        keys = derive_keys(derive(key, -2 - step), np.arange(len(views)))
+        odds *= (real / held(guessed(views, keys, odds))) ** (1 if 2 * step < _FITTING_STEPS else 0.5)
+    return odds

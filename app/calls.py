@@ -1,0 +1,148 @@
+"""`sunwise calls`."""
+
+import sys
+from contextlib import redirect_stdout
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from sunwise.app.terminal import AsJson, Rules, examples, print_json, print_table, progress_bars, rule_options
+from sunwise.configs.errors import InputError
+
+app = typer.Typer(help="Study the call: stop («Довольно!») or continue («Продолжаем»).", no_args_is_help=True)
+
+Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+Players = Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")]
+Policy = Annotated[
+    str | None,
+    typer.Option("--agent", help="Who plays the cards and later calls. Default: ppo, or heuristic on your own deck."),
+]
+
+
+def _cards(words: str) -> Any:
+    return typer.Option(metavar="CARDS", help=words)
+
+
+@app.command(
+    epilog=examples(
+        "calls study --quick",
+        "calls study --seed 5000 --out runs/calls",
+        "calls study koikoi --calls 20000",
+        "calls study --agent heuristic --rule doubling=true --quick",
+    )
+)
+def study(
+    game: Annotated[str, typer.Argument(metavar="[GAME]", help="dovolno or koikoi.")] = "dovolno",
+    agent: Policy = None,
+    players: Players = None,
+    rules: Rules = None,
+    calls: Annotated[int | None, typer.Option(help="How many to value. Default: 100000.")] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="2000 calls: a first look, with wide intervals.")] = False,
+    seed: Seed = 0,
+    workers: Annotated[int | None, typer.Option(help="Threads. Default: all cores.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new folder for the results. Default: runs/calls-N.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Collect and value calls, fit a rule, and write calls.csv and report.html."""
+    from sunwise.envs import make_game
+    from sunwise.evaluation.calls import findings, studies
+
+    if quick and calls is not None:
+        raise InputError("give either --quick or --calls, not both")
+    size = calls if calls is not None else studies.QUICK_CALLS if quick else studies.CALLS
+    table = make_game(game, **rule_options(rules, players))
+    out = out or next(path for n in count(1) if not (path := Path(f"runs/calls-{n}")).exists())
+    with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
+        found = studies.study(table, agent, size, seed, workers=workers, out=out, progress=progress)
+    if as_json:
+        print_json({**findings.summary(found), "out": str(out)})
+        return
+    print(findings.heading(found))
+    for finding in findings.by_turns(found), findings.policies(found):
+        print_table(*finding.text())
+    print("\nThe rule fitted here:", *found.rules[studies.MAIN].in_words(), sep="\n  ")
+    print(f"\nWrote {out / 'report.html'}, with calls.csv, summary.json and the figures beside it.")
+
+
+@app.command(
+    epilog=examples(
+        "calls advise position.yaml",
+        'calls advise --hand "Синица, Капель, Соловей, Кузнечик, Кабан, Лис, Заяц" '
+        '--captures "Hive, Bee, Birch Sap, Birch 1" '
+        '--table "Spruce 1, Lilac 1, Jasmine 1, Maple 1, Oak 1, Rowan 1"',
+    )
+)
+def advise(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The position, instead of flags.")] = None,
+    hand: Annotated[str | None, _cards("Your hand: English or Russian names between commas.")] = None,
+    table: Annotated[str | None, _cards("The table.")] = None,
+    captures: Annotated[str | None, _cards("All your captures, plain cards too.")] = None,
+    rival: Annotated[str | None, _cards("The captures of the player who moves next.")] = None,
+    rival2: Annotated[str | None, _cards("The captures of a third player.")] = None,
+    new: Annotated[str | None, _cards("Table cards laid since the last rival's turn, or none.")] = None,
+    number: Annotated[int | None, typer.Option("--round", help="It sets the trump month. Default: 1.")] = None,
+    totals: Annotated[str | None, typer.Option(metavar="N,N", help="The match so far, yours first.")] = None,
+    continued: Annotated[
+        str | None, typer.Option(metavar="N,N", help="Earlier calls in this round, yours first.")
+    ] = None,
+    dealer: Annotated[str | None, typer.Option(help="you, rival or rival2. Default: by counting cards.")] = None,
+    game: Annotated[str | None, typer.Option(help="dovolno (default) or koikoi.")] = None,
+    players: Players = None,
+    rules: Rules = None,
+    agent: Policy = None,
+    rivals: Annotated[str | None, typer.Option(help="Who plays the other seats. Default: the agent.")] = None,
+    reward: Annotated[str, typer.Option(help="Play for points (margin) or for the match (win).")] = "margin",
+    samples: Annotated[int, typer.Option(help="Deals of the hidden cards.")] = 4000,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether to stop or continue in a typed position, and why."""
+    from sunwise.envs.fishing.positions import parse_position, read_position
+    from sunwise.evaluation import calls
+
+    flags = {
+        **{"hand": hand, "table": table, "captures": captures, "rival": rival, "rival2": rival2, "new": new},
+        **{"round": number, "totals": totals, "continued": continued, "dealer": dealer, "game": game},
+        "rules": rule_options(rules, players) or None,
+    }
+    typed = {key: value for key, value in flags.items() if value is not None}
+    if file is not None and typed:
+        raise InputError(f"give the position as a file or as flags, not both; put {', '.join(typed)} in the file")
+    if file is None and not {"hand", "table"} <= set(typed):
+        raise InputError("give a position file, or flags: --hand and --table, and each player's captures")
+    view = parse_position(typed) if file is None else read_position(file)
+    with redirect_stdout(sys.stderr):
+        advice = calls.advise(view, agent, rivals, samples, seed, reward)
+    if as_json:
+        print_json(advice.summary())
+    else:
+        print(view, advice, sep="\n\n")
+
+
+@app.command(
+    epilog=examples("calls review matches.jsonl", "calls review matches.jsonl --top 20 --out calls.csv")
+)
+def review(
+    records: Annotated[Path, typer.Argument(metavar="RECORDS", help="A file of recorded matches.")],
+    agent: Policy = None,
+    top: Annotated[int, typer.Option(min=0, help="How many of the costliest calls to list.")] = 10,
+    samples: Annotated[int, typer.Option(help="Deals to choose on, and as many to value on.")] = 500,
+    seed: Seed = 0,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new CSV file of every call.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Value each call in recorded matches, and list the costliest."""
+    from sunwise.evaluation import calls
+
+    with progress_bars() as progress, redirect_stdout(sys.stderr):
+        found = calls.review(records, agent, samples, seed, out=out, progress=progress)
+    if as_json:
+        print_json(found.summary(top))
+        return
+    print_table(*found.overview().text())
+    if (listing := found.listing(top)).cells:
+        print_table(*listing.text())

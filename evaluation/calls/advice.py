@@ -1,0 +1,96 @@
+"""Advice on one call, with its reasons in plain words."""
+
+from typing import Any, NamedTuple
+
+from sunwise.envs import View
+from sunwise.envs.fishing.calls import FAR, call_features
+from sunwise.envs.fishing.view import FishingView
+from sunwise.envs.rewards import check_reward
+from sunwise.evaluation.calls.tabulate import plain
+from sunwise.evaluation.calls.values import CallValue, value_call
+from sunwise.evaluation.formatting import interval
+from sunwise.evaluation.statistics import Estimate
+
+SAMPLES = 4000
+
+
+class Advice(NamedTuple):
+    choice: str  # "stop" or "continue"
+    clear: bool  # whether the interval of the difference excludes zero
+    verdict: str
+    reasons: list[str]
+    value: CallValue
+
+    def summary(self) -> dict[str, Any]:
+        return plain({**self._asdict(), "value": self.value._asdict()})
+
+    def __str__(self) -> str:
+        return "\n".join([self.verdict, *(f"- {reason}" for reason in self.reasons)])
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _prospects(features: dict[str, int]) -> str:
+    if not features["turns"]:
+        return "You have no card left to play, so you cannot call again."
+    if features["ready"]:
+        outlook = f"{_counted(features['ready'], 'card')} in your hand can add points from the table as it lies"
+    elif features["useful"]:
+        outlook = f"{_counted(features['useful'], 'card')} in your hand would add points, but cannot capture yet"
+    elif features["helpers"]:
+        outlook = f"any of {_counted(features['helpers'], 'card')} would add points, but you hold none of them"
+    else:
+        more = " or more" if features["need"] == FAR else ""
+        outlook = f"you need {features['need']}{more} more cards to add any points"
+    return f"You have {_counted(features['turns'], 'turn')} left, and {outlook}."
+
+
+def _danger(features: dict[str, int]) -> str:
+    if features["rival_outs"]:
+        return (
+            f"{_counted(features['rival_outs'], 'unseen card')} would let a rival score from the table at "
+            f"once, with combinations worth up to {features['rival_threat']}."
+        )
+    if features["rival_need"] == FAR:
+        return "No rival with a turn left is near a new combination."
+    away = _counted(features["rival_need"], "card")
+    return f"No single card lets a rival score from the table; the nearest is {away} from scoring."
+
+
+def advise(
+    view: View,
+    policy: Any = None,
+    rivals: Any = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    reward: str = "margin",
+) -> Advice:
+    """The arguments are those of `value_call`. `reward` says what to play for: points, or the match."""
+    for_points = check_reward(reward) == "margin"
+    value = value_call(view, policy, rivals, samples, seed)
+    assert isinstance(view, FishingView)
+    features = {name: int(column[0]) for name, column in call_features(view.batch).items()}
+    match_gain = Estimate(*(end - value.match_if_stop for end in value.match_if_continue))
+    gain, other = (value.gain, match_gain) if for_points else (match_gain, value.gain)
+    continues = gain.value > 0
+    words = ("Declare Reaping", "Decline Reaping") if features["reaping"] else ("Stop", "Continue")
+    size = f"{abs(gain.value):.1f} points" if for_points else f"{100 * abs(gain.value):.1f} in 100 matches"
+    verdict = f"{words[continues]}: " + (
+        f"it is better by {size} on average." if gain.excludes_zero else "but the two are too close to tell apart."
+    )
+    made = ", ".join(f"{name} {points}" for name, points in view.combinations[view.seat].items())
+    reasons = [
+        f"Stopping pays {_counted(value.points, 'point')} ({made or 'Reaping'}), a margin of "
+        f"{value.stop_margin:+g}. Continuing gives {interval(value.continue_margin, '+.2f')} on average.",
+        f"If you continue, you win the round {value.caller_wins:.0%} of the time, a rival wins it "
+        f"{value.rival_wins:.0%}, and it is drawn {value.drawn:.0%}.",
+        *([] if features["reaping"] else [_prospects(features), _danger(features)]),
+        f"Your chance of winning the match is {value.match_if_stop:.1%} if you stop, and "
+        f"{interval(value.match_if_continue, '.1%')} if you continue.",
+    ]
+    if other.excludes_zero and (other.value > 0) != continues:
+        goal = "to win the match" if for_points else "for points"
+        reasons.append(f"So if you play {goal}, {words[not continues][0].lower()}{words[not continues][1:]} instead.")
+    return Advice("continue" if continues else "stop", gain.excludes_zero, verdict, reasons, value)

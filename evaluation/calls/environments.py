@@ -1,0 +1,137 @@
+"""Environments that start at a sampled call, for learning that decision alone.
+
+The learner is seat 0, and all that it ever does is stop or continue. A fixed policy plays its cards.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from sunwise.agents import Agent
+from sunwise.agents.rollouts import play_out, seated
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import whole_number
+from sunwise.envs import BatchEnv, CardEnv, Game, make_game
+from sunwise.envs.fishing.calls import is_asked
+from sunwise.envs.lanes import WAIT
+from sunwise.envs.streams import derive, derive_keys, seed_key, shuffle
+from sunwise.envs.tables import Outcome, Tables
+from sunwise.envs.verbs import PLAYING, ROUND_OVER, TERMINATED, Array
+from sunwise.envs.jit import kernel
+from sunwise.envs.memory import copy_record
+from sunwise.evaluation.calls.sampling import sample_calls
+from sunwise.evaluation.calls.values import load_players
+
+POOL = 10_000
+
+
+@kernel
+def _start_at(states: Array, lanes: Array, keys: Array, pool: Array) -> None:
+    """Hands stay as they were really dealt, since rivals' play tells of them. The stock is shuffled anew."""
+    for i, lane in enumerate(lanes):
+        state = states[lane]
+        copy_record(state, pool[keys[i] % len(pool)])
+        state.key = derive(keys[i], -1)
+        shuffle(state.stock, state.stock_size + 0, derive(keys[i], -2))
+
+
+class CallTables(Tables):
+    """Lanes that begin at a call of seat 0, and after each answer play on to its next call."""
+
+    def __init__(self, game: Game, size: int, pool: Tables, agents: Sequence[Agent], whole_match: bool) -> None:
+        super().__init__(game, size)
+        self.pool = pool
+        self.agents = agents
+        self.whole_match = whole_match  # or else an episode ends with its round
+
+    def begin(self, which: np.ndarray, keys: np.ndarray, setups: np.ndarray | None = None) -> None:
+        if setups is not None and setups.view(np.uint8).any():
+            raise InputError("this environment starts at a sampled call, so its deals cannot be fixed")
+        _start_at(self.states, which, keys, self.pool.states)
+        self.options[which], self.counts[which] = self.pool.options[0], self.pool.counts[0]
+
+    def play(self, actions: np.ndarray) -> Outcome:
+        plain = Tables(self.game, 0)  # the same lanes, stepped one action at a time
+        plain.states, plain.setups, plain.options, plain.counts = self.states, self.setups, self.options, self.counts
+        before, rounds = self.scores, self.states["rounds_scored"].copy()
+        plain.play(actions)
+        key = derive(int(self.states["key"][0]), int(self.states["stock_size"][0]))
+        move = seated(self.agents, 0, key)
+        while True:
+            play_out(plain, move, partial(is_asked, 0))
+            if not (over := self.states["status"] == ROUND_OVER).any():
+                break
+            if self.whole_match:
+                plain.deal()
+            else:
+                self.states["status"][over] = TERMINATED
+                self.states["winners"][over] = self.states["round_winners"][over]
+        status = np.where(self.states["rounds_scored"] > rounds, ROUND_OVER, PLAYING).astype(np.int8)
+        status[(self.states["status"] == TERMINATED) & (actions != WAIT)] = TERMINATED
+        return Outcome(self.scores - before, status, np.count_nonzero(status))
+
+
+class CallEnv(CardEnv):
+    """Only `player_0` ever acts. Build one with `make_call_env`."""
+
+    def _take_seats(self) -> None:
+        self._history.whole = False
+        super()._take_seats()
+
+    def _end_round(self, points: np.ndarray, status: int) -> None:
+        super()._end_round(points, status)
+        if status == ROUND_OVER:  # a later round is already under way
+            self._last_round = None
+
+    def resampled(self, agent: str | None = None, seed: int | None = None) -> Self:
+        raise NotImplementedError("to play a call out on other cards, use value_call(env.view())")
+
+
+def _tables(game: Game, size: int, policy: Any, rivals: Any, pool: int, reward: str) -> CallTables:
+    agents = load_players(game, policy, rivals)
+    count = whole_number("pool", pool, 1, 5_000_000)
+    calls, _ = sample_calls(game, agents, count, seed_key(0, "pool"), seat_0=True)
+    return CallTables(game, size, calls, agents, whole_match=reward == "win")
+
+
+def make_call_env(
+    game: str = "dovolno",
+    *,
+    policy: Any = "heuristic",
+    rivals: Any = None,
+    pool: int = POOL,
+    encoder: str = "cards",
+    reward: str = "margin",
+    render_mode: str | None = None,
+    **options: Any,
+) -> CallEnv:
+    """`make` for calls alone. An episode runs from a call to its round's end; under `win`, the match's.
+
+    Args:
+        policy: who plays the learner's cards.
+        rivals: who plays the other seats, calls included. Default: `policy`.
+        pool: how many calls to sample from their matches. Each episode starts at one of them.
+    """
+    env = CallEnv(make_game(game, **options), encoder, reward, render_mode)
+    env._tables = _tables(env.game, 1, policy, rivals, pool, reward)
+    return env
+
+
+def make_call_batch(
+    game: str,
+    size: int,
+    seed: int | None = None,
+    *,
+    policy: Any = "heuristic",
+    rivals: Any = None,
+    pool: int = POOL,
+    encoder: str = "cards",
+    reward: str = "margin",
+    **options: Any,
+) -> BatchEnv:
+    """`make_batch` for calls alone, with the arguments of `make_call_env`."""
+    batch = BatchEnv(make_game(game, **options), size, seed, encoder, reward)
+    batch.tables = _tables(batch.game, size, policy, rivals, pool, reward)
+    return batch

@@ -1,0 +1,131 @@
+"""Values every call in recorded matches."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import whole_number
+from sunwise.envs import Views
+from sunwise.envs.fishing.calls import at_call, call_features, has_calls
+from sunwise.envs.fishing.state import CONTINUE
+from sunwise.envs.records import Record, read_records
+from sunwise.envs.streams import seed_key
+from sunwise.evaluation.calls.tabulate import Finding, mean_over, plain
+from sunwise.evaluation.calls.values import MAX_SAMPLES, Model, appraise, make_model
+from sunwise.evaluation.statistics import Estimate
+from sunwise.evaluation.tournaments import Progress
+
+SAMPLES = 500
+_ANSWERS = np.array(["stop", "continue"])
+
+
+class Review(NamedTuple):
+    """`calls` has a row for each call. `best` is chosen on one set of samples, and all else valued on another."""
+
+    calls: pd.DataFrame
+    agent: str
+    seed: int
+
+    def overview(self) -> Finding:
+        """A column for all calls, and one for each recorded answer."""
+        calls = self.calls
+        agrees, continued = calls["agent"] == calls["called"], calls["called"] == "continue"
+        worth = calls["gain"].where(~continued, -calls["gain"])  # of the other answer
+        parts = {"all calls": calls, "recorded stops": calls[~continued], "recorded continues": calls[continued]}
+        cells: dict[str, dict[str, Any]] = {}
+        for column, part in parts.items():
+            measures = {
+                "calls": len(part),
+                "the agent agrees": mean_over(part, agrees, 1),
+                "its answer's gain, a disagreement": mean_over(part[~agrees[part.index]], worth, 1),
+                "its answer's gain, a call": mean_over(part, worth * ~agrees, 1),
+                "rollouts agree": mean_over(part, calls["best"] == calls["called"], 1),
+                "their answer's gain, a call": mean_over(part, calls["cost"], 1),
+            }
+            for row, measure in measures.items():
+                cells.setdefault(row, {})[column] = measure
+        note = (
+            f"Gains are in points of margin, if {self.agent} plays every seat from the call on. "
+            "Brackets hold 95% intervals over whole matches."
+        )
+        title = f"Calls in {calls['match'].nunique():,} matches, reviewed by {self.agent} with seed {self.seed}"
+        return Finding(title, note, "measure", cells, rates=("the agent agrees", "rollouts agree"))
+
+    def costliest(self, count: int = 10) -> pd.DataFrame:
+        """Picked by the choosing samples, so that luck in the picking does not swell the costs shown."""
+        wrong = self.calls[self.calls["best"] != self.calls["called"]]
+        picked = wrong["choosing_gain"].abs().nlargest(whole_number("top", count, 0)).index
+        return wrong.loc[picked].sort_values("cost", ascending=False, kind="stable")
+
+    def listing(self, count: int = 10) -> Finding:
+        cells = {}
+        for place, call in enumerate(self.costliest(count).to_dict("records"), 1):
+            half = (call["gain_high"] - call["gain_low"]) / 2
+            shown = "match", "round", "move", "player", "points", "turns", "called"
+            cost = Estimate(call["cost"], call["cost"] - half, call["cost"] + half)
+            cells[str(place)] = {**{name: call[name] for name in shown}, "cost": cost}
+        note = "Matches count from 1 in the file, and moves from 1 in the match. The cost is in points of margin."
+        return Finding("The costliest calls", note, "", cells, ".2f")
+
+    def summary(self, count: int = 10) -> dict[str, Any]:
+        costliest = self.costliest(count).to_dict("records")
+        head = {"agent": self.agent, "seed": self.seed, "calls": len(self.calls)}
+        return plain({**head, "overview": self.overview().cells, "costliest": costliest})
+
+
+def _review_match(number: int, record: Record, model: Model, samples: int, seed: int) -> pd.DataFrame | None:
+    positions = record.positions()
+    moves = np.flatnonzero(at_call(positions.views))
+    if not len(moves):
+        return None
+    views, continued = positions.views.take(moves), positions.actions[moves] == CONTINUE
+    values = appraise(views, model, samples, seed_key(seed, "values"))
+    choosing = appraise(views, model._replace(odds=None), samples, seed_key(seed, "choices"))["gain"].to_numpy()
+    answers = model.agents[0].reseeded(seed_key(seed, "agent")).decide(views) == CONTINUE
+    columns = {
+        "match": number,
+        "round": views.records["round"].astype(int),
+        "move": moves + 1,
+        "player": [record.names[seat] for seat in views.records["seat"]],
+        **call_features(views),
+        "called": _ANSWERS[continued.astype(int)],
+        "agent": _ANSWERS[answers.astype(int)],
+        "best": _ANSWERS[(choosing > 0).astype(int)],
+        "cost": ((choosing > 0).astype(int) - continued) * values["gain"] + 0.0,
+        "choosing_gain": choosing,
+    }
+    return pd.DataFrame(columns).join(values.drop(columns="points"))
+
+
+def review(
+    records: str | Path | Iterable[Record],
+    policy: Any = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Review:
+    """Reviews a file of records, or records. Matches of games without calls are passed over.
+
+    `policy` plays on from each call, and gives its own answer to compare. `samples` are taken twice.
+    """
+    samples, seed = whole_number("samples", samples, 2, MAX_SAMPLES), whole_number("seed", seed, 0)
+    source = str(records) if isinstance(records, str | Path) else "the records"
+    matches = list(read_records(records) if isinstance(records, str | Path) else records)
+    models: dict[bytes, Model] = {}
+    frames = []
+    for number, record in enumerate(matches, 1):
+        if has_calls(record.game):
+            if (rules := record.game.rules.tobytes()) not in models:
+                models[rules] = make_model(record.game, policy, None)
+            frames.append(_review_match(number, record, models[rules], samples, seed))
+        if progress:
+            progress("matches", number, len(matches))
+    if not (found := [frame for frame in frames if frame is not None]):
+        raise InputError(f"there is no call to review in {source}")
+    names = dict.fromkeys(model.agents[0].name for model in models.values())
+    return Review(pd.concat(found, ignore_index=True), " or ".join(names), seed)
