@@ -12,8 +12,8 @@ from sunwise.envs.verbs import ROUND_OVER
 class History:
     """One match. Deals are kept as the bytes of states, and turned into cards only for a record."""
 
-    def __init__(self) -> None:
-        self.whole = True  # whether it goes back to the first deal
+    def __init__(self, whole: bool = True) -> None:
+        self.whole = whole  # whether it goes back to the first deal
         self.finished = False
         self.actions: list[int] = []
         self.dealt: list[bytes] = []  # by round
@@ -42,11 +42,11 @@ class BatchHistory:
 
     def note_step(self, tables: Tables, actions: np.ndarray, outcome: Outcome) -> None:
         self._steps.append(actions.astype(np.int16))
-        for lane in np.flatnonzero(outcome.status):
+        for lane in np.flatnonzero(outcome.status).tolist():
             self._lanes[lane].note_end(tables, lane, outcome.points)
 
     def note_deals(self, tables: Tables, outcome: Outcome) -> None:
-        for lane in np.flatnonzero(outcome.status == ROUND_OVER):
+        for lane in np.flatnonzero(outcome.status == ROUND_OVER).tolist():
             self._lanes[lane].note_deal(tables, lane, len(self._steps))
 
     def __iter__(self) -> Iterator[History]:
