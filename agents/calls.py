@@ -52,7 +52,9 @@ def sample_keys(call_keys: np.ndarray, samples: range) -> np.ndarray:
     return keys.reshape(len(call_keys), -1)
 
 
-def by_rollout(agents: Sequence[Agent], reading: np.ndarray | None, samples: int, views: Views, key: int) -> np.ndarray:
+def by_rollout(
+    agents: Sequence[Agent], reading: np.ndarray | None, samples: int, views: Views, key: int
+) -> np.ndarray:
     """Continues when that has the better mean margin. A clear call is given fewer than `samples`."""
     seats, keys = views.records["seat"], view_keys(views, key)
     stop_margins = margin_of(seats, stopped(views)[1])
@@ -137,7 +139,9 @@ def with_calls(agent: Agent, calls: str | CallRule, seed: int | None = None) -> 
     if found := re.fullmatch(r"rollout(?:-(\d{1,9}))?", word):
         samples = whole_number("the N of calls=rollout-N", int(found[1] or ROLLOUT_SAMPLES), 1, 1_000_000)
         players = [stand_in(agent)]
-        return CallingAgent(agent, partial(by_rollout, players, learn_reading(agent.game, players), samples), seed)
+        return CallingAgent(
+            agent, partial(by_rollout, players, learn_reading(agent.game, players), samples), seed
+        )
     if word.startswith("threshold"):
         raise InputError(f"calls={calls} needs whole points to stop at, as in calls=threshold-5")
     raise InputError(unknown("call policy", calls, CALL_POLICIES))

@@ -17,7 +17,9 @@ Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 Players = Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")]
 Policy = Annotated[
     str | None,
-    typer.Option("--agent", help="Who plays the cards and later calls. Default: ppo, or heuristic on your own deck."),
+    typer.Option(
+        "--agent", help="Who plays the cards and later calls. Default: ppo, or heuristic on your own deck."
+    ),
 ]
 
 
@@ -39,7 +41,9 @@ def study(
     players: Players = None,
     rules: Rules = None,
     calls: Annotated[int | None, typer.Option(help="How many to value. Default: 100000.")] = None,
-    quick: Annotated[bool, typer.Option("--quick", help="2000 calls: a first look, with wide intervals.")] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="2000 calls: a first look, with wide intervals.")
+    ] = False,
     seed: Seed = 0,
     workers: Annotated[int | None, typer.Option(help="Threads. Default: all cores.")] = None,
     out: Annotated[
@@ -77,19 +81,25 @@ def study(
     )
 )
 def advise(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The position, instead of flags.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="The position, instead of flags.")
+    ] = None,
     hand: Annotated[str | None, _cards("Your hand: English or Russian names between commas.")] = None,
     table: Annotated[str | None, _cards("The table.")] = None,
     captures: Annotated[str | None, _cards("All your captures, plain cards too.")] = None,
     rival: Annotated[str | None, _cards("The captures of the player who moves next.")] = None,
     rival2: Annotated[str | None, _cards("The captures of a third player.")] = None,
     new: Annotated[str | None, _cards("Table cards laid since the last rival's turn, or none.")] = None,
-    number: Annotated[int | None, typer.Option("--round", help="It sets the trump month. Default: 1.")] = None,
+    number: Annotated[
+        int | None, typer.Option("--round", help="It sets the trump month. Default: 1.")
+    ] = None,
     totals: Annotated[str | None, typer.Option(metavar="N,N", help="The match so far, yours first.")] = None,
     continued: Annotated[
         str | None, typer.Option(metavar="N,N", help="Earlier calls in this round, yours first.")
     ] = None,
-    dealer: Annotated[str | None, typer.Option(help="you, rival or rival2. Default: by counting cards.")] = None,
+    dealer: Annotated[
+        str | None, typer.Option(help="you, rival or rival2. Default: by counting cards.")
+    ] = None,
     game: Annotated[str | None, typer.Option(help="dovolno (default) or koikoi.")] = None,
     players: Players = None,
     rules: Rules = None,
@@ -111,7 +121,9 @@ def advise(
     }
     typed = {key: value for key, value in flags.items() if value is not None}
     if file is not None and typed:
-        raise InputError(f"give the position as a file or as flags, not both; put {', '.join(typed)} in the file")
+        raise InputError(
+            f"give the position as a file or as flags, not both; put {', '.join(typed)} in the file"
+        )
     if file is None and not {"hand", "table"} <= set(typed):
         raise InputError("give a position file, or flags: --hand and --table, and each player's captures")
     view = parse_position(typed) if file is None else read_position(file)

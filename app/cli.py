@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app import bench, records, score, tournament, train
+from sunwise.app import bench, calls, records, score, tournament, train
 from sunwise.app.terminal import examples
 from sunwise.configs.errors import InputError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 for commands in train.app, tournament.app, bench.app:
     app.add_typer(commands)
 app.add_typer(score.app, name="score")
+app.add_typer(calls.app, name="calls")
 app.add_typer(records.app, name="records")
 app.add_typer(records.importers, name="import")
 

@@ -17,11 +17,16 @@ from sunwise.evaluation.results import Results
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
+def as_text(names: pd.Series) -> pd.Series:
+    """Names that a spreadsheet will not run as formulas."""
+    return names.mask(names.str.startswith(_FORMULA_STARTS), "'" + names)
+
+
 def append_matches(folder: Path, rows: pd.DataFrame) -> None:
     """Adds rows as they are played, so that an interrupted tournament keeps them."""
     rows = rows.copy()
-    for column in rows.filter(like="agent_"):  # a spreadsheet would run such a name as a formula
-        rows[column] = rows[column].mask(rows[column].str.startswith(_FORMULA_STARTS), "'" + rows[column])
+    for column in rows.filter(like="agent_"):
+        rows[column] = as_text(rows[column])
     path = folder / "matches.csv"
     rows.to_csv(path, mode="a", header=not path.exists(), index=False)
 
@@ -46,7 +51,9 @@ def write_page(
         Path(__file__).with_name("report.html.jinja").read_text("utf-8"), autoescape=True
     )
     inline = {title: base64.b64encode(image).decode() for title, image in images.items()}
-    page = template.render(kind=kind, heading=heading, note=note, remarks=remarks, tables=tables, images=inline)
+    page = template.render(
+        kind=kind, heading=heading, note=note, remarks=remarks, tables=tables, images=inline
+    )
     write_atomically(path, page)
 
 
@@ -62,4 +69,6 @@ def write_report(folder: Path, results: Results) -> None:
     options = [f"{option}={value}" for option, value in summary["rules"].items() if value is not None]
     note = f"{', '.join([summary['environment'], *options])}. Every deal was played in each rotation of the seats."
     tables = formatting.all_tables(results)
-    write_page(folder / "report.html", "tournament", results.heading, note, results.verdicts(), tables, images)
+    write_page(
+        folder / "report.html", "tournament", results.heading, note, results.verdicts(), tables, images
+    )

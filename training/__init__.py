@@ -7,15 +7,29 @@ from sunwise.training.config import Config, load_config
 from sunwise.training.gym_env import make_gym_env
 
 if TYPE_CHECKING:
+    from sunwise.training.call_envs import make_call_gym_env, make_call_vec_env
     from sunwise.training.exploiter import exploit
     from sunwise.training.runs import Run, train
     from sunwise.training.selfplay import SelfPlayPPO
     from sunwise.training.vec_env import make_vec_env
 
-__all__ = ["Config", "Run", "SelfPlayPPO", "exploit", "load_config", "make_gym_env", "make_vec_env", "train"]
+__all__ = [
+    "Config",
+    "Run",
+    "SelfPlayPPO",
+    "exploit",
+    "load_config",
+    "make_call_gym_env",
+    "make_call_vec_env",
+    "make_gym_env",
+    "make_vec_env",
+    "train",
+]
 
 _WITH_TORCH = {
     "exploit": "exploiter",
+    "make_call_gym_env": "call_envs",
+    "make_call_vec_env": "call_envs",
     "Run": "runs",
     "train": "runs",
     "SelfPlayPPO": "selfplay",

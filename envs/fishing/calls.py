@@ -110,7 +110,9 @@ def _count_each(views: Array, all_rules: Array, out: Array) -> None:
                 held, _ = score_seat(rules, view.hands[seat], taken, trump)
                 among = in_force(rules, view.hands[seat], taken)
                 most, outs = threat(rules, among, taken, trump, table, unseen)
-                _, new = threat(rules, among, taken, trump, table, unseen & ~months_of(table & view.faced[seat]))
+                _, new = threat(
+                    rules, among, taken, trump, table, unseen & ~months_of(table & view.faced[seat])
+                )
                 rival_need = min(rival_need, _nearest(view, rules, seat)[0])
                 rival_outs, new_outs = max(rival_outs, outs), max(new_outs, new)
                 rival_points = max(rival_points, held)

@@ -123,7 +123,9 @@ def _card_sets(game: FishingGame, typed: Position, keys: list[str]) -> list[int]
 
 def _by_seat(game: FishingGame, key: str, numbers: list[int]) -> list[int]:
     if len(numbers) != game.players:
-        raise InputError(f"{key}: give {game.players} numbers between commas, yours first, not {len(numbers)}")
+        raise InputError(
+            f"{key}: give {game.players} numbers between commas, yours first, not {len(numbers)}"
+        )
     return numbers
 
 
@@ -136,7 +138,11 @@ def _set_match(game: FishingGame, typed: Position, state: np.void) -> None:
         raise InputError(f"totals: everyone has {start} in round 1; give the round too")
     if rules["loser_pays"] and (sum(totals) != start * game.players or not min(totals)):
         raise InputError(f"totals: they add up to {start * game.players} and are above 0 while a match lasts")
-    state["round"], state["rounds_scored"], state["scores"][: game.players] = typed.round, typed.round - 1, totals
+    state["round"], state["rounds_scored"], state["scores"][: game.players] = (
+        typed.round,
+        typed.round - 1,
+        totals,
+    )
     if rules["first_month"]:
         state["trump"] = month_of(4 * ((int(rules["first_month"]) + typed.round - 2) % MONTHS))
 
@@ -152,13 +158,17 @@ def _check_months(game: FishingGame, hand: int, table: int, piles: list[int]) ->
     for whose, pile in zip(_WHOSE, piles, strict=False):
         for month, count in _months(pile).items():
             if count % 2:
-                raise InputError(f"{whose} captures have {count} of {suit(month)}, but cards are taken in pairs")
+                raise InputError(
+                    f"{whose} captures have {count} of {suit(month)}, but cards are taken in pairs"
+                )
     taken = _months(sum(piles))
     for month, count in _months(table).items():
         if count == 4:
             raise InputError(f"all four of {suit(month)} are on the table, where nobody could take them")
         if count > 1 and taken[month]:
-            raise InputError(f"two of {suit(month)} lie on the table after a capture; one would take the other")
+            raise InputError(
+                f"two of {suit(month)} lie on the table after a capture; one would take the other"
+            )
     if game.rules["redeals_hands"][0] and whole_months(hand):
         raise InputError("a hand with four of a month is dealt again")
 
@@ -212,5 +222,7 @@ def _set_continued(game: FishingGame, typed: Position, state: np.void, turns: li
         if count > max(turns[seat] - (seat == 0), 0):
             raise InputError(f"continued: {count} is more than {_WHOSE[seat]} earlier turns allow")
         if seat and not game.rules["spoilable"][0] and bool(count) != least[seat]:
-            raise InputError(f"continued: {_WHOSE[seat]} should be {'1 or more' if least[seat] else 0}, by its captures")
+            raise InputError(
+                f"continued: {_WHOSE[seat]} should be {'1 or more' if least[seat] else 0}, by its captures"
+            )
     state["continued"][: game.players] = given

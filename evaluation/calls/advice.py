@@ -36,11 +36,17 @@ def _prospects(features: dict[str, int]) -> str:
     if not features["turns"]:
         return "You have no card left to play, so you cannot call again."
     if features["ready"]:
-        outlook = f"{_counted(features['ready'], 'card')} in your hand can add points from the table as it lies"
+        outlook = (
+            f"{_counted(features['ready'], 'card')} in your hand can add points from the table as it lies"
+        )
     elif features["useful"]:
-        outlook = f"{_counted(features['useful'], 'card')} in your hand would add points, but cannot capture yet"
+        outlook = (
+            f"{_counted(features['useful'], 'card')} in your hand would add points, but cannot capture yet"
+        )
     elif features["helpers"]:
-        outlook = f"any of {_counted(features['helpers'], 'card')} would add points, but you hold none of them"
+        outlook = (
+            f"any of {_counted(features['helpers'], 'card')} would add points, but you hold none of them"
+        )
     else:
         more = " or more" if features["need"] == FAR else ""
         outlook = f"you need {features['need']}{more} more cards to add any points"
@@ -78,7 +84,9 @@ def advise(
     words = ("Declare Reaping", "Decline Reaping") if features["reaping"] else ("Stop", "Continue")
     size = f"{abs(gain.value):.1f} points" if for_points else f"{100 * abs(gain.value):.1f} in 100 matches"
     verdict = f"{words[continues]}: " + (
-        f"it is better by {size} on average." if gain.excludes_zero else "but the two are too close to tell apart."
+        f"it is better by {size} on average."
+        if gain.excludes_zero
+        else "but the two are too close to tell apart."
     )
     made = ", ".join(f"{name} {points}" for name, points in view.combinations[view.seat].items())
     reasons = [
@@ -92,5 +100,7 @@ def advise(
     ]
     if other.excludes_zero and (other.value > 0) != continues:
         goal = "to win the match" if for_points else "for points"
-        reasons.append(f"So if you play {goal}, {words[not continues][0].lower()}{words[not continues][1:]} instead.")
+        reasons.append(
+            f"So if you play {goal}, {words[not continues][0].lower()}{words[not continues][1:]} instead."
+        )
     return Advice("continue" if continues else "stop", gain.excludes_zero, verdict, reasons, value)

@@ -15,12 +15,12 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs import BatchEnv, CardEnv, Game, make_game
 from sunwise.envs.fishing.calls import is_asked
+from sunwise.envs.jit import kernel
 from sunwise.envs.lanes import WAIT
-from sunwise.envs.streams import derive, derive_keys, seed_key, shuffle
+from sunwise.envs.memory import copy_record
+from sunwise.envs.streams import derive, seed_key, shuffle
 from sunwise.envs.tables import Outcome, Tables
 from sunwise.envs.verbs import PLAYING, ROUND_OVER, TERMINATED, Array
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import copy_record
 from sunwise.evaluation.calls.sampling import sample_calls
 from sunwise.evaluation.calls.values import load_players
 
@@ -40,7 +40,9 @@ def _start_at(states: Array, lanes: Array, keys: Array, pool: Array) -> None:
 class CallTables(Tables):
     """Lanes that begin at a call of seat 0, and after each answer play on to its next call."""
 
-    def __init__(self, game: Game, size: int, pool: Tables, agents: Sequence[Agent], whole_match: bool) -> None:
+    def __init__(
+        self, game: Game, size: int, pool: Tables, agents: Sequence[Agent], whole_match: bool
+    ) -> None:
         super().__init__(game, size)
         self.pool = pool
         self.agents = agents
@@ -54,7 +56,12 @@ class CallTables(Tables):
 
     def play(self, actions: np.ndarray) -> Outcome:
         plain = Tables(self.game, 0)  # the same lanes, stepped one action at a time
-        plain.states, plain.setups, plain.options, plain.counts = self.states, self.setups, self.options, self.counts
+        plain.states, plain.setups, plain.options, plain.counts = (
+            self.states,
+            self.setups,
+            self.options,
+            self.counts,
+        )
         before, rounds = self.scores, self.states["rounds_scored"].copy()
         plain.play(actions)
         key = derive(int(self.states["key"][0]), int(self.states["stock_size"][0]))

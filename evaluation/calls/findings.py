@@ -173,7 +173,8 @@ def checks(study: Study) -> Finding:
         "the agent continues": calls["agent_continues"],
         "its regret, choosing and valuing by separate samples": ((calls["choosing_gain"] > 0) - own) * gain,
         "the same, overstated by using one sample for both": ((gain > 0) - own) * gain,
-        "margin with the real hidden cards, less the estimate": calls["actual_margin"] - calls["continue_margin"],
+        "margin with the real hidden cards, less the estimate": calls["actual_margin"]
+        - calls["continue_margin"],
         "the same, if the hidden cards are dealt uniformly": calls["actual_margin"] - calls["uniform_margin"],
     }
     cells = {row: {"a call": mean_over(calls, values)} for row, values in measures.items()}

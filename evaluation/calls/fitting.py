@@ -3,6 +3,9 @@
 import numpy as np
 
 from sunwise.agents.call_rule import CallRule, Condition, Line
+from sunwise.envs.bits import lowest, without_lowest
+from sunwise.envs.jit import kernel
+from sunwise.envs.verbs import Array
 from sunwise.evaluation.calls.sampling import Trials
 
 LINES = 4  # reasons to continue; "otherwise stop" is the fifth line
@@ -22,25 +25,37 @@ CONDITIONS = (
 )
 
 
-def _best_line(holds: np.ndarray, worth: np.ndarray, price: float) -> Line | None:
-    """The one to three conditions whose rows (of rows × CONDITIONS) are worth most, less their price."""
-    best, most = None, 0.0
-    for first in range(len(CONDITIONS)):
-        others, rows = np.arange(first, len(CONDITIONS)), holds[holds[:, first] > 0, first:]
-        sums = (rows * worth[holds[:, first] > 0, None]).T @ rows
-        new = others != first
-        merit = sums - price * (1 + new[:, None] + (new & (others[:, None] != others)))
-        if merit.max() > most:
-            best, most = {first, *others[list(np.unravel_index(merit.argmax(), merit.shape))]}, merit.max()
-    return None if best is None else tuple(CONDITIONS[index] for index in sorted(best))
+@kernel
+def _add_to_lines(kinds: Array, worth: Array, sums: Array) -> None:
+    """Adds each kind of call's worth to every line a ≤ b ≤ c whose conditions are among the kind's bits."""
+    for row in range(len(kinds)):
+        firsts = kinds[row]
+        while firsts:
+            seconds = firsts
+            while seconds:
+                thirds = seconds
+                while thirds:
+                    sums[lowest(firsts), lowest(seconds), lowest(thirds)] += worth[row]
+                    thirds = without_lowest(thirds)
+                seconds = without_lowest(seconds)
+            firsts = without_lowest(firsts)
+
+
+def _best_line(kinds: np.ndarray, worth: np.ndarray, price: float) -> Line | None:
+    """The one to three conditions whose calls are worth most, less their price."""
+    sums = np.zeros((len(CONDITIONS),) * 3)
+    _add_to_lines(kinds, worth, sums)
+    a, b, c = np.indices(sums.shape)
+    merit = sums - price * (1 + (a != b) + (b != c))
+    best = sorted(set(np.unravel_index(merit.argmax(), merit.shape)))
+    return tuple(CONDITIONS[index] for index in best) if merit.max() > 0 else None
 
 
 def fit_rule(trials: Trials) -> CallRule:
     """Improves one line at a time, and keeps a change only if the whole rule then gains more."""
     calls, price = trials.calls, PRICE * trials.rounds.sum()
-    holds = np.column_stack([condition.holds(calls) for condition in CONDITIONS])
-    _, examples, kind = np.unique(holds @ 2 ** np.arange(len(CONDITIONS)), True, True)
-    kinds = holds[examples].astype(float)
+    holds = sum(condition.holds(calls).astype(np.int64) << n for n, condition in enumerate(CONDITIONS))
+    kinds, kind = np.unique(holds, return_inverse=True)
     reaping, stop_margin = calls["reaping"].to_numpy() > 0, calls["stop_margin"].to_numpy()
 
     def merit(rule: CallRule) -> float:

@@ -1,7 +1,6 @@
 """Values every call in recorded matches."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +9,6 @@ import pandas as pd
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
-from sunwise.envs import Views
 from sunwise.envs.fishing.calls import at_call, call_features, has_calls
 from sunwise.envs.fishing.state import CONTINUE
 from sunwise.envs.records import Record, read_records
@@ -36,7 +34,11 @@ class Review(NamedTuple):
         calls = self.calls
         agrees, continued = calls["agent"] == calls["called"], calls["called"] == "continue"
         worth = calls["gain"].where(~continued, -calls["gain"])  # of the other answer
-        parts = {"all calls": calls, "recorded stops": calls[~continued], "recorded continues": calls[continued]}
+        parts = {
+            "all calls": calls,
+            "recorded stops": calls[~continued],
+            "recorded continues": calls[continued],
+        }
         cells: dict[str, dict[str, Any]] = {}
         for column, part in parts.items():
             measures = {
@@ -53,7 +55,9 @@ class Review(NamedTuple):
             f"Gains are in points of margin, if {self.agent} plays every seat from the call on. "
             "Brackets hold 95% intervals over whole matches."
         )
-        title = f"Calls in {calls['match'].nunique():,} matches, reviewed by {self.agent} with seed {self.seed}"
+        title = (
+            f"Calls in {calls['match'].nunique():,} matches, reviewed by {self.agent} with seed {self.seed}"
+        )
         return Finding(title, note, "measure", cells, rates=("the agent agrees", "rollouts agree"))
 
     def costliest(self, count: int = 10) -> pd.DataFrame:
@@ -85,7 +89,9 @@ def _review_match(number: int, record: Record, model: Model, samples: int, seed:
         return None
     views, continued = positions.views.take(moves), positions.actions[moves] == CONTINUE
     values = appraise(views, model, samples, seed_key(seed, "values"))
-    choosing = appraise(views, model._replace(odds=None), samples, seed_key(seed, "choices"))["gain"].to_numpy()
+    choosing = appraise(views, model._replace(odds=None), samples, seed_key(seed, "choices"))[
+        "gain"
+    ].to_numpy()
     answers = model.agents[0].reseeded(seed_key(seed, "agent")).decide(views) == CONTINUE
     columns = {
         "match": number,
@@ -107,13 +113,18 @@ def review(
     policy: Any = None,
     samples: int = SAMPLES,
     seed: int = 0,
+    *,
+    out: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Review:
     """Reviews a file of records, or records. Matches of games without calls are passed over.
 
     `policy` plays on from each call, and gives its own answer to compare. `samples` are taken twice.
+    `out` is a new CSV file for `Review.calls`.
     """
     samples, seed = whole_number("samples", samples, 2, MAX_SAMPLES), whole_number("seed", seed, 0)
+    if out is not None and Path(out).exists():
+        raise InputError(f"cannot write {out}: it already exists; choose another name")
     source = str(records) if isinstance(records, str | Path) else "the records"
     matches = list(read_records(records) if isinstance(records, str | Path) else records)
     models: dict[bytes, Model] = {}
@@ -128,4 +139,17 @@ def review(
     if not (found := [frame for frame in frames if frame is not None]):
         raise InputError(f"there is no call to review in {source}")
     names = dict.fromkeys(model.agents[0].name for model in models.values())
-    return Review(pd.concat(found, ignore_index=True), " or ".join(names), seed)
+    calls = pd.concat(found, ignore_index=True)
+    if out is not None:
+        _write(Path(out), calls)
+    return Review(calls, " or ".join(names), seed)
+
+
+def _write(path: Path, calls: pd.DataFrame) -> None:
+    from sunwise.evaluation.report import as_text  # plotting is slow to import
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        calls.assign(player=as_text(calls["player"])).round(4).to_csv(path, mode="x", index=False)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

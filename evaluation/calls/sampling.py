@@ -40,7 +40,9 @@ def _joined(game: Game, parts: Sequence[Tables]) -> Tables:
     return tables
 
 
-def play_matches(game: Game, agents: Sequence[Agent], matches: int, key: int, seat_0: bool = False) -> Sampled:
+def play_matches(
+    game: Game, agents: Sequence[Agent], matches: int, key: int, seat_0: bool = False
+) -> Sampled:
     """The calls of the first agent, which sits in seat 0, or in every seat if it is also the last."""
     everywhere = agents[0] is agents[-1] and not seat_0
     tables, everyone = Tables(game, matches), np.arange(matches)
@@ -107,7 +109,9 @@ class Trials(NamedTuple):
 
     def follow(self, continues: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For a policy's answer at each call: each trial's margin, and each call's margin if it continues."""
-        trial, depth, stop_margin = (self.calls[name].to_numpy() for name in ("trial", "depth", "stop_margin"))
+        trial, depth, stop_margin = (
+            self.calls[name].to_numpy() for name in ("trial", "depth", "stop_margin")
+        )
         margins, onward = self.final.copy(), np.empty(len(trial))
         for level in range(depth.max(initial=0), -1, -1):
             rows = np.flatnonzero(depth == level)
@@ -141,7 +145,9 @@ class Trials(NamedTuple):
         return ratio_difference((totals, self.rounds), (others, self.rounds))
 
 
-def try_calls(game: Game, agents: Sequence[Agent], groups: int, key: int, reading: np.ndarray | None = None) -> Trials:
+def try_calls(
+    game: Game, agents: Sequence[Agent], groups: int, key: int, reading: np.ndarray | None = None
+) -> Trials:
     """Trials from each first call in GROUP × `groups` matches, with the hidden cards as they were dealt.
 
     `rollout` is tried only if it is given a `reading`.

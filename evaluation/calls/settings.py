@@ -1,19 +1,14 @@
 """The rules, decks and opponents that a study compares with its main setting."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
-
-import yaml
 
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.reading import learn_reading
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
-from sunwise.envs.fishing.deck import load_deck
 from sunwise.envs.fishing.game import Dovolno
 from sunwise.evaluation.calls.tasks import Setting
 from sunwise.evaluation.calls.values import Model, load_players, make_model
@@ -28,22 +23,22 @@ READINGS: dict[str, dict[str, dict[str, Any]]] = {
         "Harvest": {"cards": ["Hive", "Bee"]},
         "Revels": {"cards": ["Maslenitsa", "Solstice"]},
     },
-    "high combinations add up": {name: {"group": None} for name in ("High Time", "Summer", "Year", "Sunwise")},
+    "high combinations add up": {
+        name: {"group": None} for name in ("High Time", "Summer", "Year", "Sunwise")
+    },
 }
 
 
-def _changed(game: Game, **options: Any) -> Game:
-    return type(game)(**{**game.options.model_dump(), **options})
+def _changed(game: Dovolno, deck: dict[str, Any] | None = None, **options: Any) -> Game:
+    data = deck or (game.deck.model_dump() if game.has_custom_deck else None)
+    return Dovolno(data, **{**game.options.model_dump(exclude={"deck"}), **options})
 
 
-def _with_reading(game: Game, changes: dict[str, dict[str, Any]]) -> Game:
-    deck = load_deck().model_dump()
+def _with_reading(game: Dovolno, changes: dict[str, dict[str, Any]]) -> Game:
+    deck = game.deck.model_dump()
     for combination in deck["dovolno"]["combinations"]:
         combination.update(changes.get(combination["name"], {}))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "deck.yaml"
-        path.write_text(yaml.safe_dump(deck), "utf-8")
-        return _changed(game, deck=path)
+    return _changed(game, deck)
 
 
 def _moved(agent: Agent, name: Any, game: Game) -> Agent:
@@ -75,7 +70,7 @@ def settings(game: Game, agent: Any) -> Iterator[Setting]:
         for rule in "hand", "captures", "never":
             if rule != options.first_snow:
                 yield _setting(f"first_snow={rule}", _changed(game, first_snow=rule), agents)
-        for name, changes in READINGS.items() if options.deck is None else ():
+        for name, changes in () if game.has_custom_deck else READINGS.items():
             other = _with_reading(game, changes)
             with suppress(InputError):  # the agent is tied to its deck
                 yield _setting(name, other, [_moved(agents[0], agent, other)])

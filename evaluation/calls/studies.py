@@ -76,7 +76,9 @@ def merge(chosen: Sequence[Setting], tasks: Sequence[Task], results: Sequence[An
             result = result.assign(match=result["match"] + earlier[-1]["match"].max() + 1)
         earlier.append(result)
     calls = {name: pd.concat(frames, ignore_index=True) for name, frames in parts["calls"].items()}
-    fitting, testing = ({name: Trials.join(each) for name, each in parts[key].items()} for key in ("fit", "test"))
+    fitting, testing = (
+        {name: Trials.join(each) for name, each in parts[key].items()} for key in ("fit", "test")
+    )
     rules = {name: fit_rule(trials) for name, trials in fitting.items()}
     return Study(seed, {setting.name: setting for setting in chosen}, calls, fitting, testing, rules)
 

@@ -123,7 +123,13 @@ def _interval(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def value_calls(
-    views: Views, policy: Any = None, rivals: Any = None, samples: int = SAMPLES, seed: int = 0, *, infer: bool = True
+    views: Views,
+    policy: Any = None,
+    rivals: Any = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    *,
+    infer: bool = True,
 ) -> pd.DataFrame:
     """A row for each view, with the fields of CallValue; an interval's ends are NAME_low and NAME_high.
 
@@ -144,11 +150,19 @@ def value_calls(
         which = "this view" if len(views) == 1 else f"view {others[0]}"
         raise InputError(f"{which} is not at a call: its seat has no choice of stopping or continuing")
     model = make_model(views.game, policy, rivals)
-    return appraise(views, model if infer else model._replace(reading=None), samples, seed_key(seed, "values"))
+    return appraise(
+        views, model if infer else model._replace(reading=None), samples, seed_key(seed, "values")
+    )
 
 
 def value_call(
-    view: View, policy: Any = None, rivals: Any = None, samples: int = SAMPLES, seed: int = 0, *, infer: bool = True
+    view: View,
+    policy: Any = None,
+    rivals: Any = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    *,
+    infer: bool = True,
 ) -> CallValue:
     """`value_calls` for one view."""
     if not isinstance(view, View):

@@ -1,0 +1,132 @@
+"""Typed positions: every real call is accepted, and nothing else crashes the reader."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from calls.samples import real_calls
+from sunwise.configs.errors import InputError
+from sunwise.configs.files import read_yaml
+from sunwise.envs.fishing.calls import call_features
+from sunwise.envs.fishing.positions import parse_position, read_position
+from sunwise.evaluation.calls import value_call
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "position-1.yaml"
+TABLES = [("dovolno", 2), ("dovolno", 3), ("koikoi", 2)]
+
+
+def typed(view):
+    def names(cards):
+        return [view.card_name(card) for card in cards]
+
+    def from_caller(values):
+        return values[view.seat :] + values[: view.seat]
+
+    piles = dict(zip(("captures", "rival", "rival2"), map(names, from_caller(view.captures)), strict=False))
+    numbers = {"totals": from_caller(view.scores), "continued": from_caller(view.continued)}
+    cards = {"hand": names(view.hand), "table": names(view.table), **piles}
+    return {"game": view.game.name, "round": view.round, **cards, **numbers}
+
+
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_real_calls_read_back(name, players):
+    for view in real_calls(name, players, "random").views(np.arange(150)):
+        read = parse_position(typed(view))
+        assert typed(read) == typed(view)
+        assert (read.phase, read.stock_size, read.trump_month) == (
+            view.phase,
+            view.stock_size,
+            view.trump_month,
+        )
+        assert view.phase == "reaping" or read.dealer == (view.dealer - view.seat) % players
+        assert call_features(read.batch)["points"] == call_features(view.batch)["points"]
+
+
+def test_the_fixture_of_format_1():
+    view = read_position(FIXTURE)
+    assert (view.combinations[0], view.scores, view.trump_month) == ({"Harvest": 5}, [4, 9], 3)
+    assert (view.dealer, view.hand_sizes, view.stock_size) == (1, [6, 6], 20)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
+def test_files_as_people_save_them(encoding, tmp_path):
+    text = FIXTURE.read_text("utf-8").replace("Клён", "КЛЕН").replace("Hive,", "hive (Aug) ;")
+    text = "Game: «Довольно!»\n" + text.replace("round: 3", 'ROUND:  "3" \n')
+    (path := tmp_path / "моя позиция.yaml").write_text(text, encoding, newline="\r\n")
+    assert read_position(path) == read_position(FIXTURE)
+
+
+@pytest.mark.parametrize(
+    ("key", "old", "new", "cause"),
+    [
+        ("hand", "Кабан", "Кабанн", "hand: unknown card 'Кабанн'; did you mean 'Кабан'"),
+        ("hand", "Кабан", "Улей", "Hive is named in both hand and captures"),
+        ("hand", "Кабан", "Заяц", "Hare is named twice in hand"),
+        ("hand", "Кабан", "First Snow", "no combination that First Snow does not spoil"),
+        ("hand", "Кабан", "Кабан, Fox, Bee, Solstice", "at most 8 cards"),
+        ("captures", "Hive", "Bee", "make no combination, so"),
+        ("captures", "Birch 2", "Fox", "1 of birch .Apr., but cards are taken in pairs"),
+        ("table", "Lilac 1, ", "", "hold 15 cards, but with 6 in your hand they hold 14 .* or 16"),
+        ("table", "Lilac 1", "Snowdrop Letter", "two of snowdrop"),
+        ("table", "Lilac 1, Sunflower 2, Oak 1", "Maslenitsa, Spruce Letter, Spruce 1", "all four of spruce"),
+        ("new", "Oak 1", "Fox", "Fox is not on the table"),
+        ("dealer", "", "you", "they hold 14 .dealer: you.;"),
+        ("dealer", "", "rival2", "there is no rival2"),
+        ("round", "3", "13", "has 12 rounds"),
+        ("round", "3", "1", "everyone has 0 in round 1"),
+        ("totals", ", 9", "", "give 2 numbers"),
+        ("continued", "", "2, 0", "more than your earlier turns allow"),
+        ("game", "", "prigorok", "prigorok has no call"),
+        ("format", "1", "2", "reads up to 1"),
+        ("hnad", "", "Fox", "did you mean 'hand'"),
+    ],
+)
+def test_an_impossible_position_is_refused_by_cause(key, old, new, cause):
+    data = read_yaml(FIXTURE)
+    with pytest.raises(InputError, match=cause):
+        parse_position({**data, key: data.get(key, "").replace(old, new)})
+
+
+@pytest.mark.rules
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_fuzzed_positions_are_refused_or_can_be_played_out(name, players):
+    rng, views, accepted = random.Random(players), real_calls(name, players).views(), 0
+    deck = [card.name for card in views.game.deck.cards]
+    junk = [
+        None,
+        "",
+        "-1",
+        "1,5",
+        10**30,
+        3,
+        0.5,
+        True,
+        [],
+        [[]],
+        {"a": 1},
+        {1: 1},
+        "\0",
+        [1, 1],
+        [0, 200],
+        "you",
+    ]
+    for _ in range(300):
+        data = typed(views[rng.randrange(len(views))])
+        for _ in range(rng.randint(1, 2)):
+            key = rng.choice([*data, "hand", "table", "rules", "new", "dealer", "rival2"])
+            if not (isinstance(cards := data.get(key), list) and cards) or rng.random() < 0.2:
+                data[key] = rng.choice(junk)
+            else:
+                data[key] = cards[rng.randint(0, 2) :] + rng.sample(deck, rng.randint(0, 2))
+        try:
+            view = parse_position(data)
+        except InputError:
+            continue
+        accepted += 1
+        assert len(view.unseen) == view.stock_size + sum(view.hand_sizes[1:])
+        assert view.stock_size >= sum(view.hand_sizes)
+        value = value_call(view, "greedy", samples=2)
+        assert value.points > 0
+    assert 5 < accepted < 150
