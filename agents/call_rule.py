@@ -1,7 +1,6 @@
 """A rule for the call that a person can carry to the table: a few reasons to continue, or else stop."""
 
 import re
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -11,6 +10,8 @@ import numpy as np
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
 from sunwise.envs import Game
+
+Columns = Any  # features by name, a row for each call: a dictionary of arrays, or a DataFrame
 
 SHIPPED = Path(__file__).with_name("call_rules.yaml")
 
@@ -33,7 +34,7 @@ class Condition(NamedTuple):
     at_most: bool  # or else at least
     limit: int
 
-    def holds(self, features: Mapping[str, Any]) -> np.ndarray:
+    def holds(self, features: Columns) -> np.ndarray:
         values = np.asarray(features[self.feature])
         return values <= self.limit if self.at_most else values >= self.limit
 
@@ -69,7 +70,7 @@ class CallRule(NamedTuple):
         """What `parse` reads."""
         return [" and ".join(map(str, line)) for line in self.lines]
 
-    def continues(self, features: Mapping[str, Any]) -> np.ndarray:
+    def continues(self, features: Columns) -> np.ndarray:
         found = np.zeros(len(features["points"]), bool)
         for line in self.lines:
             found |= np.all([condition.holds(features) for condition in line], axis=0)

@@ -67,7 +67,8 @@ def write_report(folder: Path, results: Results) -> None:
     }
     images = {title: as_png(draw(results)) for title, draw in figures.items()}
     options = [f"{option}={value}" for option, value in summary["rules"].items() if value is not None]
-    note = f"{', '.join([summary['environment'], *options])}. Every deal was played in each rotation of the seats."
+    note = ", ".join([summary["environment"], *options])
+    note += ". Every deal was played in each rotation of the seats."
     tables = formatting.all_tables(results)
     write_page(
         folder / "report.html", "tournament", results.heading, note, results.verdicts(), tables, images

@@ -77,7 +77,7 @@ class CallTables(Tables):
                 self.states["winners"][over] = self.states["round_winners"][over]
         status = np.where(self.states["rounds_scored"] > rounds, ROUND_OVER, PLAYING).astype(np.int8)
         status[(self.states["status"] == TERMINATED) & (actions != WAIT)] = TERMINATED
-        return Outcome(self.scores - before, status, np.count_nonzero(status))
+        return Outcome(self.scores - before, status, int(np.count_nonzero(status)))
 
 
 class CallEnv(CardEnv):

@@ -63,7 +63,7 @@ def by_lead(study: Study) -> Finding:
     cells = _by_standing(calls, 100 * (calls["match_if_continue"] - calls["match_if_stop"]))
     note = (
         "The chance of winning the match after continuing, less that after stopping, in percentage points. "
-        f"For calls whose answers are within {CLOSE:g} point, by separate samples. Columns are rounds to come."
+        f"For calls whose answers are within {CLOSE:g} point, by separate samples. Columns: rounds to come."
     )
     return Finding("Close calls, by lead and rounds left", note, "before the call", cells, "+.1f")
 
@@ -159,7 +159,7 @@ def _robustness_row(study: Study, name: str, trials: Trials) -> dict[str, Any]:
 def robustness(study: Study) -> Finding:
     cells = {name: _robustness_row(study, name, trials) for name, trials in study.testing.items()}
     note = (
-        "First the gain from continuing with three or more turns left, by whether an unseen card lets a rival "
+        "First the gain from continuing with three or more turns left, by whether any card lets a rival "
         "score from the table. Then the points a round that the fitted rule and the agent's own calls gain "
         "over always stopping. Neither was fitted again, except for three players."
     )

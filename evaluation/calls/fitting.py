@@ -54,8 +54,8 @@ def _best_line(kinds: np.ndarray, worth: np.ndarray, price: float) -> Line | Non
 def fit_rule(trials: Trials) -> CallRule:
     """Improves one line at a time, and keeps a change only if the whole rule then gains more."""
     calls, price = trials.calls, PRICE * trials.rounds.sum()
-    holds = sum(condition.holds(calls).astype(np.int64) << n for n, condition in enumerate(CONDITIONS))
-    kinds, kind = np.unique(holds, return_inverse=True)
+    holds = np.column_stack([condition.holds(calls) for condition in CONDITIONS])
+    kinds, kind = np.unique(holds @ (1 << np.arange(len(CONDITIONS))), return_inverse=True)
     reaping, stop_margin = calls["reaping"].to_numpy() > 0, calls["stop_margin"].to_numpy()
 
     def merit(rule: CallRule) -> float:

@@ -21,7 +21,7 @@ def write_study(folder: Path, study: Study) -> None:
     options = ", ".join(f"{name}={value}" for name, value in data["rules"].items() if value is not None)
     notes = [
         "Brackets hold 95% intervals over whole matches. A dash marks a cell with too few calls.",
-        f"Each call was valued on {SAMPLES} deals of the hidden cards, and answered on {CHOOSING_SAMPLES} others.",
+        f"Calls were valued on {SAMPLES} deals of the hidden cards, and chosen on {CHOOSING_SAMPLES} more.",
     ]
     tables = [finding.text() for finding in found.values()]
     write_page(folder / "report.html", "call study", heading(study), f"{options}.", notes, tables, images)

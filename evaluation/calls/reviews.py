@@ -23,7 +23,7 @@ _ANSWERS = np.array(["stop", "continue"])
 
 
 class Review(NamedTuple):
-    """`calls` has a row for each call. `best` is chosen on one set of samples, and all else valued on another."""
+    """`calls` has a row for each. `best` is chosen on one set of samples, and values come from another."""
 
     calls: pd.DataFrame
     agent: str
@@ -73,7 +73,7 @@ class Review(NamedTuple):
             shown = "match", "round", "move", "player", "points", "turns", "called"
             cost = Estimate(call["cost"], call["cost"] - half, call["cost"] + half)
             cells[str(place)] = {**{name: call[name] for name in shown}, "cost": cost}
-        note = "Matches count from 1 in the file, and moves from 1 in the match. The cost is in points of margin."
+        note = "Matches count from 1 in the file, and moves in the match. Costs are points of margin."
         return Finding("The costliest calls", note, "", cells, ".2f")
 
     def summary(self, count: int = 10) -> dict[str, Any]:
