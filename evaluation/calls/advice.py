@@ -44,9 +44,7 @@ def _prospects(features: dict[str, int]) -> str:
             f"{_counted(features['useful'], 'card')} in your hand would add points, but cannot capture yet"
         )
     elif features["helpers"]:
-        outlook = (
-            f"any of {_counted(features['helpers'], 'card')} would add points, but you hold none of them"
-        )
+        outlook = f"only {_counted(features['helpers'], 'card')} outside your hand would add points"
     else:
         more = " or more" if features["need"] == FAR else ""
         outlook = f"you need {features['need']}{more} more cards to add any points"
