@@ -24,7 +24,7 @@ from sunwise.evaluation.tournaments import Progress
 CALLS = 100_000
 QUICK_CALLS = 2000
 MAX_CALLS = 5_000_000
-SAMPLES, CHOOSING_SAMPLES = 64, 32  # for each call of the main setting
+SAMPLES, CHOOSING_SAMPLES = 48, 24  # for each call of the main setting
 VARIANT_SAMPLES = 16  # other settings give only means over many calls
 _TASK_CALLS = 1250
 _TASK_GROUPS = 64
