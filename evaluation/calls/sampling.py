@@ -19,7 +19,7 @@ from sunwise.envs.streams import derive, derive_keys
 from sunwise.envs.tables import Tables
 from sunwise.evaluation.statistics import Estimate, ratio, ratio_difference
 
-GROUP = 4  # matches in a group of trials; the slow `rollout` policy is tried in the first of each
+GROUP = 8  # matches in a group of trials; the slow `rollout` policy is tried in the first of each
 _MATCHES = 256  # played at once when calls are wanted
 
 

@@ -27,7 +27,7 @@ MAX_CALLS = 5_000_000
 SAMPLES, CHOOSING_SAMPLES = 48, 24  # for each call of the main setting
 VARIANT_SAMPLES = 16  # other settings give only means over many calls
 _TASK_CALLS = 1250
-_TASK_GROUPS = 64
+_TASK_GROUPS = 32
 
 
 @dataclass
@@ -55,8 +55,8 @@ def plan(chosen: Sequence[Setting], calls: int, seed: int) -> list[Task]:
         samples = (SAMPLES, CHOOSING_SAMPLES) if main else (VARIANT_SAMPLES, 0)
         key = seed_key(seed, f"calls of {setting.name}")
         tasks += [ValueTask(setting, derive(key, i), n, *samples) for i, n in _pieces(wanted, _TASK_CALLS)]
-        rounds = calls * (2 if main else 1 if fitted else 0.5)
-        groups = max(int(rounds / GROUP / setting.game.rules["rounds"][0]), 8)
+        rounds = calls * (1.5 if main else 0.8 if fitted else 0.4)
+        groups = max(int(rounds / GROUP / setting.game.rules["rounds"][0]), 4)
         for purpose in ("fit", "test") if fitted else ("test",):
             key, rollouts = seed_key(seed, f"{purpose} of {setting.name}"), fitted and purpose == "test"
             size = max(_TASK_GROUPS, -(-groups // 1000))

@@ -39,9 +39,9 @@ def run(capsys, *words):
 
 @pytest.mark.parametrize(("name", "players"), [("dovolno", 2), ("dovolno", 3), ("koikoi", 2)])
 def test_trials_give_exactly_what_playing_each_policy_gives(name, players):
-    game, lanes = make_game(name, players=players, rounds=1), np.arange(200 * GROUP)
+    game, lanes = make_game(name, players=players, rounds=1), np.arange(100 * GROUP)
     rival = load_agent("greedy,calls=threshold-3", game)
-    trials = try_calls(game, [load_agent("heuristic", game), rival], 200, key=7)
+    trials = try_calls(game, [load_agent("heuristic", game), rival], 100, key=7)
 
     def played(policy):
         tables = Tables(game, len(lanes))
@@ -61,7 +61,7 @@ def test_trials_give_exactly_what_playing_each_policy_gives(name, players):
 
 def test_the_fit_finds_a_planted_rule():
     game = make_game("dovolno")
-    calls = try_calls(game, [load_agent("heuristic", game)], 64, key=1).calls
+    calls = try_calls(game, [load_agent("heuristic", game)], 32, key=1).calls
     planted = CallRule.parse(["points <= 4 and turns >= 3", "ready >= 1 and rival_outs <= 0"]).continues(
         calls
     )
