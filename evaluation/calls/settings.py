@@ -1,0 +1,79 @@
+"""The rules, decks and opponents that a study compares with its main setting."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from sunwise.agents import Agent, load_agent
+from sunwise.agents.reading import learn_reading
+from sunwise.agents.trained import TrainedAgent
+from sunwise.configs.errors import InputError
+from sunwise.envs import Game
+from sunwise.envs.fishing.game import Dovolno
+from sunwise.evaluation.calls.tasks import Setting
+from sunwise.evaluation.calls.values import Model, load_players, make_model
+
+MAIN, DOUBLING, THREE = "main", "doubling", "3 players"
+OPPONENTS = ("heuristic", "greedy")
+
+# Other readings of what the shipped deck assumes, as changes to its combinations.
+READINGS: dict[str, dict[str, dict[str, Any]]] = {
+    "Revels takes Thaw": {"Revels": {"cards": ["Thaw", "Birch Sap"]}},
+    "Harvest and Revels take other pairs": {
+        "Harvest": {"cards": ["Hive", "Bee"]},
+        "Revels": {"cards": ["Maslenitsa", "Solstice"]},
+    },
+    "high combinations add up": {
+        name: {"group": None} for name in ("High Time", "Summer", "Year", "Sunwise")
+    },
+}
+
+
+def _changed(game: Dovolno, deck: dict[str, Any] | None = None, **options: Any) -> Game:
+    data = deck or (game.deck.model_dump() if game.has_custom_deck else None)
+    return Dovolno(data, **{**game.options.model_dump(exclude={"deck"}), **options})
+
+
+def _with_reading(game: Dovolno, changes: dict[str, dict[str, Any]]) -> Game:
+    deck = game.deck.model_dump()
+    for combination in deck["dovolno"]["combinations"]:
+        combination.update(changes.get(combination["name"], {}))
+    return _changed(game, deck)
+
+
+def _moved(agent: Agent, name: Any, game: Game) -> Agent:
+    """The agent for another reading of the deck. A network sees combinations, not cards, so it can follow."""
+    if isinstance(agent, TrainedAgent):
+        moved = TrainedAgent(game, agent.network, agent.temperature, 0)
+        moved.name = agent.name
+        return moved
+    return load_players(game, name, None)[0]
+
+
+def _setting(name: str, game: Game, agents: Sequence[Agent]) -> Setting:
+    return Setting(name, game, Model(agents, learn_reading(game, agents), None))
+
+
+def settings(game: Game, agent: Any) -> Iterator[Setting]:
+    """The main setting first. Each of the others differs from it in one thing."""
+    model, match_player = make_model(game, agent, None), None
+    agents = model.agents
+    with suppress(InputError):  # none is shipped for most tables
+        match_player = load_agent("ppo,reward=win", game, 0)
+    yield Setting(MAIN, game, model, match_player)
+    if isinstance(game, Dovolno):
+        options = game.options
+        if not options.doubling:
+            yield _setting(DOUBLING, _changed(game, doubling=True), agents)
+        if game.players == 2:
+            yield _setting(THREE, three := _changed(game, players=3), load_players(three, agent, None))
+        for rule in "hand", "captures", "never":
+            if rule != options.first_snow:
+                yield _setting(f"first_snow={rule}", _changed(game, first_snow=rule), agents)
+        for name, changes in () if game.has_custom_deck else READINGS.items():
+            other = _with_reading(game, changes)
+            with suppress(InputError):  # the agent is tied to its deck
+                yield _setting(name, other, [_moved(agents[0], agent, other)])
+    for name in OPPONENTS:
+        if name != agents[0].name:
+            yield _setting(f"against {name}", game, [agents[0], load_agent(name, game, 0)])
