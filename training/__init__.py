@@ -8,22 +8,27 @@ from sunwise.training.gym_env import make_gym_env
 
 if TYPE_CHECKING:
     from sunwise.training.exploiter import exploit
-    from sunwise.training.runs import Run, train
+    from sunwise.training.run_folder import Run
+    from sunwise.training.runs import train
     from sunwise.training.selfplay import SelfPlayPPO
+    from sunwise.training.sweep_results import Sweep
+    from sunwise.training.sweeps import sweep
     from sunwise.training.vec_env import make_vec_env
 
-__all__ = ["Config", "Run", "SelfPlayPPO", "exploit", "load_config", "make_gym_env", "make_vec_env", "train"]
+__all__ = ["Config", "Run", "SelfPlayPPO", "Sweep", "exploit", "load_config", "make_gym_env", "make_vec_env", "sweep", "train"]
 
-_WITH_TORCH = {
+_SLOW_TO_IMPORT = {
     "exploit": "exploiter",
-    "Run": "runs",
+    "Run": "run_folder",
     "train": "runs",
     "SelfPlayPPO": "selfplay",
+    "Sweep": "sweep_results",
+    "sweep": "sweeps",
     "make_vec_env": "vec_env",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _WITH_TORCH:
+    if name not in _SLOW_TO_IMPORT:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_WITH_TORCH[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_SLOW_TO_IMPORT[name]}"), name)

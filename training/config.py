@@ -84,6 +84,7 @@ class Config(Schema):
     steps: Count = 5_000_000
     minutes: Positive | None = None
     threads: Annotated[Count, Field(le=1024)] = 1
+    device: Annotated[Literal["auto", "cpu", "cuda"], AnyCase] = "cpu"
     start_from: str | None = None
     opponents: dict[str, NonNegative] = Field(default_factory=lambda: {CURRENT: 1.0})
     league: LeagueConfig = LeagueConfig()
@@ -124,12 +125,14 @@ _Dumper.add_representer(list, lambda d, items: d.represent_sequence("tag:yaml.or
 
 
 def find_config(name: str | Path) -> Path:
-    """A file, or else the preset of that name."""
+    """A file, or else the preset of that name, or else a run folder's config."""
     path = Path(name).expanduser()
     if path.is_file():
         return path
     if fold(str(name)) in presets():
         return presets()[fold(str(name))]
+    if (path / "config.yaml").is_file():
+        return path / "config.yaml"
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"no config file at {name}")
     raise InputError(unknown("preset", str(name), presets()))
@@ -172,7 +175,8 @@ def _anchor_paths(data: dict[str, Any], folder: Path) -> None:
         return str((folder / name).resolve()) if beside and (folder / name).exists() else name
 
     if isinstance(rules := data.get(_entry(data, "rules")), dict) and (key := _entry(rules, "deck")) in rules:
-        rules[key] = anchored(rules[key])
+        is_run = rules[key] and (folder / "run.json").is_file() and (folder / "deck.yaml").is_file()
+        rules[key] = anchored("deck.yaml" if is_run else rules[key])  # a run keeps a copy of its deck
     if (key := _entry(data, "start_from")) in data:
         data[key] = anchored(data[key])
     if isinstance(opponents := data.get(key := _entry(data, "opponents")), dict):

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sunwise.agents import Agent, load_agent
+from sunwise.agents import Agent
 from sunwise.agents.network import Network
 from sunwise.agents.trained import TrainedAgent
-from sunwise.envs import Game
+from sunwise.training.cast import Cast
 from sunwise.training.config import CURRENT, SNAPSHOTS, Config
 
 LEARNER = 0  # the id of the policy that is being trained
@@ -24,37 +24,40 @@ class Snapshot:
 class League:
     """Hands out opponents by id. An id's agent never changes."""
 
-    def __init__(self, config: Config, game: Game, random: np.random.Generator) -> None:
+    def __init__(self, config: Config, cast: Cast, random: np.random.Generator) -> None:
         self.settings = config.league
-        self.game = game
+        self.game = cast.games[0]
         self.random = random
         self.agents: dict[int, Agent] = {}
         self.snapshots: list[Snapshot] = []
         self.snapshot_share = config.opponents.get(SNAPSHOTS, 0.0)
-        self._shares = {LEARNER: config.opponents.get(CURRENT, 0.0)}
-        self._last_id = LEARNER
+        self.shares = {LEARNER: config.opponents.get(CURRENT, 0.0)}  # of the opponents that are no snapshots
+        self.last_id = LEARNER
         for name, share in config.opponents.items():
             if name not in (CURRENT, SNAPSHOTS):
-                self._shares[self._enrol(load_agent(name, game, self._seed()))] = share
+                self.shares[self._enrol(cast.agent(name, self.game, self._seed()))] = share
 
     def _seed(self) -> int:
         return int(self.random.integers(2**32))
 
     def _enrol(self, agent: Agent) -> int:
-        self._last_id += 1
-        self.agents[self._last_id] = agent
-        return self._last_id
+        self.last_id += 1
+        self.agents[self.last_id] = agent
+        return self.last_id
 
     def add_snapshot(self, network: Network) -> None:
         """Adds to the pool. A full pool first loses its oldest, or when picking by hardness its easiest."""
         if len(self.snapshots) == self.settings.size:
             scores = [snapshot.score for snapshot in self.snapshots]
             self.snapshots.pop(int(np.argmax(scores)) if self.settings.pick == "hardest" else 0)
-        self.snapshots.append(Snapshot(self._enrol(TrainedAgent(self.game, network, 1.0, self._seed()))))
+        self.snapshots.append(Snapshot(self._enrol(self.snapshot_agent(network, self._seed()))))
+
+    def snapshot_agent(self, network: Network, seed: int) -> Agent:
+        return TrainedAgent(self.game, network, 1.0, seed)
 
     def release(self, seated: set[int]) -> None:
         """Forgets snapshots that have left the pool, once they have finished their last matches."""
-        kept = seated | set(self._shares) | {snapshot.id for snapshot in self.snapshots}
+        kept = seated | set(self.shares) | {snapshot.id for snapshot in self.snapshots}
         self.agents = {id_: agent for id_, agent in self.agents.items() if id_ in kept}
 
     def chances(self) -> dict[int, float]:
@@ -62,7 +65,7 @@ class League:
 
         Hardness is prioritised fictitious self-play: (1 - score)², as in Vinyals et al. (2019).
         """
-        shares = dict(self._shares)
+        shares = dict(self.shares)
         if self.snapshots:
             hardness = np.array([(1 - snapshot.score) ** 2 + 1e-3 for snapshot in self.snapshots])
             weights = hardness if self.settings.pick == "hardest" else np.ones_like(hardness)

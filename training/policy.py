@@ -21,7 +21,7 @@ _ABSENT = -1e9  # the score that pads a decision with fewer actions than others
 class ScoringPolicy(nn.Module):
     """Scores each legal action with one shared network. The actor never sees the critic's inputs."""
 
-    def __init__(self, game: Game, settings: NetworkConfig, seed: int) -> None:
+    def __init__(self, game: Game, settings: NetworkConfig, seed: int, device: torch.device) -> None:
         super().__init__()
         self.game = game
         self.position_size, moves = game.position_layout.size, game.move_layout.size
@@ -43,6 +43,7 @@ class ScoringPolicy(nn.Module):
                 nn.init.orthogonal_(weight, 1.0, generator)
             elif name.endswith("weight"):  # small, so that play starts close to uniform
                 nn.init.normal_(weight, 0.0, 0.05, generator)
+        self.to(device)
         self.optimizer = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), fused=True)
 
     def set_training_mode(self, mode: bool) -> None:
@@ -56,7 +57,7 @@ class ScoringPolicy(nn.Module):
         hidden = context.index_select(0, inputs.owners).addmm_(inputs.moves, w["move_weight"]).relu_()
         scores = torch.addmm(w["head_bias"], hidden, w["head_weight"]).relu_() @ w["score_weight"]
         places = inputs.slots * len(positions) + inputs.owners
-        padded = torch.full(((int(inputs.slots.max()) + 1) * len(positions),), _ABSENT)
+        padded = scores.new_full(((int(inputs.slots.max()) + 1) * len(positions),), _ABSENT)
         padded = padded.scatter_(0, places, scores).view(-1, len(positions))
         return padded.log_softmax(dim=0).view(-1).gather(0, places)
 
@@ -72,7 +73,7 @@ class ScoringPolicy(nn.Module):
         """Values, log-probabilities and entropies. An action here is a place among the legal ones."""
         log_probs = self.log_probs(inputs)
         firsts = torch.nonzero(inputs.slots == 0)[:, 0]
-        entropy = torch.zeros(len(actions)).scatter_add_(0, inputs.owners, -log_probs * log_probs.exp())
+        entropy = log_probs.new_zeros(len(actions)).scatter_add_(0, inputs.owners, -log_probs * log_probs.exp())
         return self.predict_values(inputs.situations), log_probs.gather(0, firsts + actions), entropy
 
     def predict(
@@ -100,7 +101,7 @@ class ScoringPolicy(nn.Module):
 
     def frozen(self) -> Network:
         """A copy of the weights as they are now."""
-        return Network({name: weight.detach().numpy() for name, weight in self.weights.items()})
+        return Network({name: weight.detach().cpu().numpy() for name, weight in self.weights.items()})
 
     def start_from(self, weights: Mapping[str, np.ndarray]) -> None:
         """Takes a trained agent's actor, and its critic too if that has this one's shape."""

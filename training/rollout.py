@@ -57,24 +57,25 @@ class Rows(NamedTuple):
     moves: np.ndarray
 
 
-def ragged_inputs(situations: np.ndarray, moves: np.ndarray, counts: np.ndarray) -> Inputs:
+def ragged_inputs(situations: np.ndarray, moves: np.ndarray, counts: np.ndarray, device: torch.device) -> Inputs:
     owners = np.repeat(np.arange(len(counts)), counts)
     slots = np.arange(len(moves)) - (np.cumsum(counts) - counts)[owners]
-    return Inputs(*map(torch.from_numpy, (situations, moves, owners, slots)))
+    return Inputs(*(torch.from_numpy(array).to(device) for array in (situations, moves, owners, slots)))
 
 
 class Rollout:
     """A rollout buffer for `MaskablePPO.train`."""
 
-    def __init__(self, situation_size: int, move_size: int, random: np.random.Generator) -> None:
+    def __init__(self, situation_size: int, move_size: int, random: np.random.Generator, device: torch.device) -> None:
         self.random = random
+        self.device = device
         self.size = 0
         self.decisions = np.zeros(0, DECISION)
         self.situations = np.zeros((0, situation_size), np.float32)
         self.moves = np.zeros((0, move_size), np.float32)
         self.starts = np.zeros(1, np.int64)
         self.values = self.advantages = self.returns = np.zeros(0, np.float32)
-        self._carried = self._take(np.zeros(0, np.int64))
+        self.carried = self._take(np.zeros(0, np.int64))
 
     def _reserve(self, counts: np.ndarray) -> tuple[slice, slice]:
         """Room for decisions with these numbers of actions: their rows, and their rows of moves."""
@@ -124,7 +125,7 @@ class Rollout:
         _estimate_advantages(decisions, values, gamma, gae_lambda, advantages)
         closed = decisions["following"] != OPEN
         carried, kept = np.flatnonzero(~closed), np.flatnonzero(closed)
-        self._carried = self._take(carried)
+        self.carried = self._take(carried)
         if len(carried):  # they are near the end, so closing the gaps moves little
             tail = self._take(kept[kept > carried[0]])
             self.size = int(carried[0])
@@ -135,7 +136,10 @@ class Rollout:
 
     def reset(self) -> None:
         self.size = 0
-        self._put(self._carried)
+        self._put(self.carried)
+
+    def tensor(self, array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array).to(self.device)
 
     def get(self, batch_size: int) -> Iterator[Minibatch]:
         """Minibatches in random order. Neighbouring rows come from different matches, so none is copied."""
@@ -145,14 +149,14 @@ class Rollout:
             decisions = self.decisions[rows]
             moves = self.moves[self.starts[rows.start] : self.starts[rows.stop]]
             slots, log_probs = decisions["slot"].copy(), decisions["log_prob"].copy()
-            inputs = ragged_inputs(self.situations[rows], moves, decisions["count"])
+            inputs = ragged_inputs(self.situations[rows], moves, decisions["count"], self.device)
             yield Minibatch(
                 observations=inputs,
-                actions=torch.from_numpy(slots),
-                old_values=torch.from_numpy(self.values[rows]),
-                old_log_prob=torch.from_numpy(log_probs),
-                advantages=torch.from_numpy(self.advantages[rows]),
-                returns=torch.from_numpy(self.returns[rows]),
+                actions=self.tensor(slots),
+                old_values=self.tensor(self.values[rows]),
+                old_log_prob=self.tensor(log_probs),
+                advantages=self.tensor(self.advantages[rows]),
+                returns=self.tensor(self.returns[rows]),
             )
 
 

@@ -1,0 +1,80 @@
+"""Copying an agent for a task, and what a checkpoint keeps of one."""
+
+import hashlib
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from sunwise.agents.base import Agent
+from sunwise.agents.trained import TrainedAgent
+from sunwise.envs.streams import derive
+
+
+def fresh(agent: Agent, key: int) -> Agent:
+    """The agent as it was loaded, with chance that depends on `key` alone.
+
+    A user's bot is copied, with any random generator in it seeded anew, so that what it meets in one
+    task cannot change its play in another. One that cannot be copied plays as it is.
+    """
+    if agent.threadsafe:
+        return agent.reseeded(key)
+    copies: dict[int, Any] = {}
+    try:
+        twin = deepcopy(agent, copies)
+    except Exception:  # copying runs the user's own code
+        return agent.reseeded(key)
+    kinds = random.Random, np.random.BitGenerator, np.random.RandomState, Agent
+    for index, part in enumerate(value for value in copies.values() if isinstance(value, kinds)):
+        seed = derive(key, index) % 2**32
+        if isinstance(part, Agent):
+            part._key = seed
+        elif isinstance(part, np.random.BitGenerator):
+            part.state = type(part)(seed).state
+        else:
+            part.seed(seed)
+    return twin
+
+
+@contextmanager
+def seeded_globals(agents: Sequence[Agent], key: int) -> Iterator[None]:
+    """Seeds `random` and `np.random` for users' bots that draw on them, and puts both back afterwards."""
+    if all(agent.threadsafe for agent in agents):
+        yield
+        return
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(key)
+    np.random.seed(key % 2**32)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+def _parts(agent: Agent) -> Iterator[Agent]:
+    """An agent, and those that it is built on."""
+    yield agent
+    for value in vars(agent).values():
+        if isinstance(value, Agent):
+            yield from _parts(value)
+
+
+def stream_keys(agent: Agent) -> list[int]:
+    """How far an agent is in its random streams: all that changes as a built-in one plays."""
+    return [int(part._key) for part in _parts(agent)]
+
+
+def set_stream_keys(agent: Agent, keys: Sequence[int]) -> None:
+    for part, key in zip(_parts(agent), keys, strict=True):
+        part._key = key
+
+
+def weights_id(agent: Agent) -> str | None:
+    """A digest of the weights that an agent plays by, if any. A path may come to hold other ones."""
+    networks = [part.network.weights for part in _parts(agent) if isinstance(part, TrainedAgent)]
+    data = b"".join(weights[name].tobytes() for weights in networks for name in sorted(weights))
+    return hashlib.sha256(data).hexdigest()[:16] if networks else None

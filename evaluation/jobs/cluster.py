@@ -1,0 +1,87 @@
+"""Tasks on the user's Ray cluster."""
+
+import logging
+import os
+import signal
+import socket
+import threading
+from concurrent.futures import Future
+from typing import Any
+from urllib.parse import urlsplit
+
+from sunwise.configs.errors import InputError
+from sunwise.evaluation.jobs.packing import perform
+
+RETRIES = 10  # of a task whose worker or node died
+
+
+def _check_address(address: str) -> None:
+    """Ray itself would retry a wrong address for minutes."""
+    if address == "auto":
+        return
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if not host or not port:
+        raise InputError(f"a Ray address is HOST:PORT, ray://HOST:PORT or auto, not {address!r}")
+    try:
+        socket.create_connection((host, port), timeout=10).close()
+    except OSError as error:
+        raise InputError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
+
+
+class Cluster:
+    """A connection to a running cluster. One that the program already has is used, and left open."""
+
+    def __init__(self, address: str) -> None:
+        _check_address(address)
+        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        try:
+            import ray
+        except ImportError:
+            raise InputError('--ray needs the ray extra: pip install ".[ray]" in the checkout') from None
+        self._ray: Any = ray
+        self._ours = not ray.is_initialized()
+        if self._ours:
+            self._connect(address)
+        self._perform = self._ray.remote(num_cpus=1, max_retries=RETRIES)(perform)
+        self._running: dict[Future[bytes], Any] = {}
+
+    def _connect(self, address: str) -> None:
+        handler = signal.getsignal(signal.SIGTERM)
+        try:
+            self._ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+        except (OSError, RuntimeError, ValueError, ImportError) as error:
+            raise InputError(f"cannot join the Ray cluster at {address}: {error}") from None
+        finally:
+            if handler is not None and threading.current_thread() is threading.main_thread():
+                signal.signal(signal.SIGTERM, handler)  # Ray's own would exit without a checkpoint
+
+    def cores(self) -> int:
+        return max(int(self._ray.cluster_resources().get("CPU", 0)), 1)
+
+    def share(self, job: bytes) -> Any:
+        """Sends a job once to each node, however many tasks it has."""
+        return self._ray.put(job)
+
+    def submit(self, job: Any, task: bytes, cores: int) -> Future[bytes]:
+        reference = (self._perform if cores == 1 else self._perform.options(num_cpus=cores)).remote(job, task)
+        self._running[future := reference.future()] = reference
+        return future
+
+    def reply(self, future: Future[bytes]) -> bytes:
+        try:
+            reply = future.result()
+        except self._ray.exceptions.RayError as error:
+            raise InputError(f"the Ray cluster failed a task; has every node Sunwise?\n{error}") from None
+        del self._running[future]
+        return reply
+
+    def close(self) -> None:
+        if self._ours:
+            self._ray.shutdown()  # which ends its tasks too
+        else:
+            for reference in self._running.values():
+                self._ray.cancel(reference)

@@ -1,0 +1,109 @@
+"""A long job's folder: one process at a time, and only the job that began there."""
+
+import errno
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import check_format
+
+LOCK = ".lock"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The system drops the lock when its process dies, so none is ever stale."""
+    lock = FileLock(folder / LOCK)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"{folder} is in use by another process") from None
+    except OSError as error:
+        raise InputError(f"cannot write in {folder}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _check_contents(folder: Path, marker: str, resume: bool) -> None:
+    if (folder / marker).is_file():
+        if not resume:
+            raise InputError(
+                f"{folder} already exists and is not empty; add --resume to go on, or choose another folder"
+            )
+    elif folder.is_dir() and {path.name for path in folder.iterdir()} - {LOCK, f".{marker}.draft"}:
+        nothing = f", and has no {marker} to resume from" if resume else ""
+        raise InputError(f"{folder} already exists and is not empty{nothing}; choose another folder")
+
+
+def check_folder(folder: Path, marker: str, resume: bool) -> None:
+    """Refuses what `held_folder` would, ahead of slow preparations, and leaves others' folders untouched."""
+    if (folder / LOCK).exists():
+        with _locked(folder):
+            pass
+    _check_contents(folder, marker, resume)
+
+
+@contextmanager
+def held_folder(folder: Path, marker: str, resume: bool) -> Iterator[None]:
+    """Locks a folder that is new or empty, or with `resume` one that holds `marker`, the job's first file."""
+    check_folder(folder, marker, resume)
+    with _locked(folder):
+        _check_contents(folder, marker, resume)
+        try:
+            yield
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            raise InputError(
+                f"cannot write in {folder}: {error.strerror}. What was saved is intact; make room, and resume"
+            ) from None
+
+
+def append_whole(path: Path, data: bytes) -> None:
+    """Adds to a file all of `data`, or on a full disk none of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("ab", buffering=0) as file:
+        size, rest = file.tell(), memoryview(data)
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError:
+            file.truncate(size)
+            raise
+
+
+def read_json(path: Path, newest: int) -> dict[str, Any]:
+    """One of a folder's own JSON files, of a format up to `newest`."""
+    try:
+        data = dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"{path} is missing or damaged: {error}") from None
+    check_format(data, newest, str(path))
+    return data
+
+
+def changes(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") -> list[str]:
+    """Each key that differs, in words."""
+    found = []
+    for key in {**old, **new}:
+        was, now = old.get(key), new.get(key)
+        if isinstance(was, dict) and isinstance(now, dict):
+            found += changes(was, now, f"{prefix}{key}.")
+        elif was != now:
+            was, now = (json.dumps(value, ensure_ascii=False) for value in (was, now))
+            found.append(f"{prefix}{key} was {was} and is now {now}")
+    return found
+
+
+def refuse_changes(folder: Path, found: list[str], advice: str = "") -> None:
+    if found:
+        raise InputError(f"cannot resume {folder} with other settings: {'; '.join(found)}{advice}")

@@ -1,0 +1,155 @@
+"""Runs pure tasks here, on this machine's cores or on a Ray cluster, with the same results.
+
+A *job* is a picklable callable that holds what its tasks share. `job(task)` depends on nothing else,
+so a task may run anywhere, and again if its worker dies.
+"""
+
+import logging
+import pickle
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from functools import cached_property
+from typing import Any, Generic, Self, TypeVar
+
+from sunwise.agents.search import cores
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import whole_number
+from sunwise.evaluation.jobs.cluster import Cluster
+from sunwise.evaluation.jobs.packing import PackingError, outcome, pack
+from sunwise.evaluation.jobs.processes import Worker
+
+T, R = TypeVar("T"), TypeVar("R")
+
+# Threads start at once but share the GIL. After this long, processes repay the seconds that they take
+# to start.
+THREAD_SECONDS = 10.0
+AHEAD = 3  # tasks under way for each worker, which bounds the results that wait in memory
+
+log = logging.getLogger(__name__)
+_thread = threading.local()
+
+
+def stop_if_abandoned() -> None:
+    """For a slow task to call now and then: a thread cannot be stopped from outside."""
+    if (closed := getattr(_thread, "closed", None)) and closed.is_set():
+        raise CancelledError
+
+
+class Runner:
+    """Workers, for the length of a `with` block.
+
+    Args:
+        workers: how many tasks run at once (default: one for each core). One is this very thread.
+        ray: the address of a Ray cluster to use instead, all of it.
+    """
+
+    def __init__(self, workers: int | None = None, ray: str | None = None) -> None:
+        if ray is not None and workers is not None:
+            raise InputError("give either a number of workers or a Ray address, not both")
+        self.workers = whole_number("workers", cores() if workers is None else workers, 1, 1024)
+        self.cluster = None if ray is None else Cluster(ray)
+        self._threads = ThreadPoolExecutor(self.workers)
+        self._processes: list[Worker] = []
+        self._closed, self._starting = threading.Event(), threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.cluster:
+            self.cluster.close()
+        with self._starting:
+            self._closed.set()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for process in self._processes:
+            process.stop()
+        for process in self._processes:
+            process.join()
+        self._threads.shutdown()
+
+    def map(self, job: Callable[[T], R], tasks: Iterable[T], threadsafe: bool = False) -> Iterator[R]:
+        """Each task's result, in order. A `threadsafe` job may be called from several threads at once."""
+        work = _Work(self, job, threadsafe)
+        if work.is_inline:
+            yield from map(job, tasks)
+            return
+        waiting: deque[Future[Any]] = deque()
+        for task in tasks:
+            waiting.append(work.submit(task))
+            while len(waiting) >= AHEAD * work.slots():
+                yield work.result(waiting.popleft())
+        while waiting:
+            yield work.result(waiting.popleft())
+
+    def drain(
+        self, job: Callable[[T], R], queue: deque[T], tick: Callable[[], None], cores: int = 1
+    ) -> Iterator[R]:
+        """Results as they come, from a queue that may grow meanwhile. `tick` is called every second."""
+        work = _Work(self, job, False, cores)
+        running: set[Future[Any]] = set()
+        while queue or running:
+            if work.is_inline:
+                yield job(queue.popleft())
+                continue
+            while queue and len(running) < work.slots():
+                running.add(work.submit(queue.popleft()))
+            done, running = wait(running, 1, FIRST_COMPLETED)
+            yield from map(work.result, done)
+            tick()
+
+    def _on_thread(self, job: Callable[[T], R], task: T) -> R:
+        _thread.closed = self._closed
+        return job(task)
+
+    def _in_process(self, job: bytes, task: bytes) -> Any:
+        """Each thread tends one process."""
+        with self._starting:
+            if self._closed.is_set():
+                raise CancelledError
+            if not hasattr(_thread, "process"):
+                _thread.process = Worker()
+                self._processes.append(_thread.process)
+        return outcome(_thread.process.perform(job, task))
+
+
+class _Work(Generic[T, R]):
+    """One job on a runner's workers."""
+
+    def __init__(self, runner: Runner, job: Callable[[T], R], threadsafe: bool, cores: int = 1) -> None:
+        self.runner, self.cluster, self.job, self.cores = runner, runner.cluster, job, cores
+        self.threadsafe = threadsafe
+        self.started = time.monotonic()
+        self._slots, self._counted_at = runner.workers, -float("inf")
+
+    @cached_property
+    def packed(self) -> Any:
+        if self.cluster:
+            return self.cluster.share(pack(self.job))
+        try:
+            return pack(self.job)
+        except PackingError as error:
+            log.warning("%s; playing in this process instead", error)
+            return None
+
+    @property
+    def is_inline(self) -> bool:
+        return not self.cluster and (self.runner.workers == 1 or not (self.threadsafe or self.packed))
+
+    def slots(self) -> int:
+        if self.cluster and time.monotonic() - self._counted_at > 5:  # nodes come and go
+            self._slots, self._counted_at = max(self.cluster.cores() // self.cores, 1), time.monotonic()
+        return self._slots
+
+    def submit(self, task: T) -> Future[Any]:
+        runner = self.runner
+        if self.cluster:
+            return self.cluster.submit(self.packed, pickle.dumps(task), self.cores)
+        if self.threadsafe and (time.monotonic() - self.started < THREAD_SECONDS or not self.packed):
+            return runner._threads.submit(runner._on_thread, self.job, task)
+        return runner._threads.submit(runner._in_process, self.packed, pickle.dumps(task))
+
+    def result(self, future: Future[Any]) -> R:
+        return outcome(self.cluster.reply(future)) if self.cluster else future.result()
