@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app import bench, records, score, tournament, train
+from sunwise.app import bench, records, score, sweep, tournament, train
 from sunwise.app.terminal import examples
 from sunwise.configs.errors import InputError
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in train.app, tournament.app, bench.app:
+for commands in train.app, sweep.app, tournament.app, bench.app:
     app.add_typer(commands)
 app.add_typer(score.app, name="score")
 app.add_typer(records.app, name="records")
@@ -46,5 +46,5 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="sunwise")
     except InputError as error:
-        print(f"sunwise: {error}", file=sys.stderr)
+        print(f"sunwise: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
         sys.exit(2)

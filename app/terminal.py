@@ -1,6 +1,7 @@
 """Progress bars, tables and the options that several commands share."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -21,6 +22,14 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Changes a config's key; repeatable.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Go on from where an interrupted run stopped.")]
+Workers = Annotated[int | None, typer.Option(help="How many cores to use. Default: all.")]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        "--ray", metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, ray://HOST:PORT or auto."
+    ),
+]
 
 
 def examples(*commands: str) -> str:
@@ -63,7 +72,12 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
                 logged[stage] = tenths
                 console.print(bars.make_tasks_table([task]))
 
-        yield report
+        try:
+            yield report
+        except (KeyboardInterrupt, SystemExit) as stop:
+            for note in getattr(stop, "__notes__", ()):  # these say how to resume
+                print(note, file=sys.stderr)
+            raise
 
 
 def print_table(title: str, note: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -4,9 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from sunwise.evaluation.results import Results
 
 Row = Mapping[Any, Any]
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class TextTable(NamedTuple):
@@ -99,3 +102,12 @@ def combinations(results: Results) -> TextTable:
 
 def all_tables(results: Results) -> list[TextTable]:
     return [table(results) for table in (standings, ratings, head_to_head, seats, combinations)]
+
+
+def as_csv(frame: pd.DataFrame, header: bool = True) -> str:
+    """CSV in which no name can be taken for a formula by a spreadsheet."""
+    frame = frame.copy()
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        texts = frame[column].astype(str)
+        frame[column] = texts.mask(texts.str.startswith(_FORMULA_STARTS), "'" + texts)
+    return frame.to_csv(header=header, index=False, lineterminator="\n")

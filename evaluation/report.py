@@ -6,23 +6,11 @@ import json
 from pathlib import Path
 
 import jinja2
-import pandas as pd
 from matplotlib.figure import Figure
 
 from sunwise.configs.files import write_atomically
 from sunwise.evaluation import formatting, plots
 from sunwise.evaluation.results import Results
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-
-def append_matches(folder: Path, rows: pd.DataFrame) -> None:
-    """Adds rows as they are played, so that an interrupted tournament keeps them."""
-    rows = rows.copy()
-    for column in rows.filter(like="agent_"):  # a spreadsheet would run such a name as a formula
-        rows[column] = rows[column].mask(rows[column].str.startswith(_FORMULA_STARTS), "'" + rows[column])
-    path = folder / "matches.csv"
-    rows.to_csv(path, mode="a", header=not path.exists(), index=False)
 
 
 def _inline(figure: Figure) -> str:

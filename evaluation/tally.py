@@ -1,5 +1,8 @@
 """Sums of results by group of deals: all that the intervals need, in bounded memory."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 
 from sunwise.envs.rewards import margins
@@ -24,6 +27,17 @@ class Tally:
         # By place in the turn order, over all matches.
         self.all_matches, self.all_rounds = np.zeros((2, groups))
         self.wins_by_place, self.margin_by_place, self.margin_by_turn = np.zeros((3, groups, seats))
+
+    def without_empty_groups(self) -> Self:
+        """For a tournament that ended early, whose intervals must not count groups that it never reached."""
+        reached, part = self.all_matches > 0, copy(self)
+        vars(part).update(
+            {name: sums[reached] for name, sums in self.sums().items()}, groups=int(reached.sum())
+        )
+        return part
+
+    def sums(self) -> dict[str, np.ndarray]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
 
     def add(self, played: Played) -> None:
         group, seats = played.deal % self.groups, played.scores.shape[1]

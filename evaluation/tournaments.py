@@ -1,24 +1,26 @@
-"""Runs a tournament: chunks of deals on worker threads, tallied in a fixed order."""
+"""Runs a tournament: chunks of deals on a runner's workers, tallied in a fixed order."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from threading import Event
 from typing import Any
 
 import numpy as np
 
 from sunwise.agents import Agent, load_agent
-from sunwise.agents.search import cores
 from sunwise.agents.user_bot import BotError
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import claim_folder
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
-from sunwise.envs.records import Record, record_writer
+from sunwise.envs.records import Record, as_line
 from sunwise.envs.streams import derive, seed_key
+from sunwise.evaluation.formatting import as_csv, margin
+from sunwise.evaluation.jobs.plans import describe_table
+from sunwise.evaluation.jobs.runner import Runner
+from sunwise.evaluation.ledger import Ledger
 from sunwise.evaluation.matches import Chunk, Lineup, Played, lineups, play_chunk
 from sunwise.evaluation.results import Results, match_rows, standing
 from sunwise.evaluation.statistics import groups_needed, ratio
@@ -41,7 +43,9 @@ def tournament(
     *,
     precision: float | None = None,
     workers: int | None = None,
+    ray: str | None = None,
     out: str | Path | None = None,
+    resume: bool = False,
     records: str | Path | None = None,
     keep_matches: bool = False,
     progress: Progress | None = None,
@@ -54,10 +58,16 @@ def tournament(
         agents: anything that `load_agent` takes.
         matches: for each line-up, rounded up to whole rotations (default 2,000).
         precision: instead of `matches`, the half-width wanted of each agent's margin a round.
-        workers: threads (default: all cores). Users' bots are only ever called from one.
+        workers: how many cores to use (default: all). Users' bots play as copies, one for each chunk of
+            deals. Without `workers` or `ray`, a bot that is given as an object plays as itself, on one core.
+        ray: instead of `workers`, the address of a Ray cluster.
         out: a new folder for matches.csv, summary.json and report.html.
+        resume: go on with the tournament in `out`, which must have had the same arguments.
         records: a new file for a record of each match, in the order of matches.csv.
         keep_matches: whether to hold a row for each match in memory, as `Results.matches`.
+
+    Raises:
+        BotError: with the matches that were finished before it as its `results`.
     """
     if isinstance(game, Game) and options:
         raise InputError(f"a Game already has its options, so {', '.join(options)} cannot be set")
@@ -69,62 +79,130 @@ def tournament(
     if precision is not None and not 0 < precision < np.inf:
         raise InputError(f"precision should be a number above 0, not {precision}")
     matches = whole_number("matches", DEFAULT_MATCHES if matches is None else matches, 1, MAX_MATCHES)
-    workers = whole_number("workers", cores() if workers is None else workers, 1, 1024)
     seed = whole_number("seed", seed, 0)
     players = _load(game, agents, seed)
-    tables = lineups(len(players), game.players)
     names = _distinct([player.name for player in players])
 
-    def run(stage: str, deals: int, each: Callable[[Played], None] | None = None) -> Tally:
-        tally, done = Tally(deals, len(players), game.players, len(game.lines)), 0
-        total = deals * game.players * len(tables)
-        report = progress or (lambda *_: None)
-        report(stage, done, total)
-        key, recorded = seed_key(seed, stage), records is not None and each is not None
-        try:
-            with closing(_play(game, players, tables, key, deals, workers, recorded)) as chunks:
-                for played in chunks:
-                    tally.add(played)
-                    if each:
-                        each(played)
-                    report(stage, done := done + len(played.deal), total)
-        except BotError as error:
-            raise BotError(f"in the tournament with seed {seed}, {error}") from error.__cause__
-        return tally
-
-    rows = []
-
-    def keep(played: Played) -> None:
-        for lane, history in enumerate(played.history or ()):
-            write(Record.from_history(game, history, [names[agent] for agent in played.agent[lane]]))
-        if not keep_matches and out is None:
-            return
-        frame = match_rows(played, names)
-        if keep_matches:
-            rows.append(frame)
-        if out is not None:
-            from sunwise.evaluation.report import append_matches
-
-            append_matches(Path(out), frame)
-
-    with ExitStack() as files:
-        if out is not None:
-            claim_folder(out := Path(out))
-        if records is not None:
-            write = files.enter_context(record_writer(records))
-        deals = -(-matches // game.players)
+    if resume and out is None:
+        raise InputError("only a tournament with a folder can resume; name it with --out")
+    if resume and keep_matches:
+        raise InputError("a resumed tournament cannot keep its matches in memory; read its matches.csv")
+    folder, records = (None if path is None else Path(path).expanduser() for path in (out, records))
+    report = progress or (lambda *_: None)
+    # Whoever passes a bot as an object may well look into it afterwards.
+    objects = [
+        player for agent, player in zip(agents, players, strict=True) if not isinstance(agent, str | Path)
+    ]
+    copied = workers is not None or ray is not None or all(player.threadsafe for player in objects)
+    contest = _Contest(game, players, names, lineups(len(players), game.players), seed, copied)
+    deals, rows = -(-matches // game.players), []
+    plan = {
+        "job": "tournament",
+        **describe_table(game, players),
+        "lanes": [player.lanes for player in players],
+        "seed": seed,
+        "matches": None if precision else deals * game.players,
+        "precision": precision,
+        "records": records and folder and os.path.relpath(records, folder),
+    }
+    ledger = Ledger(folder, records)
+    with Runner(workers if copied else 1, ray) as runner, ledger.opened(plan, resume):
         # The pilot has deals of its own and is thrown away, so that sizing the run cannot bias it.
         if precision:
-            deals = _deals_for(precision, run("pilot", PILOT_DEALS), game)
-        tally = run("matches", deals, keep)
-    results = Results(
-        game, names, seed, deals * game.players, len(tables), tally, rows if keep_matches else None
-    )
-    if out is not None:
-        from sunwise.evaluation.report import write_report
+            deals = ledger.deals or _deals_for(
+                precision, contest.run(runner, "pilot", PILOT_DEALS, report), game
+            )
+        ledger.start(deals, tally := contest.tally(deals))
+        results = Results(
+            game,
+            names,
+            seed,
+            deals * game.players,
+            len(contest.tables),
+            tally,
+            rows if keep_matches else None,
+        )
+        done, total = int(tally.all_matches.sum()), deals * game.players * len(contest.tables)
+        begun_at = ledger.chunks
+        report("matches", done, total)
+        try:
+            writing = replace(contest, files=tuple(ledger.files))
+            for played, texts in writing.play(runner, "matches", deals, ledger.chunks):
+                ledger.add(played, texts)
+                if keep_matches:
+                    rows.append(match_rows(played, names))
+                report("matches", done := done + len(played.deal), total)
+        except BotError as error:
+            if done:
+                error.results = replace(results, tally=tally.without_empty_groups())
+                error.add_note(_standings_so_far(error.results, done, total))
+            raise
+        ledger.save()
+        if folder and (ledger.chunks > begun_at or not (folder / "report.html").exists()):
+            from sunwise.evaluation.report import write_report  # plotting is slow to import
 
-        write_report(Path(out), results)
+            write_report(folder, results)
     return results
+
+
+@dataclass(frozen=True)
+class _Contest:
+    """All that a worker needs to play any chunk of a tournament."""
+
+    game: Game
+    players: list[Agent]
+    names: list[str]
+    tables: list[Lineup]
+    seed: int
+    copied: bool = True
+    files: tuple[str, ...] = ()  # whose text the workers should write, so that merging stays cheap
+
+    def __call__(self, chunk: Chunk) -> tuple[Played, dict[str, str]]:
+        played, texts = play_chunk(self.game, self.players, chunk, "records" in self.files, self.copied), {}
+        if "matches" in self.files:
+            texts["matches"] = as_csv(match_rows(played, self.names), not chunk.number + chunk.deals.start)
+        if played.history:
+            texts["records"] = "".join(
+                as_line(Record.from_history(self.game, history, [self.names[index] for index in seated]))
+                for history, seated in zip(played.history, played.agent, strict=True)
+            )
+        return played._replace(history=None), texts
+
+    def chunks(self, key: int, deals: int) -> Iterator[Chunk]:
+        for number, lineup in enumerate(self.tables):
+            most = max(min(self.players[index].lanes for index in lineup.agents) // self.game.players, 1)
+            size = min(most, max(-(-deals // 4), 64))  # so that a short tournament is shared out too
+            for start in range(0, deals, size):
+                yield Chunk(key, number, lineup, range(start, min(start + size, deals)))
+
+    def play(
+        self, runner: Runner, stage: str, deals: int, skipped: int = 0
+    ) -> Iterator[tuple[Played, dict[str, str]]]:
+        """Every chunk after the first `skipped`, in order."""
+        chunks = islice(self.chunks(seed_key(self.seed, stage), deals), skipped, None)
+        try:
+            yield from runner.map(self, chunks, all(player.threadsafe for player in self.players))
+        except BotError as error:
+            where = "the pilot of the tournament" if stage == "pilot" else "the tournament"
+            raise BotError(f"in {where} with seed {self.seed}, {error}") from error.__cause__
+
+    def tally(self, deals: int) -> Tally:
+        return Tally(deals, len(self.players), self.game.players, len(self.game.lines))
+
+    def run(self, runner: Runner, stage: str, deals: int, report: Progress) -> Tally:
+        """A stage that keeps nothing but its tally."""
+        tally, total = self.tally(deals), deals * self.game.players * len(self.tables)
+        report(stage, done := 0, total)
+        for played, _ in self.play(runner, stage, deals):
+            tally.add(played)
+            report(stage, done := done + len(played.deal), total)
+        return tally
+
+
+def _standings_so_far(results: Results, done: int, total: int) -> str:
+    rows = [row for row in results.table.to_dict("records") if row["matches"]]
+    lines = (f"  {row['agent']}: {margin(row)} a round over {row['matches']:,} matches" for row in rows)
+    return "\n".join([f"{done:,} of {total:,} matches were finished before that:", *lines])
 
 
 def _load(game: Game, agents: Sequence[Any], seed: int) -> list[Agent]:
@@ -150,48 +228,10 @@ def _deals_for(precision: float, pilot: Tally, game: Game) -> int:
     return max(groups_needed(widest, pilot.groups, precision), PILOT_DEALS // 2)
 
 
-def _play(
-    game: Game,
-    players: list[Agent],
-    tables: list[Lineup],
-    key: int,
-    deals: int,
-    workers: int,
-    recorded: bool = False,
-) -> Generator[Played, None, None]:
-    """Every chunk's matches, in order, with only a few chunks in memory at once."""
-
-    def chunks() -> Iterator[Chunk]:
-        for number, lineup in enumerate(tables):
-            most = max(min(players[index].lanes for index in lineup.agents) // game.players, 1)
-            size = min(most, max(-(-deals // 4), 64))  # so that a short tournament is shared out too
-            for start in range(0, deals, size):
-                yield Chunk(key, number, lineup, range(start, min(start + size, deals)))
-
-    if workers == 1 or not all(player.threadsafe for player in players):
-        yield from filter(None, (play_chunk(game, players, chunk, None, recorded) for chunk in chunks()))
-        return
-    stop = Event()
-    waiting: deque[Future[Any]] = deque()
-    with ThreadPoolExecutor(workers) as pool:
-        try:
-            for chunk in chunks():
-                waiting.append(pool.submit(play_chunk, game, players, chunk, stop, recorded))
-                if len(waiting) > 2 * workers:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            stop.set()
-
-
 def against_table(game: Game, agent: Any, rival: Any, matches: int, seed: int) -> dict[str, Any]:
     """The first row of `tournament(game, [agent, rival], ...).table`, without playing for the second."""
     players = _load(game, [agent, rival], seed)
-    deals = -(-matches // game.players)
-    tally = Tally(deals, 2, game.players, len(game.lines))
-    for played in _play(
-        game, players, lineups(2, game.players)[:1], seed_key(seed, "matches"), deals, cores()
-    ):
-        tally.add(played)
-    return standing(tally, 0)
+    contest = _Contest(game, players, [player.name for player in players], lineups(2, game.players)[:1], seed)
+    # Training asks often and for few matches, which would not repay starting processes for a user's bot.
+    with Runner(None if all(player.threadsafe for player in players) else 1) as runner:
+        return standing(contest.run(runner, "matches", -(-matches // game.players), lambda *_: None), 0)

@@ -15,7 +15,18 @@ if TYPE_CHECKING:
     from sunwise.training.sweeps import sweep
     from sunwise.training.vec_env import make_vec_env
 
-__all__ = ["Config", "Run", "SelfPlayPPO", "Sweep", "exploit", "load_config", "make_gym_env", "make_vec_env", "sweep", "train"]
+__all__ = [
+    "Config",
+    "Run",
+    "SelfPlayPPO",
+    "Sweep",
+    "exploit",
+    "load_config",
+    "make_gym_env",
+    "make_vec_env",
+    "sweep",
+    "train",
+]
 
 _SLOW_TO_IMPORT = {
     "exploit": "exploiter",

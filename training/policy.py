@@ -73,7 +73,9 @@ class ScoringPolicy(nn.Module):
         """Values, log-probabilities and entropies. An action here is a place among the legal ones."""
         log_probs = self.log_probs(inputs)
         firsts = torch.nonzero(inputs.slots == 0)[:, 0]
-        entropy = log_probs.new_zeros(len(actions)).scatter_add_(0, inputs.owners, -log_probs * log_probs.exp())
+        entropy = log_probs.new_zeros(len(actions)).scatter_add_(
+            0, inputs.owners, -log_probs * log_probs.exp()
+        )
         return self.predict_values(inputs.situations), log_probs.gather(0, firsts + actions), entropy
 
     def predict(

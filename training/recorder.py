@@ -23,7 +23,7 @@ from sunwise.evaluation.results import json_records
 from sunwise.evaluation.tournaments import Progress, against_table
 from sunwise.training import provenance, state
 from sunwise.training.events import EventFile
-from sunwise.training.run_folder import CONFIG, CURVE, DECK, EVENTS, FORMAT, RECORD
+from sunwise.training.run_folder import CONFIG, CURVE, DECK, EVENTS, FORMAT, RECORD, read_record
 from sunwise.training.selfplay import SelfPlayPPO
 
 
@@ -63,6 +63,8 @@ class Recorder:
                 with suppress(OSError):  # the first error says more
                     if self.interrupts.whole and not isinstance(error, OSError):
                         self._checkpoint("interrupted")
+                    elif record := read_record(self.folder):
+                        self._write_record(record | {"status": "interrupted"})
                 if isinstance(error, (*STOPS, InputError)):
                     error.add_note(f"The run is saved. To go on: sunwise train {self.folder} --resume")
                 raise
@@ -169,5 +171,7 @@ class Recorder:
         history = facts | {"config": self.config.model_dump(mode="json")}
         save_agent(self.folder / NAME_IN_RUN, model.policy.frozen().weights, model.games[0], history)
         record = {"format": FORMAT, "status": status, "progress": min(model.progress, 1.0), **facts}
-        text = json.dumps(record | dict(results or {}), indent=2, ensure_ascii=False)
-        write_atomically(self.folder / RECORD, text)
+        self._write_record(record | dict(results or {}))
+
+    def _write_record(self, record: Mapping[str, Any]) -> None:
+        write_atomically(self.folder / RECORD, json.dumps(record, indent=2, ensure_ascii=False))

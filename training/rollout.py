@@ -19,6 +19,8 @@ OPEN = -1  # the seat has yet to decide again
 ENDED = -2  # no return follows
 CUT_OFF = -3  # a limit truncated the match: the decision's own value stands in for the rest
 
+Device = torch.device | str
+
 DECISION = np.dtype(
     [
         ("count", "i8"),  # of legal actions
@@ -57,7 +59,9 @@ class Rows(NamedTuple):
     moves: np.ndarray
 
 
-def ragged_inputs(situations: np.ndarray, moves: np.ndarray, counts: np.ndarray, device: torch.device) -> Inputs:
+def ragged_inputs(
+    situations: np.ndarray, moves: np.ndarray, counts: np.ndarray, device: Device = "cpu"
+) -> Inputs:
     owners = np.repeat(np.arange(len(counts)), counts)
     slots = np.arange(len(moves)) - (np.cumsum(counts) - counts)[owners]
     return Inputs(*(torch.from_numpy(array).to(device) for array in (situations, moves, owners, slots)))
@@ -66,7 +70,9 @@ def ragged_inputs(situations: np.ndarray, moves: np.ndarray, counts: np.ndarray,
 class Rollout:
     """A rollout buffer for `MaskablePPO.train`."""
 
-    def __init__(self, situation_size: int, move_size: int, random: np.random.Generator, device: torch.device) -> None:
+    def __init__(
+        self, situation_size: int, move_size: int, random: np.random.Generator, device: Device = "cpu"
+    ) -> None:
         self.random = random
         self.device = device
         self.size = 0

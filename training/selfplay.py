@@ -33,7 +33,9 @@ def along(schedule: list[float], progress: float) -> float:
 def _device(name: str) -> str:
     """Stable-Baselines3 would fall back to the CPU in silence."""
     if name == "cuda" and not torch.cuda.is_available():
-        raise InputError(f"device: torch {torch.__version__} finds no CUDA GPU here; set device to cpu or auto")
+        raise InputError(
+            f"device: torch {torch.__version__} finds no CUDA GPU here; set device to cpu or auto"
+        )
     return name
 
 
@@ -90,7 +92,9 @@ class SelfPlayPPO(MaskablePPO):
             start = self.cast.agent(config.start_from, game)
             assert isinstance(start, TrainedAgent)
             self.policy.start_from(start.network.weights)
-        self.rollout_buffer = Rollout(self.policy.situation_size, game.move_layout.size, self.random, self.device)
+        self.rollout_buffer = Rollout(
+            self.policy.situation_size, game.move_layout.size, self.random, self.device
+        )
         self.league = League(config, self.cast, self.random)
         self._take_snapshot()
         lanes = config.ppo.games // len(self.games)
@@ -116,7 +120,9 @@ class SelfPlayPPO(MaskablePPO):
         while steps < wanted or rollout.size < 2 + sum(int((a.open_rows >= 0).sum()) for a in self.arenas):
             steps += sum(arena.step(choose, rollout) for arena in self.arenas)
         with torch.no_grad():
-            values = self.policy.predict_values(rollout.tensor(rollout.situations[: rollout.size])).cpu().numpy()
+            values = (
+                self.policy.predict_values(rollout.tensor(rollout.situations[: rollout.size])).cpu().numpy()
+            )
         carried = rollout.finish(values, self.gamma, self.gae_lambda)
         for arena in self.arenas:
             arena.renumber(carried)
@@ -170,7 +176,9 @@ class SelfPlayPPO(MaskablePPO):
         cpu_seconds = time.process_time() - cpu_started
         self.seconds += time.perf_counter() - started
         self.cpu_seconds += cpu_seconds
-        self.logger.record("time/steps_per_cpu_second", (self.num_timesteps - before) / max(cpu_seconds, 1e-9))
+        self.logger.record(
+            "time/steps_per_cpu_second", (self.num_timesteps - before) / max(cpu_seconds, 1e-9)
+        )
         self.logger.record("train/entropy_weight", self.ent_coef)
         self.logger.dump(self.num_timesteps)
 

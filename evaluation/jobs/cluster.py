@@ -62,6 +62,10 @@ class Cluster:
     def cores(self) -> int:
         return max(int(self._ray.cluster_resources().get("CPU", 0)), 1)
 
+    def most_cores(self) -> int:
+        """Of any one node. A cluster with none may be about to scale up, so it counts as one."""
+        return max(1, *(int(node["Resources"].get("CPU", 0)) for node in self._ray.nodes() if node["Alive"]))
+
     def share(self, job: bytes) -> Any:
         """Sends a job once to each node, however many tasks it has."""
         return self._ray.put(job)

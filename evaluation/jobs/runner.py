@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any, Generic, Self, TypeVar
 
 from sunwise.agents.search import cores
@@ -59,6 +60,17 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def is_single(self) -> bool:
+        """Whether every task runs on the calling thread."""
+        return self.workers == 1 and not self.cluster
+
+    def close(self) -> None:
+        """Abandons what is still running. A worker process gets SIGTERM, and time to save its work."""
+        if self._closed.is_set():
+            return
         if self.cluster:
             self.cluster.close()
         with self._starting:
@@ -72,8 +84,10 @@ class Runner:
 
     def map(self, job: Callable[[T], R], tasks: Iterable[T], threadsafe: bool = False) -> Iterator[R]:
         """Each task's result, in order. A `threadsafe` job may be called from several threads at once."""
-        work = _Work(self, job, threadsafe)
-        if work.is_inline:
+        work, tasks = _Work(self, job, threadsafe), iter(tasks)
+        first = list(islice(tasks, 2))
+        tasks = chain(first, tasks)
+        if (len(first) < 2 and not self.cluster) or work.is_inline:
             yield from map(job, tasks)
             return
         waiting: deque[Future[Any]] = deque()
@@ -85,17 +99,22 @@ class Runner:
             yield work.result(waiting.popleft())
 
     def drain(
-        self, job: Callable[[T], R], queue: deque[T], tick: Callable[[], None], cores: int = 1
+        self, job: Callable[[T], R], source: Callable[[], T | None], tick: Callable[[], None], cores: int = 1
     ) -> Iterator[R]:
-        """Results as they come, from a queue that may grow meanwhile. `tick` is called every second."""
+        """Results as they come, of tasks that take `cores` each. `tick` is called every second.
+
+        `source` gives the next task, or None. It is asked again after each result, which may call for more.
+        """
         work = _Work(self, job, False, cores)
+        if work.is_inline:
+            yield from map(job, iter(source, None))
+            return
         running: set[Future[Any]] = set()
-        while queue or running:
-            if work.is_inline:
-                yield job(queue.popleft())
-                continue
-            while queue and len(running) < work.slots():
-                running.add(work.submit(queue.popleft()))
+        while True:
+            while len(running) < work.slots() and (task := source()) is not None:
+                running.add(work.submit(task))
+            if not running:
+                return
             done, running = wait(running, 1, FIRST_COMPLETED)
             yield from map(work.result, done)
             tick()
@@ -122,7 +141,9 @@ class _Work(Generic[T, R]):
         self.runner, self.cluster, self.job, self.cores = runner, runner.cluster, job, cores
         self.threadsafe = threadsafe
         self.started = time.monotonic()
-        self._slots, self._counted_at = runner.workers, -float("inf")
+        if self.cluster and cores > self.cluster.most_cores():
+            raise InputError(f"a task needs {cores} cores, which no node of the cluster has")
+        self._slots, self._counted_at = max(runner.workers // cores, 1), -float("inf")
 
     @cached_property
     def packed(self) -> Any:
@@ -136,7 +157,7 @@ class _Work(Generic[T, R]):
 
     @property
     def is_inline(self) -> bool:
-        return not self.cluster and (self.runner.workers == 1 or not (self.threadsafe or self.packed))
+        return self.runner.is_single or not (self.cluster or self.threadsafe or self.packed)
 
     def slots(self) -> int:
         if self.cluster and time.monotonic() - self._counted_at > 5:  # nodes come and go
