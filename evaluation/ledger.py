@@ -6,18 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
-from sunwise.evaluation.jobs.checkpoints import Checkpoint, Checkpoints
+from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoint, Checkpoints
+from sunwise.evaluation.jobs.folders import LOCK
 from sunwise.evaluation.jobs.growing import GrowingFile
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
 from sunwise.evaluation.jobs.plans import PLAN, planned_folder
 from sunwise.evaluation.matches import Played
 from sunwise.evaluation.tally import Tally
 
+_OWN_FILES = ("matches.csv", "summary.json", "report.html", PLAN, LATEST, PREVIOUS, LOCK)
+
 
 class Ledger:
     """With no folder it has no checkpoints."""
 
     def __init__(self, folder: Path | None, records: Path | None) -> None:
+        if folder and records and records.resolve() in [(folder / name).resolve() for name in _OWN_FILES]:
+            raise InputError(f"{records} is one of the report's own files; choose another name")
         self.folder = folder
         paths = {"matches": folder and folder / "matches.csv", "records": records}
         self.files = {name: GrowingFile(path) for name, path in paths.items() if path}

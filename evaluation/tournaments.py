@@ -95,7 +95,8 @@ def tournament(
     ]
     copied = workers is not None or ray is not None or all(player.threadsafe for player in objects)
     contest = _Contest(game, players, names, lineups(len(players), game.players), seed, copied)
-    deals, rows = -(-matches // game.players), []
+    deals = -(-matches // game.players)
+    rows: list[Any] = []
     plan = {
         "job": "tournament",
         **describe_table(game, players),
