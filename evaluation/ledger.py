@@ -67,7 +67,7 @@ class Ledger:
     def _take_up(self) -> None:
         assert self.checkpoints
         self.saved = self.checkpoints.load()
-        facts = self.saved.facts if self.saved else {"deals": 0, "chunks": 0, "files": {}}
+        facts: dict[str, Any] = self.saved.facts if self.saved else {"deals": 0, "chunks": 0, "files": {}}
         self.deals, self.chunks, self._saved_chunks = facts["deals"], facts["chunks"], facts["chunks"]
         for name, file in self.files.items():
             file.go_back(facts["files"].get(name))

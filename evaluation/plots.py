@@ -143,6 +143,6 @@ def sweep_curves(curves: pd.DataFrame, title: str) -> Figure:
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     for axes in panels[:, 0]:
         axes.set_ylabel("margin a round, with 95% interval")
-    figure.legend(lines.values(), lines, loc="outside lower center", ncols=columns, fontsize=9)
+    figure.legend(lines.values(), map(str, lines), loc="outside lower center", ncols=columns, fontsize=9)
     figure.suptitle(title, fontsize=11)
     return figure

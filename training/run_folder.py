@@ -47,7 +47,7 @@ def is_finished(folder: Path) -> bool:
 def read_run(folder: Path, config: Config) -> Run:
     record, rows = read_record(folder), []
     for saved in record["results"]:
-        row = {}
+        row: dict[str, Any] = {}
         for key, value in saved.items():
             stem = key.removesuffix("_ci")
             row |= {key: value} if stem == key else {f"{stem}_low": value[0], f"{stem}_high": value[1]}
@@ -73,10 +73,10 @@ def _changes(folder: Path, config: Config, cast: Cast) -> list[str]:
     saved = Config.parse(data, source)
     if saved.game != config.game:
         return changes({"game": saved.game}, {"game": config.game})
-    now = cast.identity()
+    now, order = cast.identity(), "the order of opponents"
     return (
         changes(_decisive(saved), _decisive(config))
-        or changes(*({"the order of opponents": list(each.opponents)} for each in (saved, config)))
+        or changes({order: list(saved.opponents)}, {order: list(config.opponents)})
         or changes(read_record(folder).get("made_for", now), now)
     )
 

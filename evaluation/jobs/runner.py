@@ -22,7 +22,8 @@ from sunwise.evaluation.jobs.cluster import Cluster
 from sunwise.evaluation.jobs.packing import PackingError, outcome, pack
 from sunwise.evaluation.jobs.processes import Worker
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 # Threads start at once but share the GIL. After this long, processes repay the seconds that they take
 # to start.
