@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sunwise.evaluation.results import Results
+from sunwise.evaluation.statistics import Estimate
 
 Row = Mapping[Any, Any]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -20,7 +21,11 @@ class TextTable(NamedTuple):
 
 
 def _interval(row: Row, name: str, stem: str, style: str) -> str:
-    value, *ends = (row[key] for key in (name, f"{stem}_low", f"{stem}_high"))
+    return interval(Estimate(row[name], row[f"{stem}_low"], row[f"{stem}_high"]), style)
+
+
+def interval(estimate: Estimate, style: str) -> str:
+    value, *ends = estimate
     if math.isnan(value):
         return "-"
     if any(map(math.isnan, ends)):
@@ -104,10 +109,14 @@ def all_tables(results: Results) -> list[TextTable]:
     return [table(results) for table in (standings, ratings, head_to_head, seats, combinations)]
 
 
+def as_text(names: pd.Series) -> pd.Series:
+    """Names that a spreadsheet will not run as formulas."""
+    return names.mask(names.str.startswith(_FORMULA_STARTS), "'" + names)
+
+
 def as_csv(frame: pd.DataFrame, header: bool = True) -> str:
-    """CSV in which no name can be taken for a formula by a spreadsheet."""
+    """CSV in which every name is `as_text`."""
     frame = frame.copy()
     for column in frame.select_dtypes(exclude=["number", "bool"]):
-        texts = frame[column].astype(str)
-        frame[column] = texts.mask(texts.str.startswith(_FORMULA_STARTS), "'" + texts)
+        frame[column] = as_text(frame[column].astype(str))
     return frame.to_csv(header=header, index=False, lineterminator="\n")

@@ -7,6 +7,7 @@ from sunwise.training.config import Config, load_config
 from sunwise.training.gym_env import make_gym_env
 
 if TYPE_CHECKING:
+    from sunwise.training.call_envs import make_call_gym_env, make_call_vec_env
     from sunwise.training.exploiter import exploit
     from sunwise.training.run_folder import Run
     from sunwise.training.runs import train
@@ -22,6 +23,8 @@ __all__ = [
     "Sweep",
     "exploit",
     "load_config",
+    "make_call_gym_env",
+    "make_call_vec_env",
     "make_gym_env",
     "make_vec_env",
     "sweep",
@@ -30,6 +33,8 @@ __all__ = [
 
 _SLOW_TO_IMPORT = {
     "exploit": "exploiter",
+    "make_call_gym_env": "call_envs",
+    "make_call_vec_env": "call_envs",
     "Run": "run_folder",
     "train": "runs",
     "SelfPlayPPO": "selfplay",

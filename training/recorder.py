@@ -1,6 +1,5 @@
 """Drives a model through its run, and keeps the run's folder up to date."""
 
-import io
 import json
 import time
 from collections.abc import Mapping
@@ -19,6 +18,7 @@ from sunwise.evaluation import plots
 from sunwise.evaluation.jobs.checkpoints import Checkpoints
 from sunwise.evaluation.jobs.folders import changes, refuse_changes
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
+from sunwise.evaluation.report import as_png
 from sunwise.evaluation.results import json_records
 from sunwise.evaluation.tournaments import Progress, against_table
 from sunwise.training import provenance, state
@@ -132,12 +132,11 @@ class Recorder:
         point = self._evaluate(settings.curve_matches, settings.seed + 1, lambda *_: None)
         point.insert(0, "steps", steps)
         rows = point.to_dict("records")
-        curve, image = pd.DataFrame(self.curve + rows), io.BytesIO()
+        curve = pd.DataFrame(self.curve + rows)
         write_atomically(self.folder / CURVE, curve.to_csv(index=False))
         sample = f"{settings.curve_matches:,} matches a point, evaluation seed {settings.seed + 1}"
         title = f"{self.facts['preset']}, seed {self.config.seed}\n{sample}"
-        plots.learning_curve(curve, title).savefig(image, format="png", dpi=120)
-        write_atomically(self.folder / "curve.png", image.getvalue())
+        write_atomically(self.folder / "curve.png", as_png(plots.learning_curve(curve, title), dpi=120))
         with self.interrupts.step():
             self.curve, self.points = self.curve + rows, number
             for row in rows:

@@ -1,6 +1,5 @@
 """What a sweep found: means across seeds with their intervals, as tables, files and a picture."""
 
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,16 +56,15 @@ class Sweep:
         )
 
     def write(self) -> None:
-        from sunwise.evaluation import plots  # slow to import
+        from sunwise.evaluation import plots, report  # plotting is slow to import
 
         for name, frame in ("runs", self.runs), ("summary", self.table), ("curves", self.curves):
             write_atomically(self.folder / f"{name}.csv", as_csv(frame))
         write_atomically(
             self.folder / "summary.json", json.dumps(self.summary(), indent=2, ensure_ascii=False)
         )
-        title, image = f"{self.grid.name}: mean of {len(self.grid.seeds)} seeds", io.BytesIO()
-        plots.sweep_curves(self.curves, title).savefig(image, format="png", dpi=120)
-        write_atomically(self.folder / "curves.png", image.getvalue())
+        title = f"{self.grid.name}: mean of {len(self.grid.seeds)} seeds"
+        write_atomically(self.folder / "curves.png", report.as_png(plots.sweep_curves(self.curves, title)))
 
 
 def _across_seeds(values: dict[str, np.ndarray]) -> dict[str, Any]:

@@ -59,7 +59,7 @@ def _digest(arrays: Mapping[str, np.ndarray], header: str) -> str:
     return digest.hexdigest()
 
 
-def _encode(checkpoint: Checkpoint) -> bytes:
+def encode(checkpoint: Checkpoint) -> bytes:
     arrays = {name: np.array(array, order="C") for name, array in checkpoint.arrays.items()}
     header = json.dumps({"format": FORMAT, **checkpoint.facts})
     return safetensors.numpy.save(arrays, {"checkpoint": header, "sha256": _digest(arrays, header)})
@@ -104,7 +104,7 @@ class Checkpoints:
         return found
 
     def save(self, checkpoint: Checkpoint) -> None:
-        self.put(_encode(checkpoint))
+        self.put(encode(checkpoint))
 
     def put(self, data: bytes) -> None:
         """`save` for the bytes of a checkpoint file."""

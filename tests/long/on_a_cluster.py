@@ -15,6 +15,7 @@ from sunwise.agents.user_bot import BotError
 from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
 from sunwise.evaluation import tournament
+from sunwise.evaluation.calls.studies import study
 from sunwise.training import sweep, sweeps
 
 BOT = """
@@ -53,7 +54,11 @@ def check_sweep():
 
 
 def check_study():
-    pass
+    here, there = (
+        study("koikoi", "heuristic", 100, rounds=2, **where) for where in ({"workers": 1}, {"ray": ADDRESS})
+    )
+    assert there.calls["main"].equals(here.calls["main"]) and there.rules == here.rules
+    assert there.testing["main"].calls.equals(here.testing["main"].calls)
 
 
 def check_bot():

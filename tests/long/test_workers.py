@@ -22,6 +22,7 @@ from sunwise.app.cli import main
 from sunwise.configs.errors import InputError
 from sunwise.envs.records import read_records
 from sunwise.evaluation import tournament
+from sunwise.evaluation.calls.studies import study
 from sunwise.evaluation.jobs import checkpoints, runner
 from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoints
 
@@ -208,6 +209,24 @@ def test_a_tournament_that_fails_at_once_can_simply_be_run_again(tmp_path, capsy
         main(["tournament", "dovolno", "bots:Broken", "greedy", "--matches=2", f"--out={tmp_path}"])
     assert ended.value.code == 2 and "bots:Broken failed" in capsys.readouterr().err
     assert tournament("dovolno", ["bots:Lowest", "greedy"], 2, out=tmp_path).table["matches"][0] == 2
+
+
+def test_a_study_resumes_with_only_the_tasks_that_it_lacks(tmp_path, monkeypatch):
+    def run(seed=0, **arguments):
+        return study("koikoi", "heuristic", 100, seed, rounds=2, **arguments)
+
+    monkeypatch.setattr("sunwise.evaluation.calls.report.write_study", lambda *_: None)
+    assert forked(lambda: run(out=tmp_path, progress=signal_at(4, signal.SIGKILL))) == -signal.SIGKILL
+    (tmp_path / "tasks" / "1.safetensors").write_bytes(b"cut off")
+    with pytest.raises(InputError, match="seed was 0 and is now 1"):
+        run(1, out=tmp_path, resume=True)
+    told = []
+    resumed = run(out=tmp_path, resume=True, progress=lambda _, done, total: told.append(done))
+    whole = run(workers=1)
+    assert told[0] == 3 < told[-1] and resumed.rules == whole.rules
+    pd.testing.assert_frame_equal(resumed.calls["main"], whole.calls["main"], check_exact=True)
+    assert resumed.testing["main"].calls.equals(whole.testing["main"].calls)
+    np.testing.assert_equal(resumed.testing["main"][1:], whole.testing["main"][1:])
 
 
 def test_workers_need_no_main_guard_print_to_stderr_and_die_with_their_parent(tmp_path):
