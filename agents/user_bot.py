@@ -76,7 +76,10 @@ class UserBot(Agent):
 def _describe(error: Exception) -> str:
     """An exception and the line that raised it, without a traceback."""
     trace = inspect.getinnerframes(error.__traceback__) if error.__traceback__ else []
-    where = f" ({Path(trace[-1].filename).name}, line {trace[-1].lineno})" if trace else ""
+    where = ""
+    if trace:  # code that came to a worker by value has lost its file name, but its module has not
+        file = trace[-1].frame.f_globals.get("__file__", trace[-1].filename)
+        where = f" ({Path(file).name}, line {trace[-1].lineno})"
     return f"{type(error).__name__}: {error}{where}"
 
 

@@ -1,6 +1,7 @@
 """A training config: its schema, and reading it from a preset or a file."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -145,7 +146,7 @@ def load_config(name: str | Path, overrides: Mapping[str, Any] | None = None) ->
     check_format(data, FORMAT, source)
     _anchor_paths(data, path.parent)
     for key, value in (overrides or {}).items():
-        _override(data, key, value)
+        _override(data, key, deepcopy(value))  # a later override may reach into it
     return resolve(Config.parse(data, source), source)
 
 

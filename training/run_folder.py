@@ -53,7 +53,7 @@ def read_run(folder: Path, config: Config) -> Run:
             row |= {key: value} if stem == key else {f"{stem}_low": value[0], f"{stem}_high": value[1]}
         rows.append({key: float("nan") if value is None else value for key, value in row.items()})
     try:
-        curve = pd.read_csv(folder / CURVE, converters={"baseline": str}, float_precision="round_trip")
+        curve = pd.read_csv(folder / CURVE, converters={"baseline": str})
     except (OSError, ValueError) as error:
         raise InputError(f"{folder / CURVE} is missing or damaged: {error}") from None
     return Run(folder, config, curve, pd.DataFrame(rows), record["steps"], record["ppo_seconds"])

@@ -17,7 +17,7 @@ TINY = {
     "league": {"snapshot_every": 500, "size": 2, "pick": "hardest"},
     "imitation": {"agent": "random", "steps": 600},
     "network": {"width": 4, "head": 4, "critic_width": 4},
-    "ppo": {"games": 8, "rollout": 200, "batch_size": 100},
+    "ppo": {"games": 32, "rollout": 200, "batch_size": 100},
     "evaluation": {"baselines": ["greedy"], "matches": 12, "curve_matches": 6, "curve_points": 1},
 }
 

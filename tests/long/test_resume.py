@@ -42,6 +42,15 @@ def steps_saved(folder):
     return facts["steps"] + facts["imitation_steps"]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_pictures():
+    """They take most of a tiny run's time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sunwise.evaluation.plots.learning_curve", lambda *_: None)
+        patch.setattr("sunwise.training.recorder.as_png", lambda *_, dpi: b"")
+        yield
+
+
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     return run(tmp_path_factory.mktemp("unbroken"))
@@ -50,8 +59,8 @@ def unbroken(tmp_path_factory):
 @every_game
 def test_a_model_restored_after_every_update_ends_as_an_unbroken_one(game, tmp_path):
     torch.set_num_threads(1)
-    ppo = TINY["ppo"] | {"horizon": "match"}
-    config = load_config(f"{game}-quick", TINY | {"players": 2, "steps": 2000, "ppo": ppo})
+    ppo = TINY["ppo"] | {"horizon": "match", "games": 16}
+    config = load_config(f"{game}-quick", TINY | {"players": 2, "steps": 1400, "ppo": ppo})
     model, store = SelfPlayPPO(config), Checkpoints(tmp_path)
     while model.progress < 1:
         model.imitate() if model.is_imitating else model.update()
@@ -61,7 +70,7 @@ def test_a_model_restored_after_every_update_ends_as_an_unbroken_one(game, tmp_p
 
 
 def test_twenty_kills_at_random_moments_change_nothing(tmp_path, monkeypatch):
-    longer, out, chance = {"steps": 16_000}, tmp_path / "killed", random.Random(0)
+    longer, out, chance = {"steps": 14_000}, tmp_path / "killed", random.Random(0)
     whole = run(tmp_path / "whole", longer)
     monkeypatch.setattr(checkpoints, "SECONDS", 0)  # so that many kills land inside a write
 
@@ -74,7 +83,7 @@ def test_twenty_kills_at_random_moments_change_nothing(tmp_path, monkeypatch):
         def progress(*_):
             if (call := next(calls)) == armed_at:
                 timer.start()
-            if call == 8:  # a very quick machine must not finish the run
+            if call == 7:  # a very quick machine must not finish the run
                 kill()
 
         if not armed_at:
@@ -83,7 +92,7 @@ def test_twenty_kills_at_random_moments_change_nothing(tmp_path, monkeypatch):
 
     reached = [0]
     for _ in range(20):
-        armed_at, delay = chance.randrange(7), chance.uniform(0, 0.04)
+        armed_at, delay = chance.randrange(6), chance.uniform(0, 0.04)
         assert forked(doomed) == -signal.SIGKILL
         reached.append(steps_saved(out) if Checkpoints(out).load() else 0)
     assert reached == sorted(reached) and len(set(reached)) > 5
