@@ -5,6 +5,7 @@ own process ids too, so whatever Ray started ends with the script.
 """
 
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -20,7 +21,8 @@ from pathlib import Path
 ADDRESS = "127.0.0.1:6379"
 _SETTINGS = {
     "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # which makes every node call itself 127.0.0.1
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),  # of this cluster alone, so that no file of the user's is needed
     "RAY_enable_metrics_collection": "0",
     "RAY_health_check_initial_delay_ms": "0",  # with the next two: a dead node is noticed in seconds
     "RAY_health_check_period_ms": "500",

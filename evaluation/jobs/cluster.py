@@ -53,7 +53,7 @@ class Cluster:
         handler = signal.getsignal(signal.SIGTERM)
         try:
             self._ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-        except (OSError, RuntimeError, ValueError, ImportError) as error:
+        except (OSError, RuntimeError, ValueError, ImportError, self._ray.exceptions.RayError) as error:
             raise InputError(f"cannot join the Ray cluster at {address}: {error}") from None
         finally:
             if handler is not None and threading.current_thread() is threading.main_thread():
