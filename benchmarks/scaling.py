@@ -39,8 +39,8 @@ def on_ray(tasks: int) -> None:
     with cluster([0, 1]), Runner(ray=ADDRESS) as runner:  # its connection serves the tournaments too
         play(4 * CHUNK, ray=ADDRESS)
         play(100)
-        trips = [timed(lambda: list(runner.map(abs, [0])))[0] for _ in range(50)]
-        empty = timed(lambda: list(runner.map(abs, range(10 * tasks))))[0] / (10 * tasks)
+        trips = [timed(lambda: list(runner.map(abs, [0], 1)))[0] for _ in range(50)]
+        empty = timed(lambda: list(runner.map(abs, range(10 * tasks), 10 * tasks)))[0] / (10 * tasks)
         alone = timed(partial(play, tasks * CHUNK, workers=1))[0] / tasks
         remote, driver = (each / tasks for each in timed(partial(play, tasks * CHUNK, ray=ADDRESS)))
     print("Ray, two nodes on this machine")

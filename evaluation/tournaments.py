@@ -169,20 +169,24 @@ class _Contest:
             )
         return played._replace(history=None), texts
 
+    def starts(self, lineup: Lineup, deals: int) -> range:
+        """The first deal of each of a line-up's chunks."""
+        most = max(min(self.players[index].lanes for index in lineup.agents) // self.game.players, 1)
+        return range(0, deals, min(most, max(-(-deals // 4), 64)))  # so that a short one is shared out too
+
     def chunks(self, key: int, deals: int) -> Iterator[Chunk]:
         for number, lineup in enumerate(self.tables):
-            most = max(min(self.players[index].lanes for index in lineup.agents) // self.game.players, 1)
-            size = min(most, max(-(-deals // 4), 64))  # so that a short tournament is shared out too
-            for start in range(0, deals, size):
-                yield Chunk(key, number, lineup, range(start, min(start + size, deals)))
+            for start in (starts := self.starts(lineup, deals)):
+                yield Chunk(key, number, lineup, range(start, min(start + starts.step, deals)))
 
     def play(
         self, runner: Runner, stage: str, deals: int, skipped: int = 0
     ) -> Iterator[tuple[Played, dict[str, str]]]:
         """Every chunk after the first `skipped`, in order."""
         chunks = islice(self.chunks(seed_key(self.seed, stage), deals), skipped, None)
+        count = sum(len(self.starts(lineup, deals)) for lineup in self.tables) - skipped
         try:
-            yield from runner.map(self, chunks, all(player.threadsafe for player in self.players))
+            yield from runner.map(self, chunks, count, all(player.threadsafe for player in self.players))
         except BotError as error:
             where = "the pilot of the tournament" if stage == "pilot" else "the tournament"
             raise BotError(f"in {where} with seed {self.seed}, {error}") from error.__cause__

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -36,7 +37,7 @@ class _Tasks:
 
 
 def _stored(result: Result) -> Checkpoint:
-    rest = result._asdict() if isinstance(result, Trials) else {"calls": result}
+    rest: dict[str, Any] = result._asdict() if isinstance(result, Trials) else {"calls": result}
     calls = rest.pop("calls")
     columns = {name: calls[name].to_numpy() for name in calls}
     return Checkpoint(nested("calls", columns) | rest, {"columns": list(columns)})
@@ -58,7 +59,9 @@ def perform_tasks(
     missing = [number for number in range(len(tasks)) if number not in results]
     threadsafe = all(agent.threadsafe for task in tasks for agent in task.setting.model.agents)
     report("study", len(results), len(tasks))
-    for number, result in zip(missing, runner.map(_Tasks(tasks), missing, threadsafe), strict=True):
+    for number, result in zip(
+        missing, runner.map(_Tasks(tasks), missing, len(missing), threadsafe), strict=True
+    ):
         results[number] = result
         if paths:
             paths[number].parent.mkdir(exist_ok=True)

@@ -12,7 +12,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from functools import cached_property
-from itertools import chain, islice
 from typing import Any, Generic, Self, TypeVar
 
 from sunwise.agents.search import cores
@@ -25,8 +24,8 @@ from sunwise.evaluation.jobs.processes import Worker
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Threads start at once but share the GIL. After this long, processes repay the seconds that they take
-# to start.
+# Threads start at once but share the GIL. With this much of a job left, processes repay the seconds that
+# they take to start.
 THREAD_SECONDS = 10.0
 AHEAD = 3  # tasks under way for each worker, which bounds the results that wait in memory
 
@@ -83,16 +82,17 @@ class Runner:
             process.join()
         self._threads.shutdown()
 
-    def map(self, job: Callable[[T], R], tasks: Iterable[T], threadsafe: bool = False) -> Iterator[R]:
-        """Each task's result, in order. A `threadsafe` job may be called from several threads at once."""
-        work, tasks = _Work(self, job, threadsafe), iter(tasks)
-        first = list(islice(tasks, 2))
-        tasks = chain(first, tasks)
-        if (len(first) < 2 and not self.cluster) or work.is_inline:
+    def map(
+        self, job: Callable[[T], R], tasks: Iterable[T], count: int, threadsafe: bool = False
+    ) -> Iterator[R]:
+        """The results of `count` tasks, in order. A `threadsafe` job may run on several threads at once."""
+        work = _Work(self, job, threadsafe)
+        if (count < 2 and not self.cluster) or work.is_inline:
             yield from map(job, tasks)
             return
         waiting: deque[Future[Any]] = deque()
-        for task in tasks:
+        for sent, task in enumerate(tasks):
+            work.foresee(sent - len(waiting), count - sent)
             waiting.append(work.submit(task))
             while len(waiting) >= AHEAD * work.slots():
                 yield work.result(waiting.popleft())
@@ -140,7 +140,7 @@ class _Work(Generic[T, R]):
 
     def __init__(self, runner: Runner, job: Callable[[T], R], threadsafe: bool, cores: int = 1) -> None:
         self.runner, self.cluster, self.job, self.cores = runner, runner.cluster, job, cores
-        self.threadsafe = threadsafe
+        self.on_threads = threadsafe
         self.started = time.monotonic()
         if self.cluster and cores > self.cluster.most_cores():
             raise InputError(f"a task needs {cores} cores, which no node of the cluster has")
@@ -158,7 +158,16 @@ class _Work(Generic[T, R]):
 
     @property
     def is_inline(self) -> bool:
-        return self.runner.is_single or not (self.cluster or self.threadsafe or self.packed)
+        return self.runner.is_single or not (self.cluster or self.on_threads or self.packed)
+
+    def foresee(self, done: int, left: int) -> None:
+        """Moves a job that proves long from threads to processes."""
+        if self.on_threads and done:
+            if done == 1:  # the first task may have had to compile
+                self.started = time.monotonic()
+            seconds = time.monotonic() - self.started
+            if done > 1 and seconds >= THREAD_SECONDS / 10 and seconds / (done - 1) * left > THREAD_SECONDS:
+                self.on_threads = not self.packed
 
     def slots(self) -> int:
         if self.cluster and time.monotonic() - self._counted_at > 5:  # nodes come and go
@@ -169,7 +178,7 @@ class _Work(Generic[T, R]):
         runner = self.runner
         if self.cluster:
             return self.cluster.submit(self.packed, pickle.dumps(task), self.cores)
-        if self.threadsafe and (time.monotonic() - self.started < THREAD_SECONDS or not self.packed):
+        if self.on_threads:
             return runner._threads.submit(runner._on_thread, self.job, task)
         return runner._threads.submit(runner._in_process, self.packed, pickle.dumps(task))
 

@@ -102,15 +102,14 @@ def main():
         check_sweep()
         print("sweep")
         assert not ray.is_initialized()
-        ray.init(ADDRESS)  # the rest use a connection that the program already has
-        assert not ray.get(ray.remote(os.listdir).remote(private))
-        check_study()
-        print("study")
-        check_bot()
-        print("bot")
-        check_tournament(nodes[1], trap)
-        print("tournament")
-        ray.shutdown()
+        with ray.init(ADDRESS):  # the rest use a connection that the program already has
+            assert not ray.get(ray.remote(lambda: list(private.iterdir())).remote())
+            check_study()
+            print("study")
+            check_bot()
+            print("bot")
+            check_tournament(nodes[1], trap)
+            print("tournament")
 
 
 if __name__ == "__main__":

@@ -237,7 +237,7 @@ def test_workers_need_no_main_guard_print_to_stderr_and_die_with_their_parent(tm
         "    os.write(1, b'%d\\n' % os.getpid())\n"
         "    time.sleep(300)\n"
         "with Runner(2) as runner:\n"
-        "    list(runner.map(job, range(2)))\n"
+        "    list(runner.map(job, range(2), 2))\n"
     )
     with subprocess.Popen([sys.executable, tmp_path / "script.py"], stderr=subprocess.PIPE) as parent:
         workers = [psutil.Process(int(parent.stderr.readline())) for _ in range(2)]
@@ -249,7 +249,7 @@ def test_workers_need_no_main_guard_print_to_stderr_and_die_with_their_parent(tm
 
 def test_a_worker_that_dies_is_reported():
     with runner.Runner(2) as workers, pytest.raises(InputError, match="ended with status 7"):
-        list(workers.map(os._exit, [7, 7]))
+        list(workers.map(os._exit, [7, 7], 2))
 
 
 @pytest.mark.parametrize(
