@@ -97,19 +97,15 @@ def main():
     shutil.copy(DECKS / "colours-of-the-year.yaml", "deck.yaml")
     with pytest.raises(InputError, match="no Ray cluster answers"):
         tournament("dovolno", ["random", "greedy"], ray=ADDRESS)
-    print("unreachable")
     with cluster([1, 1], hidden=private) as nodes:
         check_sweep()
-        print("sweep")
         assert not ray.is_initialized()
         with ray.init(ADDRESS):  # the rest use a connection that the program already has
             assert not ray.get(ray.remote(lambda: list(private.iterdir())).remote())
             check_study()
-            print("study")
             check_bot()
-            print("bot")
             check_tournament(nodes[1], trap)
-            print("tournament")
+    print("every check passed")
 
 
 if __name__ == "__main__":
