@@ -19,6 +19,12 @@ from sunwise.envs.tables import IllegalActionError, checked_actions
 class BotError(InputError):
     """A user's bot raised, or chose an illegal action."""
 
+    view: View | None = None  # the one that it failed on, where that is known
+    results: Any = None  # in a tournament, those of the matches that were finished before
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.args
+
 
 class UserBot(Agent):
     """Checks what a bot answers before compiled code sees it. A bot with `act_batch` gets whole batches."""
@@ -60,13 +66,20 @@ class UserBot(Agent):
 
     def _failure(self, error: Exception, view: View | None) -> BotError:
         cause = str(error) if isinstance(error, InputError) else _describe(error)
-        return BotError(f"the bot {self.name} failed: {cause}" + (f"\nIts view was:\n{view}" if view else ""))
+        failure = BotError(
+            f"the bot {self.name} failed: {cause}" + (f"\nIts view was:\n{view}" if view else "")
+        )
+        failure.view = view
+        return failure
 
 
 def _describe(error: Exception) -> str:
     """An exception and the line that raised it, without a traceback."""
     trace = inspect.getinnerframes(error.__traceback__) if error.__traceback__ else []
-    where = f" ({Path(trace[-1].filename).name}, line {trace[-1].lineno})" if trace else ""
+    where = ""
+    if trace:  # code that came to a worker by value has lost its file name, but its module has not
+        file = trace[-1].frame.f_globals.get("__file__", trace[-1].filename)
+        where = f" ({Path(file).name}, line {trace[-1].lineno})"
     return f"{type(error).__name__}: {error}{where}"
 
 

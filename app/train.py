@@ -8,6 +8,7 @@ import typer
 
 from sunwise.app.terminal import (
     AsJson,
+    Resume,
     Rules,
     Settings,
     examples,
@@ -21,10 +22,11 @@ from sunwise.configs.files import parse_assignments
 app = typer.Typer()
 
 Source = Annotated[
-    str, typer.Argument(metavar="PRESET_OR_FILE", help=f"A YAML file, or one of: {', '.join(presets())}.")
+    str,
+    typer.Argument(metavar="PRESET_OR_FILE", help=f"A file, a run folder or one of: {', '.join(presets())}."),
 ]
 Out = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="A new run folder. Default: a free name in runs/.")
+    Path | None, typer.Option(metavar="DIR", help="The run folder. Default: a free name in runs/.")
 ]
 
 
@@ -33,18 +35,18 @@ Out = Annotated[
         "train dovolno-quick",
         "train dovolno-quick --set seed=1 --set rules.doubling=true --out runs/doubling",
         "train my-config.yaml",
+        "train dovolno-quick --resume",
+        "train runs/doubling --resume",
     )
 )
-def train(source: Source, settings: Settings = None, out: Out = None) -> None:
+def train(source: Source, settings: Settings = None, out: Out = None, resume: Resume = False) -> None:
     """Train an agent by self-play, and play it against the baselines."""
     from sunwise import training
-
-    overrides = parse_assignments(settings or [], "--set")
-    training.load_config(source, overrides)  # a mistake is reported before the wait for torch
     from sunwise.evaluation.formatting import margin, percent
 
+    overrides = parse_assignments(settings or [], "--set")
     with progress_bars() as progress:
-        run = training.train(source, overrides, out=out, progress=progress)
+        run = training.train(source, overrides, out=out, resume=resume, progress=progress)
     print_table(
         f"The trained agent against each baseline, seed {run.config.evaluation.seed}",
         "Brackets hold 95% intervals. Every deal is replayed with the seats rotated.",
@@ -93,6 +95,7 @@ def exploit(
     rules: Rules = None,
     settings: Settings = None,
     out: Out = None,
+    resume: Resume = False,
     as_json: AsJson = False,
 ) -> None:
     """Train a best response to an agent, and report what it gains."""
@@ -112,6 +115,7 @@ def exploit(
             rules=parse_assignments(rules or [], "--rule"),
             overrides=parse_assignments(settings or [], "--set"),
             out=out,
+            resume=resume,
             progress=progress,
         )
     row = run.results.to_dict("records")[0]

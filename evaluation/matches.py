@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import combinations, permutations
-from threading import Event
 from typing import NamedTuple
 
 import numpy as np
 
 from sunwise.agents import Agent
+from sunwise.agents.copies import fresh, seeded_globals
+from sunwise.agents.user_bot import BotError
 from sunwise.envs import Game
 from sunwise.envs.bits import lowest, without_lowest
 from sunwise.envs.history import BatchHistory
@@ -17,6 +18,7 @@ from sunwise.envs.rewards import margins, win_shares
 from sunwise.envs.streams import derive, derive_keys
 from sunwise.envs.tables import Tables
 from sunwise.envs.verbs import TRUNCATED, Array
+from sunwise.evaluation.jobs.runner import stop_if_abandoned
 
 
 class Lineup(NamedTuple):
@@ -96,10 +98,29 @@ def _count_rounds(
                     rest = without_lowest(rest)
 
 
+def _place_of(error: BotError, chunk: Chunk, tables: Tables, lanes: np.ndarray, move: int) -> str:
+    """Where a bot failed, in the terms of matches.csv. Without its view, that is the whole batch."""
+    found = [lane for lane, view in zip(lanes, tables.views(lanes), strict=True) if view == error.view]
+    if not found:
+        return f"line-up {chunk.number}, deals {chunk.deals[0]} to {chunk.deals[-1]}, move {move}"
+    deal, rotation = divmod(int(found[0]), tables.game.players)
+    return f"line-up {chunk.number}, deal {chunk.deals[deal]}, rotation {rotation}, move {move}"
+
+
 def play_chunk(
-    game: Game, agents: Sequence[Agent], chunk: Chunk, stop: Event | None = None, recorded: bool = False
-) -> Played | None:
-    """Plays every deal of the chunk in every rotation. Gives None if `stop` is set meanwhile."""
+    game: Game, agents: Sequence[Agent], chunk: Chunk, recorded: bool = False, copied: bool = True
+) -> Played:
+    """Plays every deal of the chunk in every rotation. Users' bots play as copies, if `copied`."""
+    key = derive(derive(derive(chunk.key, -3), chunk.number), chunk.deals.start)
+    with seeded_globals(agents, key):
+        players = {}
+        for index in dict.fromkeys(chunk.lineup.agents):
+            own_key = derive(key, index)
+            players[index] = fresh(agents[index], own_key) if copied else agents[index].reseeded(own_key)
+        return _play(game, players, chunk, recorded)
+
+
+def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool) -> Played:
     seats = game.players
     member = seat_agents(chunk)
     seating = np.array(chunk.lineup.agents)[member]
@@ -107,22 +128,25 @@ def play_chunk(
     everyone = np.arange(len(deal))
     tables = Tables(game, len(deal))
     tables.begin(everyone, derive_keys(chunk.key, deal))
-    own_key = derive(derive(derive(chunk.key, -3), chunk.number), chunk.deals.start)
-    players = {index: agents[index].reseeded(derive(own_key, index)) for index in chunk.lineup.agents}
 
     first_starter = tables.states["starter"].astype(np.int64)
     rounds = np.zeros(len(deal), np.int64)
     by_turn = np.zeros((len(deal), seats), np.int64)
     made = np.zeros((len(deal), seats, len(game.lines)), np.int32)
     history = BatchHistory(tables) if recorded else None
+    move = 0
     while tables.counts.any():
-        if stop is not None and stop.is_set():
-            return None
+        stop_if_abandoned()
+        move += 1
         movers = np.where(tables.counts > 0, seating[everyone, tables.states["player"]], -1)
         actions = np.full(len(deal), WAIT)
         for index, agent in players.items():
             if len(lanes := np.flatnonzero(movers == index)):
-                actions[lanes] = agent.decide(tables.views(lanes))
+                try:
+                    actions[lanes] = agent.decide(tables.views(lanes))
+                except BotError as error:
+                    place = _place_of(error, chunk, tables, lanes, move)
+                    raise BotError(f"at {place}, {error}") from error.__cause__
         outcome = tables.play(actions)
         if history:
             history.note_step(tables, actions, outcome)

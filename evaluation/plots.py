@@ -116,3 +116,33 @@ def learning_curve(curve: pd.DataFrame, title: str) -> Figure:
         panels[-1].legend(fontsize=8)
     figure.suptitle(title, fontsize=11)
     return figure
+
+
+@styled
+def sweep_curves(curves: pd.DataFrame, title: str) -> Figure:
+    """A column for each baseline, a row for each table size and a line for each setting of a sweep."""
+    settings, baselines, sizes = (
+        list(dict.fromkeys(curves[key])) for key in ("setting", "baseline", "players")
+    )
+    width = max(1.5 + 3.2 * len(baselines), 7)
+    columns = max(min(int(width / (0.9 + 0.075 * max(map(len, settings)))), len(settings)), 1)
+    figure = Figure(figsize=(width, 0.6 + 3 * len(sizes) + 0.22 * -(-len(settings) // columns)))
+    panels, lines = figure.subplots(len(sizes), len(baselines), squeeze=False), {}
+    for (players, baseline), panel in curves.groupby(["players", "baseline"], sort=False):
+        axes = panels[sizes.index(players), baselines.index(baseline)]
+        for setting, line in panel.groupby("setting", sort=False):
+            dashes, colour = divmod(settings.index(setting), 10)
+            style = {"color": f"C{colour}", "linestyle": ("-", "--", ":", "-.")[dashes % 4]}
+            [lines[setting]] = axes.plot(line["steps"], line["margin_per_round"], marker="o", ms=3, **style)
+            axes.fill_between(
+                line["steps"], line["margin_low"], line["margin_high"], color=f"C{colour}", alpha=0.15, lw=0
+            )
+        axes.axhline(0, color="0.7", linewidth=1, zorder=0)
+        axes.set_title(f"against {_short(str(baseline))}, {players} players", fontsize=10)
+        axes.set_xlabel("PPO steps")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    for axes in panels[:, 0]:
+        axes.set_ylabel("margin a round, with 95% interval")
+    figure.legend(lines.values(), map(str, lines), loc="outside lower center", ncols=columns, fontsize=9)
+    figure.suptitle(title, fontsize=11)
+    return figure

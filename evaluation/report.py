@@ -7,28 +7,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
-import pandas as pd
 from matplotlib.figure import Figure
 
 from sunwise.configs.files import write_atomically
 from sunwise.evaluation import formatting, plots
 from sunwise.evaluation.results import Results
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-
-def as_text(names: pd.Series) -> pd.Series:
-    """Names that a spreadsheet will not run as formulas."""
-    return names.mask(names.str.startswith(_FORMULA_STARTS), "'" + names)
-
-
-def append_matches(folder: Path, rows: pd.DataFrame) -> None:
-    """Adds rows as they are played, so that an interrupted tournament keeps them."""
-    rows = rows.copy()
-    for column in rows.filter(like="agent_"):
-        rows[column] = as_text(rows[column])
-    path = folder / "matches.csv"
-    rows.to_csv(path, mode="a", header=not path.exists(), index=False)
 
 
 def as_png(figure: Figure, dpi: int = 130) -> bytes:

@@ -15,6 +15,7 @@ from sunwise.envs.records import Record, read_records
 from sunwise.envs.streams import seed_key
 from sunwise.evaluation.calls.tabulate import Finding, mean_over, plain
 from sunwise.evaluation.calls.values import MAX_SAMPLES, Model, appraise, make_model
+from sunwise.evaluation.formatting import as_text
 from sunwise.evaluation.statistics import Estimate
 from sunwise.evaluation.tournaments import Progress
 
@@ -146,8 +147,6 @@ def review(
 
 
 def _write(path: Path, calls: pd.DataFrame) -> None:
-    from sunwise.evaluation.report import as_text  # plotting is slow to import
-
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         calls.assign(player=as_text(calls["player"])).round(4).to_csv(path, mode="x", index=False)

@@ -1,7 +1,7 @@
-"""Runs the call study: plans its tasks, runs them on worker threads, and merges the results in order."""
+"""Runs the call study: plans its tasks, runs them on workers, and merges the results in order."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,16 +9,18 @@ from typing import Any
 import pandas as pd
 
 from sunwise.agents.call_rule import CallRule
-from sunwise.agents.search import cores
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import claim_folder
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
 from sunwise.envs.streams import derive, seed_key
 from sunwise.evaluation.calls.fitting import fit_rule
+from sunwise.evaluation.calls.performing import perform_tasks
 from sunwise.evaluation.calls.sampling import GROUP, Trials
 from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE, settings
-from sunwise.evaluation.calls.tasks import Setting, Task, TrialTask, ValueTask, run_task
+from sunwise.evaluation.calls.tasks import Setting, Task, TrialTask, ValueTask
+from sunwise.evaluation.jobs.folders import check_folder
+from sunwise.evaluation.jobs.plans import PLAN, describe_table, planned_folder
+from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.tournaments import Progress
 
 CALLS = 100_000
@@ -83,14 +85,6 @@ def merge(chosen: Sequence[Setting], tasks: Sequence[Task], results: Sequence[An
     return Study(seed, {setting.name: setting for setting in chosen}, calls, fitting, testing, rules)
 
 
-def _results(tasks: Sequence[Task], workers: int) -> Iterator[Any]:
-    if workers == 1 or not all(agent.threadsafe for task in tasks for agent in task.setting.model.agents):
-        yield from map(run_task, tasks)
-        return
-    with ThreadPoolExecutor(workers) as pool:
-        yield from pool.map(run_task, tasks)
-
-
 def study(
     game: str | Game = "dovolno",
     agent: Any = None,
@@ -98,7 +92,9 @@ def study(
     seed: int = 0,
     *,
     workers: int | None = None,
+    ray: str | None = None,
     out: str | Path | None = None,
+    resume: bool = False,
     progress: Progress | None = None,
     **options: Any,
 ) -> Study:
@@ -108,25 +104,31 @@ def study(
         game: a name, with its rule options as further keywords, or a Game.
         agent: who plays the cards at every seat (default: the shipped `ppo`, if there is one).
         calls: how many to value in the main setting. All other sizes follow from it.
-        workers: threads (default: all cores).
+        workers: how many cores to use (default: all).
+        ray: instead of `workers`, the address of a Ray cluster.
         out: a new folder for calls.csv, summary.json, report.html and the figures.
+        resume: go on with the study in `out`, which must have had the same arguments.
     """
     if isinstance(game, Game) and options:
         raise InputError(f"a Game already has its options, so {', '.join(options)} cannot be set")
     game = game if isinstance(game, Game) else make_game(game, **options)
     calls, seed = whole_number("calls", calls, 100, MAX_CALLS), whole_number("seed", seed, 0)
-    workers = whole_number("workers", cores() if workers is None else workers, 1, 1024)
-    chosen = list(settings(game, agent))
-    tasks, results, report = plan(chosen, calls, seed), [], progress or (lambda *_: None)
-    if out is not None:
-        claim_folder(Path(out))
-    report("study", 0, len(tasks))
-    for result in _results(tasks, workers):
-        results.append(result)
-        report("study", len(results), len(tasks))
-    found = merge(chosen, tasks, results, seed)
-    if out is not None:
-        from sunwise.evaluation.calls.report import write_study  # plotting is slow to import
+    if resume and out is None:
+        raise InputError("only a study with a folder can resume; name it with --out")
+    folder = None if out is None else Path(out).expanduser()
+    if folder:
+        check_folder(folder, PLAN, resume)
+    with Runner(workers, ray) as runner, ExitStack() as stack:
+        chosen = list(settings(game, agent))
+        tasks, main = plan(chosen, calls, seed), chosen[0]
+        if folder:
+            table = describe_table(game, [main.model.agents[0], *filter(None, [main.match_player])])
+            facts = {"job": "call study", **table, "calls": calls, "seed": seed, "tasks": len(tasks)}
+            stack.enter_context(planned_folder(folder, facts, resume))
+        results, any_new = perform_tasks(tasks, runner, folder, progress or (lambda *_: None))
+        found = merge(chosen, tasks, results, seed)
+        if folder and (any_new or not (folder / "report.html").exists()):
+            from sunwise.evaluation.calls.report import write_study  # plotting is slow to import
 
-        write_study(Path(out), found)
+            write_study(folder, found)
     return found
