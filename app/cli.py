@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app import bench, score, tournament, train
+from sunwise.app import bench, play, score, tournament, train
 from sunwise.app.terminal import examples
 from sunwise.configs.errors import InputError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in train.app, tournament.app, bench.app:
+for commands in train.app, tournament.app, bench.app, play.app:
     app.add_typer(commands)
 app.add_typer(score.app, name="score")
 

@@ -13,6 +13,7 @@ from sunwise.configs.schema import whole_number
 from sunwise.envs.encoders import make_encoder
 from sunwise.envs.game import Deal, Game
 from sunwise.envs.history import History
+from sunwise.envs.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
 from sunwise.envs.rewards import check_reward, pay
 from sunwise.envs.streams import derive_keys, seed_key
 from sunwise.envs.tables import IllegalActionError, Tables
@@ -22,7 +23,6 @@ from sunwise.envs.view import View
 if TYPE_CHECKING:
     from sunwise.envs.records import Record
 
-RENDER_MODES = ["ansi", "human"]
 _LANE = np.zeros(1, np.int64)
 
 
@@ -33,16 +33,15 @@ class CardEnv(AECEnv):
         self, game: Game, encoder: str = "cards", reward: str = "margin", render_mode: str | None = None
     ) -> None:
         super().__init__()
-        if render_mode is not None and render_mode not in RENDER_MODES:
-            raise InputError(unknown("render mode", render_mode, RENDER_MODES))
         self.game = game
         self.encoder = make_encoder(encoder, game)
         self.layout = self.encoder.layout
         self.reward = check_reward(reward)
-        self.render_mode = render_mode
+        self.render_mode = check_render_mode(render_mode)
         self.metadata = {
             "name": f"{game.name}_v{game.version}",
             "render_modes": RENDER_MODES,
+            "render_fps": RENDER_FPS,
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
@@ -208,20 +207,26 @@ class CardEnv(AECEnv):
     def action_name(self, action: int) -> str:
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
 
-    def render(self, agent: str | None = None, reveal: bool = False) -> str | None:
+    def snapshot(self) -> Tables:
+        """A copy of the match as one lane, hidden cards included."""
+        self._seat(None)
+        return self._tables.take(_LANE)
+
+    @property
+    def last_round(self) -> tuple[Tables, list[int]] | None:
+        """The lane as the latest round ended, before the next deal, and that round's points."""
+        return self._last_round
+
+    def render(self, agent: str | None = None, reveal: bool = False) -> Any:
         """The table as `agent` sees it (default: the one to move), or with `reveal` every hand.
 
-        Returns the text, except that the `human` mode prints it.
+        Returns text, or pixels in the `rgb_array` mode. The `human` mode shows the table instead.
         """
-        view = self.view(agent)
-        text = self.game.render(self._tables.states[0] if reveal else view.record)
+        view, postscript = self.view(agent), ""
         if self._last_round is not None:
             tables, points = self._last_round
-            text += "\n" + self.game.render_round(tables.states[0], points)
-        if self.render_mode == "human":
-            print(text, end="\n\n")
-            return None
-        return text
+            postscript = "\n" + self.game.render_round(tables.states[0], points)
+        return render_view(self.render_mode, self._tables.revealed()[0] if reveal else view, self, postscript)
 
     def close(self) -> None:
         """There is nothing to release."""

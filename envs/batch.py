@@ -16,6 +16,7 @@ from sunwise.configs.schema import whole_number
 from sunwise.envs import lanes
 from sunwise.envs.encoders import CardsEncoder, make_encoder
 from sunwise.envs.game import Game
+from sunwise.envs.rendering import check_render_mode, render_view
 from sunwise.envs.rewards import check_reward, pay
 from sunwise.envs.streams import derive, derive_keys, seed_key
 from sunwise.envs.tables import Tables, checked_actions
@@ -224,6 +225,11 @@ class BatchEnv:
 
     def action_name(self, action: int) -> str:
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
+
+    def render(self, lane: int = 0, mode: str = "rgb_array") -> Any:
+        """One lane as its mover sees it, in any render mode."""
+        view = self.views()[whole_number("lane", lane, 0, len(self) - 1)]
+        return render_view(check_render_mode(mode), view, self)
 
     def close(self) -> None:
         if "_pool" in vars(self):

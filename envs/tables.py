@@ -130,6 +130,11 @@ class Tables:
         view(self.states, game.rules, which, seats, records, views.options, views.counts)
         return views
 
+    def revealed(self) -> Views:
+        """Each lane with nothing concealed, for onlookers. Such a view has no seat and no legal actions."""
+        records = take_records(self.states, np.arange(len(self)))
+        return Views(self.game, records, np.zeros_like(self.options), np.zeros_like(self.counts))
+
     def observe_cards(self, seats: np.ndarray, out: np.ndarray) -> None:
         self._loops.observe(self.states, self.game.rules, seats, self._view, out)
 

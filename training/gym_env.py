@@ -5,8 +5,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from sunwise.configs.errors import InputError, unknown
 from sunwise.envs import BatchEnv, View, make_batch
+from sunwise.envs.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
 from sunwise.training.solo import SoloBatch
 
 _LANE = np.zeros(1, np.int64)
@@ -18,10 +18,8 @@ class GymEnv(gymnasium.Env[np.ndarray, Any]):
     def __init__(
         self, batch: BatchEnv, opponent: Any, seed: int | None, seat: int | None, render_mode: str | None
     ) -> None:
-        self.metadata = {"render_modes": ["ansi"]}
-        if render_mode not in (None, "ansi"):
-            raise InputError(unknown("render mode", render_mode, ["ansi"]))
-        self.render_mode = render_mode
+        self.metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+        self.render_mode = check_render_mode(render_mode)
         self.game = batch.game
         self.layout = batch.layout
         self.observation_space = batch.single_observation_space
@@ -35,6 +33,8 @@ class GymEnv(gymnasium.Env[np.ndarray, Any]):
         if seed is not None:
             self._solo.seed(seed)
         self._solo.restart(_LANE, [options] if options else None)
+        if self.render_mode == "human":
+            self.render()
         return self._solo.observations()[0], self._solo.infos()[0]
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
@@ -43,6 +43,8 @@ class GymEnv(gymnasium.Env[np.ndarray, Any]):
             raise RuntimeError("no match is in progress; call reset()")
         rewards, terminated, truncated = self._solo.step(np.reshape(action, -1))
         observation, info = self._solo.observations()[0], self._solo.infos()[0]
+        if self.render_mode == "human":
+            self.render()
         return observation, float(rewards[0]), bool(terminated[0]), bool(truncated[0]), info
 
     def action_masks(self) -> np.ndarray:
@@ -53,7 +55,8 @@ class GymEnv(gymnasium.Env[np.ndarray, Any]):
         return self._solo.views()[0]
 
     def render(self) -> Any:
-        return str(self.view())
+        """The learner's view, in the environment's render mode."""
+        return render_view(self.render_mode, self.view(), self)
 
 
 def make_gym_env(

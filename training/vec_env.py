@@ -6,17 +6,22 @@ from typing import Any
 
 import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
-from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn, tile_images
 
 from sunwise.envs import BatchEnv, Views, make_batch
+from sunwise.envs.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
 from sunwise.training.solo import SoloBatch
+
+SHOWN_LANES = 4  # by `render`; a thousand tiled frames would take gigabytes
 
 
 class BatchVecEnv(VecEnv):
     """A finished match restarts in the same step. Build one with `make_vec_env`."""
 
-    def __init__(self, batch: BatchEnv, opponent: Any, seed: int | None, seat: int | None) -> None:
-        self.render_mode = None
+    def __init__(
+        self, batch: BatchEnv, opponent: Any, seed: int | None, seat: int | None, render_mode: str | None = None
+    ) -> None:
+        self.render_mode = check_render_mode(render_mode)
         self.game = batch.game
         self.layout = batch.layout
         self._solo = SoloBatch(batch, opponent, seed, seat)
@@ -25,6 +30,7 @@ class BatchVecEnv(VecEnv):
         self._created = time.time()
         super().__init__(len(batch), batch.single_observation_space, batch.single_action_space)
         self.metadata = {**self.metadata, **batch.metadata}
+        self.metadata |= {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """Takes effect at the next reset. Lanes hash the seed with their index, instead of adding it."""
@@ -75,6 +81,17 @@ class BatchVecEnv(VecEnv):
         """The learner's view in each lane."""
         return self._solo.views()
 
+    def get_images(self) -> list[np.ndarray | None]:
+        """A frame of the learner's view in each lane."""
+        return [render_view("rgb_array", view, self) for view in self.views()]
+
+    def render(self, mode: str | None = None) -> Any:
+        """The first few lanes, tiled, for `rgb_array`; the first lane in the other modes."""
+        mode, views = check_render_mode(mode) or self.render_mode, self.views()
+        if mode != "rgb_array":
+            return render_view(mode, views[0], self)
+        return tile_images([render_view(mode, views[lane], self) for lane in range(len(views))[:SHOWN_LANES]])
+
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
@@ -105,7 +122,8 @@ def make_vec_env(
     *,
     seed: int | None = None,
     seat: int | None = None,
+    render_mode: str | None = None,
     **options: Any,
 ) -> BatchVecEnv:
     """A VecEnv of `size` matches, with the arguments of `make_gym_env`."""
-    return BatchVecEnv(make_batch(game, size, seed, **options), opponent, seed, seat)
+    return BatchVecEnv(make_batch(game, size, seed, **options), opponent, seed, seat, render_mode)

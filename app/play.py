@@ -1,0 +1,140 @@
+"""`sunwise play` and `sunwise replay`."""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sunwise.app.terminal import Rules, examples, rule_options
+from sunwise.configs.errors import InputError
+
+if TYPE_CHECKING:
+    from sunwise.envs import Game
+
+app = typer.Typer()
+
+Port = Annotated[int, typer.Option(help="The page's port on 127.0.0.1; 0 takes any free one.")]
+Adviser = Annotated[
+    str | None,
+    typer.Option(metavar="AGENT", help="Whose preferences to show. Default: ppo, or heuristic where none fits."),
+]
+DEFAULT_PORT = 8765
+
+
+@app.command(
+    epilog=examples(
+        "play",
+        "play runs/dovolno-quick mybot:MyBot --port 9000",
+        "play seasons --players 3 --rule leap_year=true",
+        "play dovolno heuristic --terminal --rule rounds=3 --save match.jsonl",
+    )
+)
+def play(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[GAME] [AGENT]...",
+            help="The game to start with, then opponents to offer besides the built-in ones: run folders, "
+            "agent files or module:attribute. In a terminal they take the other seats in turn.",
+            show_default=False,
+        ),
+    ] = None,
+    port: Port = DEFAULT_PORT,
+    terminal: Annotated[bool, typer.Option("--terminal", help="Play in text instead of a browser.")] = False,
+    players: Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")] = None,
+    rules: Rules = None,
+    adviser: Adviser = None,
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same deals.")] = None,
+    seat: Annotated[int | None, typer.Option(help="With --terminal: your seat, from 0.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --terminal: a new file for the match's record.")
+    ] = None,
+) -> None:
+    """Play against the agents, in a browser or in text."""
+    from sunwise.configs.schema import fold
+    from sunwise.envs import GAMES, make_game
+
+    agents, options = list(words or []), rule_options(rules, players)
+    titles = {fold(word) for kind in GAMES.values() for word in (kind.name, kind.title)}
+    name = agents.pop(0) if agents and fold(agents[0]) in titles else None
+    if terminal:
+        if players is None and "players" not in options and len(agents) > 1:
+            options["players"] = len(agents) + 1
+        _play_in_text(make_game(name or "dovolno", **options), agents, adviser, seed, seat or 0, save)
+        return
+    if seat is not None or save is not None:
+        raise InputError("--seat and --save go with --terminal; the page has its own controls for them")
+
+    from sunwise.app.table.lobby import Lobby
+    from sunwise.app.table.server import serve
+
+    def prepare() -> Lobby:
+        game = make_game(name or "dovolno", **options) if name or options else None
+        lobby = Lobby(agents, game, adviser, seed)
+        print("Preparing the games; the first start compiles them, which takes minutes.", file=sys.stderr)
+        lobby.warm_up()
+        return lobby
+
+    serve(prepare, port)
+
+
+def _play_in_text(
+    game: "Game", agents: list[str], adviser: str | None, seed: int | None, seat: int, save: Path | None
+) -> None:
+    from sunwise.agents import load_agent
+    from sunwise.app.table.lobby import start_match
+    from sunwise.app.table.text_table import TextTable
+    from sunwise.envs.records import record_writer
+    from sunwise.evaluation.calls.values import default_policy
+
+    if len(agents) >= game.players:
+        raise InputError(f"{len(agents)} opponents are too many for a table of {game.players}")
+    best = default_policy(game)
+    opponents = ((agents or [best.name]) * game.players)[: game.players - 1]
+    with ExitStack() as stack:
+        write = stack.enter_context(record_writer(save)) if save else None  # refused now, not after the match
+        match = start_match(game, opponents, seat, load_agent(adviser or best, game, 0), seed)
+        finished = TextTable(match).play()
+        if write and finished:
+            write(match.record())
+            print(f"Wrote {save}.")
+
+
+@app.command(
+    epilog=examples(
+        "replay match.jsonl",
+        "replay matches.jsonl --match 3 --seat 1 --adviser runs/dovolno-quick",
+        "replay match.jsonl --gif round.gif --round 1",
+    )
+)
+def replay(
+    record: Annotated[Path, typer.Argument(metavar="RECORD", help="A file of match records.")],
+    match: Annotated[int, typer.Option(help="Which of the file's matches, from 1.")] = 1,
+    seat: Annotated[int | None, typer.Option(help="Watch from this seat, from 0. Default: all cards.")] = None,
+    adviser: Adviser = None,
+    port: Port = DEFAULT_PORT,
+    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a new GIF instead of serving.")] = None,
+    round: Annotated[int | None, typer.Option(help="With --gif: this round alone.")] = None,
+) -> None:
+    """Step through recorded matches in a browser, or export one as a GIF."""
+    from sunwise.agents import load_agent
+    from sunwise.app.table.replays import Replay, Shelf
+    from sunwise.configs.schema import whole_number
+    from sunwise.envs.records import read_records
+    from sunwise.evaluation.calls.values import default_policy
+
+    if round is not None and gif is None:
+        raise InputError("--round goes with --gif")
+    records = list(read_records(record))
+    first = whole_number("--match", match, 1, len(records)) - 1
+    if gif is not None:
+        from sunwise.app.table.gif import write_gif
+
+        print(f"Wrote {gif}: {write_gif(Replay(records[first], seat), gif, round)} frames.")
+        return
+
+    from sunwise.app.table.server import serve
+
+    serve(lambda: Shelf(records, lambda g: load_agent(adviser or default_policy(g), g, 0), first, seat), port)

@@ -1,0 +1,56 @@
+"""A recorded match as an animated GIF."""
+
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from sunwise.app.table.moves import Scene
+from sunwise.app.table.replays import Replay
+from sunwise.app.table.words import in_words
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import whole_number
+from sunwise.envs.art.decks import DeckArt
+from sunwise.envs.art.pictures import draw_board
+
+MOVE_MS, SCORE_MS = 900, 3000
+MAX_FRAMES = 1000  # the encoder keeps them all in memory
+
+
+def _pictures(replay: Replay, scenes: Sequence[Scene]) -> Iterator[Image.Image]:
+    game, names = replay.record.game, replay.record.names
+    art = DeckArt(game)
+    for board, event in scenes:
+        caption = in_words("did", event, game.name, names, art.name)
+        if event["verb"] == "scored":
+            caption += ": " + ", ".join(f"{n} {p:+d}" for n, p in zip(names, event["points"], strict=True)) + "."
+        yield draw_board(art, board, names, caption)
+
+
+def write_gif(replay: Replay, path: Path, round: int | None = None) -> int:
+    """Writes a new file of the whole match or one round, and counts its frames."""
+    scenes = replay.scenes
+    if round is not None:
+        whole_number("round", round, 1, len(replay.record.rounds))
+        scenes = [scene for scene in scenes if scene.board["round"] == round]
+    if len(scenes) > MAX_FRAMES:
+        raise InputError(f"{len(scenes):,} frames are more than a GIF's {MAX_FRAMES:,}; choose one --round")
+    if path.exists():
+        raise InputError(f"{path} already exists; choose another name")
+
+    # One palette for all frames keeps colours steady, and lets the encoder store only what changes.
+    samples = list(_pictures(replay, scenes[:: max(len(scenes) // 6, 1)]))
+    strip = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for place, sample in enumerate(samples):
+        strip.paste(sample, (0, place * sample.height))
+    palette = strip.quantize(255, Image.Quantize.FASTOCTREE)
+    frames = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in _pictures(replay, scenes))
+    durations, data = [SCORE_MS if "totals" in event else MOVE_MS for _, event in scenes], BytesIO()
+    next(frames).save(data, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
+    try:
+        with path.open("xb") as file:
+            file.write(data.getvalue())
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    return len(scenes)

@@ -1,0 +1,36 @@
+"""What the page needs to show a deck: drawings, names and combinations. None of it depends on a match."""
+
+from typing import Any
+
+from sunwise.envs.art.calendar import month_name
+from sunwise.envs.art.decks import DeckArt, deck_sheet
+from sunwise.envs.bits import members
+
+_KINDS = ("high", "snow", "creature", "bark", "plain")  # the order in which captures are laid out
+
+
+def legend(game: Any, language: str) -> dict[str, Any]:
+    art = DeckArt(game, language)
+    common = {
+        "engine": game.engine,
+        "sheet": deck_sheet(art),
+        "names": {card: art.name(card) for card in art.cards},
+        "months": [month_name(month, language) for month in range(1, 13)],
+    }
+    if game.engine != "fishing":
+        return common
+    combinations = [
+        {
+            "key": each.name,
+            "name": each.ru if language == "ru" else each.name,
+            "points": each.points,
+            "further": each.further,
+            "cards": members(game.rules["required"][0, k]),
+            "kind": each.kind,
+            "need": each.need,
+            "trump": each.trump,
+        }
+        for k, each in enumerate(game.combinations)
+    ]
+    kinds = [min(card.kinds, key=_KINDS.index, default="plain") for card in game.deck.cards]
+    return common | {"combinations": combinations, "kinds": kinds}

@@ -1,0 +1,178 @@
+"""What a page may choose from, and the matches that are open."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from threading import Lock
+from typing import Any
+
+from sunwise.agents import BUILT_IN, Agent, load_agent
+from sunwise.app.table.match import Match
+from sunwise.app.table.moves import Gesture
+from sunwise.app.table.words import RefusalError
+from sunwise.configs.errors import InputError, unknown
+from sunwise.configs.schema import whole_number
+from sunwise.envs import GAMES, CardEnv, Game, make_game
+from sunwise.envs.fishing.calls import has_calls
+from sunwise.evaluation.calls.values import default_policy
+
+MAX_MATCHES = 64
+IDLE_SECONDS = 3600  # after which a match may be closed to make room
+# A page sets no file, and none of the limits that keep a match finite.
+_FIXED_RULES = ("players", "deck", "max_rounds", "max_steps")
+
+
+def _rule(name: str, schema: dict[str, Any], default: Any) -> dict[str, Any]:
+    """A rule option as a field of the page's form."""
+    schema = schema.get("anyOf", [schema])[0]
+    limits = {"least": schema.get("minimum", schema.get("ge")), "most": schema.get("maximum", schema.get("le"))}
+    choices = schema.get("items", schema).get("enum")
+    return {"name": name, "type": schema["type"], "choices": choices, "default": default} | limits
+
+
+@dataclass
+class _Open:
+    match: Match
+    lock: Lock = field(default_factory=Lock)
+    used: float = field(default_factory=time.monotonic)
+
+
+class Lobby:
+    def __init__(
+        self,
+        agents: Sequence[str] = (),
+        game: Game | None = None,
+        adviser: str | None = None,
+        seed: int | None = None,
+        start: Callable[[Game], CardEnv] | None = None,
+    ) -> None:
+        """`agents` join the built-in ones. `game` gives the form's first choices, and that game's deck.
+
+        `start` deals each match in place of a shuffle, for a program that wants positions of its own.
+        """
+        self._own = list(dict.fromkeys(agents))
+        self._game, self._adviser, self._start = game, adviser, start
+        self._seeds = None if seed is None else count(whole_number("seed", seed, 0))
+        self._open: dict[str, _Open] = {}
+        self._lock = Lock()
+
+    def _table(self, name: str, players: int, rules: Mapping[str, Any]) -> Game:
+        given = self._game.options if self._game and self._game.name == name else None
+        fixed = {key: getattr(given, key) for key in _FIXED_RULES if hasattr(given, key)}
+        return make_game(name, **{**rules, **fixed, "players": players})
+
+    @cached_property
+    def catalogue(self) -> dict[str, Any]:
+        """The games, each with its rule options and the agents that can sit at each size of table."""
+        games: list[dict[str, Any]] = []
+        faults: dict[str, InputError] = {}
+        named = [*self._own, *([] if self._adviser is None else [self._adviser])]
+        for name, kind in GAMES.items():
+            tables: dict[int, list[str]] = {}
+            for players in kind.table_sizes:
+                game, tables[players] = self._table(name, players, {}), []
+                for agent in dict.fromkeys([*named, "ppo", "heuristic", *BUILT_IN]):
+                    try:
+                        load_agent(agent, game, 0)
+                        tables[players].append(agent)
+                    except InputError as error:
+                        faults.setdefault(agent, error)
+            chosen = self._game if self._game and self._game.name == name else make_game(name)
+            defaults = chosen.options.model_dump(mode="json")
+            fields = kind.options_schema.model_json_schema()["properties"]
+            rules = [_rule(key, each, defaults[key]) for key, each in fields.items() if key not in _FIXED_RULES]
+            games.append({"name": name, "players": chosen.players, "agents": tables, "rules": rules})
+        for agent in named:
+            if not any(agent in seated for game in games for seated in game["agents"].values()):
+                raise faults[agent]
+        return {"games": games, "first": self._game.name if self._game else self._suited_game(games)}
+
+    def _suited_game(self, games: list[dict[str, Any]]) -> str:
+        """The first that the user's first agent can play."""
+        wanted = self._own[:1]
+        return next(g["name"] for g in games if not wanted or any(wanted[0] in a for a in g["agents"].values()))
+
+    def adviser_for(self, game: Game) -> Agent:
+        if self._adviser is not None:
+            with suppress(InputError):  # an agent trained for one game still leaves the others their hints
+                return load_agent(self._adviser, game, 0)
+        return default_policy(game)
+
+    def new_match(self, name: str, opponents: Sequence[str], seat: int, rules: Mapping[str, Any]) -> Match:
+        """Every word is checked against the catalogue before it can be taken for a file or a module."""
+        entry = next((game for game in self.catalogue["games"] if game["name"] == name), None)
+        if entry is None:
+            raise InputError(unknown("game", name, GAMES))
+        for key in rules:
+            if key not in (allowed := [rule["name"] for rule in entry["rules"]]):
+                raise InputError(unknown("rule", key, allowed))
+        game = self._table(name, len(opponents) + 1, rules)
+        for agent in opponents:
+            if agent not in entry["agents"][game.players]:
+                raise InputError(unknown("opponent", agent, entry["agents"][game.players]))
+        seed = None if self._seeds is None else next(self._seeds)
+        return start_match(game, opponents, seat, self.adviser_for(game), seed, self._start)
+
+    def add(self, match: Match) -> str:
+        """Opens a match and gives its id. When full, it closes the stalest that is finished or abandoned."""
+        with self._lock:
+            if len(self._open) >= MAX_MATCHES:
+                idle = time.monotonic() - IDLE_SECONDS
+                spare = [key for key, each in self._open.items() if each.used < idle or each.match.view.over]
+                if not spare:
+                    raise RefusalError("full", 429)
+                del self._open[min(spare, key=lambda key: self._open[key].used)]
+            key = secrets.token_urlsafe(12)
+            self._open[key] = _Open(match)
+            return key
+
+    @contextmanager
+    def match(self, key: str) -> Iterator[Match]:
+        """An open match, for one request at a time."""
+        if (found := self._open.get(key)) is None:
+            raise RefusalError("unknown_match", 404)
+        with found.lock:
+            found.used = time.monotonic()
+            yield found.match
+
+    def close(self, key: str) -> None:
+        with self._lock:
+            self._open.pop(key, None)
+
+    def warm_up(self) -> None:
+        """Compiles or loads all that a match will need, so that no move waits for it."""
+        for entry in self.catalogue["games"]:
+            game = self._table(entry["name"], 2, {})
+            match = start_match(game, ["greedy"], 0, default_policy(game), 0)
+            for agent in set(entry["agents"][2]) & set(BUILT_IN):
+                load_agent("search,samples=2" if agent == "search" else agent, game, 0).act(match.view)
+            called = not has_calls(game)
+            while not (match.view.over or (called and match.sheet)):  # until a call and a scorepad are seen
+                match.as_json()
+                hint = match.hint()
+                called |= hint["call"] is not None
+                move = Gesture(**hint["choices"][0]["move"])
+                plays = match.plays(move.cards) if move.kind in ("meld", "lay", "steal") else []
+                match.move(plays[0].gesture if plays else move, match.turn)
+
+
+def start_match(
+    game: Game,
+    opponents: Sequence[str],
+    seat: int,
+    adviser: Agent,
+    seed: int | None,
+    start: Callable[[Game], CardEnv] | None = None,
+) -> Match:
+    seat = whole_number("seat", seat, 0, game.players - 1)
+    if start is None:
+        env = CardEnv(game)
+        env.reset(seed=seed)
+    else:
+        env = start(game)
+    rivals = [load_agent(name, game, None if seed is None else seed + i) for i, name in enumerate(opponents)]
+    return Match(env, seat, rivals, adviser)

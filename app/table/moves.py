@@ -1,0 +1,128 @@
+"""Whole moves, as people make and see them. One may take the engine several steps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from sunwise.app.table.words import Event, RefusalError
+from sunwise.envs import View
+from sunwise.envs.art.boards import Board
+from sunwise.envs.tables import Tables
+
+Small = Annotated[int, Field(ge=0, le=255)]
+Cards = Annotated[list[Small], Field(max_length=32)]
+LANE = np.zeros(1, np.int64)
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class Gesture(Message):
+    kind: Literal["card", "stop", "continue", "draw", "take", "discard", "meld", "lay", "steal"]
+    cards: Cards = []
+    target: Small | None = None  # the seat whose stock is drawn from, or a meld
+    dig: Small | None = None  # a buried card to dig for first, which then joins `cards`
+    deeper: bool = False  # of two Wilds in one pile
+    reading: Small | None = None  # which of the ways to place these cards, if there are several
+
+    @property
+    def aim(self) -> tuple[Any, ...]:
+        """All but the reading."""
+        return self.kind, sorted(self.cards), self.target, self.dig, self.deeper
+
+
+class Offer(NamedTuple):
+    """A legal move."""
+
+    gesture: Gesture
+    event: Event
+    actions: tuple[int, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        return {"move": self.gesture.model_dump(exclude_defaults=True), "event": self.event}
+
+
+class Scene(NamedTuple):
+    """A moment to show."""
+
+    board: Board
+    event: Event
+
+
+def seen(tables: Tables, seat: int | None) -> View:
+    """One lane from a seat, or with every hand shown."""
+    return (tables.revealed() if seat is None else tables.views(LANE, np.array([seat])))[0]
+
+
+def imagined(view: View) -> Tables:
+    """A lane to try moves on. Its hidden cards are made up, so it cannot give the real ones away."""
+    return Tables.resampled(view.batch, LANE)
+
+
+def legal_in(tables: Tables) -> list[int]:
+    return tables.options[0, : tables.counts[0]].tolist()
+
+
+def stepped(tables: Tables, *actions: int) -> Tables:
+    """A copy after these legal actions."""
+    copy = tables.take(LANE)
+    for action in actions:
+        copy.play(np.array([action], np.int64))
+    return copy
+
+
+class Moves(ABC):
+    """How one engine's steps become moves. All but `is_midway` work from views alone."""
+
+    @abstractmethod
+    def offer(self, view: Any, actions: Sequence[int]) -> Offer:
+        """The move that these legal actions make."""
+
+    @abstractmethod
+    def offers(self, view: Any) -> list[Offer]:
+        """The legal moves that need no cards selected first."""
+
+    @abstractmethod
+    def why_not(self, view: Any, gesture: Gesture) -> str:
+        """The code of the likeliest reason that the engine has no such move."""
+
+    @abstractmethod
+    def scenes(self, before: Any, after: Any, mover: int, actions: Sequence[int]) -> list[Scene]:
+        """A move as the seat of these two views saw it."""
+
+    @abstractmethod
+    def score_lines(self, view: Any, seat: int, points: int) -> dict[str, int]:
+        """What made up a seat's points in the round that has just ended."""
+
+    def plays(self, view: Any, cards: Sequence[int]) -> list[Offer]:
+        """The legal moves that table exactly these selected cards."""
+        return []
+
+    def usable(self, view: Any) -> list[int]:
+        """The cards with which some play can begin."""
+        return []
+
+    def is_midway(self, tables: Tables) -> bool:
+        """Whether the mover is part of the way through a move."""
+        return False
+
+    def is_private(self, view: Any, action: int) -> bool:
+        """Whether other seats must never learn that this seat had the move."""
+        return False
+
+    def resolve(self, view: View, gesture: Gesture) -> tuple[int, ...]:
+        """The engine's actions for a gesture, or a RefusalError that says why there are none."""
+        tables = gesture.kind in ("meld", "lay", "steal")
+        offers = self.plays(view, gesture.cards) if tables else self.offers(view)
+        fitting = [
+            offer
+            for offer in offers
+            if offer.gesture.aim == gesture.aim and gesture.reading in (None, offer.gesture.reading)
+        ]
+        if len(fitting) != 1:
+            raise RefusalError("ambiguous" if fitting else self.why_not(view, gesture))
+        return fitting[0].actions

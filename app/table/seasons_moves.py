@@ -1,0 +1,163 @@
+"""Moves in Seasons, where a meld, a lay-off or a steal is one gesture and many steps."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from sunwise.app.table.moves import Gesture, Moves, Offer, Scene, imagined, legal_in, seen, stepped
+from sunwise.app.table.seasons_plays import card_of, tablings
+from sunwise.app.table.words import Event
+from sunwise.envs.art.boards import read_board, wild_months
+from sunwise.envs.seasons.actions import COMMIT, DISCARD, NEW_RUN, OPEN, PLAY, STEAL, TAKE, TAKE_DEEPER
+from sunwise.envs.seasons.cards import BIRTHDAY, FACES, FIRST_HOLIDAY, MONTHS, WILD
+from sunwise.envs.seasons.play import taken_from
+from sunwise.envs.seasons.scoring import score_lines
+from sunwise.envs.seasons.state import BUILDING, LINES, SHORTEST_MELD, STEALING
+from sunwise.envs.seasons.view import SeasonsView, read_meld, read_pile
+from sunwise.envs.tables import Tables
+
+
+def _placed(record: np.void, rules: np.void, index: int) -> list[tuple[int, int | None]]:
+    """A meld's cards, each with the month that it stands for; none if the meld is yet to be made."""
+    if index >= record["melds"]:
+        return []
+    meld = read_meld(record, rules, index)
+    return list(zip(meld.cards, wild_months(meld), strict=True))
+
+
+def _event(view: SeasonsView, after: np.void, steps: Sequence[int]) -> Event:
+    """What everyone sees of a move. `after` is read only for melds."""
+    action, before, rules, backs = steps[0], view.record, view.game.rules[0], view.game.backs
+    if action < TAKE:
+        return {"verb": "draw", "owner": backs.index(action)}
+    if action < DISCARD:
+        back, place = map(int, taken_from(before, action))
+        card, *above = read_pile(before, back)[place:]
+        verb = "dig" if above else "take"
+        return {"verb": verb, "cards": [card], "took": above, "owner": backs.index(back), "place": place}
+    if action < NEW_RUN:
+        return {"verb": "discard", "cards": [action - DISCARD]}
+    if action >= STEAL:
+        meld, wild = int(before["wild_meld"][action - STEAL]), FACES * ((action - STEAL) // 2) + WILD
+        event: Event = {"verb": "steal", "cards": [steps[1] - PLAY], "took": [wild]}
+    else:
+        meld = action - OPEN if action >= OPEN else int(before["melds"])
+        added = _placed(after, rules, meld)
+        for old in _placed(before, rules, meld):
+            added.remove(old)
+        event = {"verb": "lay" if action >= OPEN else "meld"}
+        event |= {"cards": [card for card, _ in added], "stands": [month for _, month in added]}
+    return event | {"meld": meld, "owner": int(after["meld_owner"][meld])}
+
+
+class SeasonsMoves(Moves):
+    def offer(self, view: SeasonsView, actions: Sequence[int]) -> Offer:
+        after = stepped(imagined(view), *actions).states[0] if actions[0] >= NEW_RUN else view.record
+        event = _event(view, after, actions)
+        gesture = Gesture(
+            kind="take" if event["verb"] == "dig" else event["verb"],
+            cards=event.get("cards", []),
+            target=event["owner"] if event["verb"] == "draw" else event["meld"] if actions[0] >= OPEN else None,
+            deeper=TAKE_DEEPER <= actions[0] < DISCARD,
+        )
+        return Offer(gesture, event, tuple(actions))
+
+    def offers(self, view: SeasonsView) -> list[Offer]:
+        return [self.offer(view, [action]) for action in view.legal_actions if action < NEW_RUN]
+
+    def plays(self, view: SeasonsView, cards: Sequence[int]) -> list[Offer]:
+        if not cards or not view.legal_actions or Counter(cards) - Counter(view.hand):
+            return []
+        if view.phase != "drawing":
+            return self._readings(view, cards)
+        found = []
+        for dig in self.offers(view):
+            if dig.event["verb"] == "dig" and (after := stepped(imagined(view), *dig.actions)).counts[0]:
+                (dug,) = dig.gesture.cards
+                changes = {"cards": list(cards), "dig": dug, "deeper": dig.gesture.deeper}
+                pile = {"dug": [dug], "pile": dig.event["owner"], "place": dig.event["place"]}
+                found += [
+                    Offer(gesture.model_copy(update=changes), event | pile, dig.actions + steps)
+                    for gesture, event, steps in self._readings(seen(after, view.seat), [*cards, dug])
+                ]
+        return found
+
+    def _readings(self, view: SeasonsView, cards: Sequence[int]) -> list[Offer]:
+        """Plays that differ only in which back's Wild goes where count as one."""
+        found: dict[str, Offer] = {}
+        readings: Counter[tuple[str, int | None]] = Counter()
+        for steps in tablings(imagined(view), cards):
+            gesture, event, _ = self.offer(view, steps)
+            key = str([event["verb"], event["meld"], event.get("stands"), event.get("took")])
+            if key not in found:
+                aim = gesture.kind, gesture.target
+                found[key] = Offer(gesture.model_copy(update={"reading": readings[aim]}), event, steps)
+                readings[aim] += 1
+        return list(found.values())
+
+    def usable(self, view: SeasonsView) -> list[int]:
+        tables, cards = imagined(view), set()
+        for opener in view.legal_actions:
+            if opener >= NEW_RUN:
+                opened = stepped(tables, opener)
+                cards |= {card_of(opened, action) for action in legal_in(opened) if action != COMMIT}
+        return sorted(cards)
+
+    def is_midway(self, tables: Tables) -> bool:
+        return bool(tables.counts[0]) and tables.states["phase"][0] in (BUILDING, STEALING)
+
+    def why_not(self, view: SeasonsView, gesture: Gesture) -> str:
+        if gesture.kind in ("draw", "take"):
+            if view.phase != "drawing":
+                return "already_drawn"
+            buried = any(gesture.cards == [card] for pile in view.piles for card in pile)
+            return "stock" if gesture.kind == "draw" else "dig" if buried else "illegal"
+        held, selected = Counter(view.hand), Counter(gesture.cards)
+        if not selected or selected - held:
+            return "not_in_hand"
+        if view.phase == "drawing":
+            return "draw_first" if gesture.dig is None else "dig"
+        if view.dug is not None and (gesture.kind == "discard" or view.dug not in selected):
+            return "dug_first"
+        if gesture.kind not in ("meld", "lay", "steal"):
+            return "illegal"
+        if selected == held:
+            return "keep_one"
+        if selected - (held - Counter(view.stolen)):
+            return "stolen_wild"
+        return _flaw(gesture)
+
+    def scenes(self, before: SeasonsView, after: SeasonsView, mover: int, actions: Sequence[int]) -> list[Scene]:
+        if len(actions) < 2 and actions[0] >= STEAL:  # cut short by the limit on steps
+            return []
+        board, event = read_board(after), _event(before, after.record, actions) | {"seat": mover}
+        if event["verb"] == "draw" and board["viewer"] in (None, mover):
+            earlier = Counter(read_board(before)["seats"][mover]["hand"])
+            event |= {"verb": "draw_seen", "cards": list(Counter(board["seats"][mover]["hand"]) - earlier)}
+        return [Scene(board, event)]
+
+    def score_lines(self, view: SeasonsView, seat: int, points: int) -> dict[str, int]:
+        record, lines = view.batch.records.copy()[0], np.zeros(LINES, np.int64)
+        record["hands"] = record["known"]  # hands are shown as a round is scored
+        score_lines(record, view.game.rules[0], seat, lines)
+        return {name: value for name, value in zip(view.game.lines, lines.tolist(), strict=True) if value}
+
+
+def _flaw(gesture: Gesture) -> str:
+    """What to tell a player whose cards the engine would not table."""
+    faces = [card % FACES for card in gesture.cards]
+    naturals = [face for face in faces if face < FIRST_HOLIDAY]
+    if gesture.kind == "steal":
+        return "steal"
+    if gesture.kind == "lay":
+        return "lay_wild" if WILD in faces else "lay"
+    if len(faces) < SHORTEST_MELD:
+        return "too_few"
+    if not naturals:
+        return "no_natural"
+    if BIRTHDAY in faces:
+        return "birthday"
+    if len({face // MONTHS for face in naturals}) > 1 and len({face % MONTHS for face in naturals}) > 1:
+        return "mixed"
+    return "holiday" if any(FIRST_HOLIDAY <= face < BIRTHDAY for face in faces) else "gap"

@@ -1,0 +1,42 @@
+"""The page's English phrases, for refusals, the terminal and GIF captions."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sunwise.configs.errors import InputError
+
+STATIC = Path(__file__).parent / "static"
+
+Event = dict[str, Any]  # a `verb`, and the seats and cards that its phrases mention
+
+
+@cache
+def _english() -> dict[str, str]:
+    return json.loads((STATIC / "words" / "en.json").read_text(encoding="utf-8"))
+
+
+def phrase(key: str, game: str = "") -> str:
+    """A game may have words of its own, as Koi-Koi has for the call."""
+    return _english().get(f"{key}@{game}") or _english()[key]
+
+
+def in_words(tense: str, event: Event, game: str, names: Sequence[str], name: Callable[[int], str]) -> str:
+    """An event as a move to make (the tense `do`) or a line of the log (`did`)."""
+    fields = {key: names[event[key]] for key in ("seat", "owner") if key in event}
+    for key in "cards", "took", "dug":
+        months = event.get("stands", []) if key == "cards" else []
+        marks = [f" as {month}" if month else "" for month in months] or [""] * len(event.get(key, []))
+        fields[key] = ", ".join(name(card) + mark for card, mark in zip(event.get(key, []), marks, strict=True))
+    text = phrase(f"{tense}.{event['verb']}", game).format(**event | fields)
+    return phrase("do.dig_then").format(**fields) + text if "dug" in event else text
+
+
+class RefusalError(InputError):
+    """A request that changed nothing. The page translates `code`."""
+
+    def __init__(self, code: str, status: int = 422) -> None:
+        super().__init__(phrase(f"no.{code}"))
+        self.code, self.status = code, status
