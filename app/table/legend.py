@@ -6,7 +6,6 @@ from sunwise.envs.art.calendar import month_name
 from sunwise.envs.art.decks import DeckArt, deck_sheet
 from sunwise.envs.bits import members
 
-_KINDS = ("high", "snow", "creature", "bark", "plain")  # the order in which captures are laid out
 
 
 def legend(game: Any, language: str) -> dict[str, Any]:
@@ -32,5 +31,4 @@ def legend(game: Any, language: str) -> dict[str, Any]:
         }
         for k, each in enumerate(game.combinations)
     ]
-    kinds = [min(card.kinds, key=_KINDS.index, default="plain") for card in game.deck.cards]
-    return common | {"combinations": combinations, "kinds": kinds}
+    return common | {"combinations": combinations, "worths": game.deck.card_worths()}

@@ -55,7 +55,7 @@ def _progress(view: FishingView, seat: int, made: dict[str, int]) -> list[dict[s
 
 def _fishing(view: FishingView) -> Board:
     seats = []
-    for seat, captures in enumerate(view.captures):
+    for seat, (captures, stake) in enumerate(zip(view.captures, view.stakes, strict=True)):
         hand = members(view.record["hands"][seat])
         points, made = view.game.standing(view.record, seat)
         seats.append(
@@ -64,6 +64,7 @@ def _fishing(view: FishingView) -> Board:
                 "hidden": [0] * (view.hand_sizes[seat] - len(hand)),
                 "captures": captures,
                 "points": int(points),
+                "stake": int(stake),
                 "continued": view.continued[seat],
                 "progress": _progress(view, seat, made),
             }

@@ -28,7 +28,12 @@ MONTH_COLOURS = (
     "#9c1f45", "#1f5c4a", "#2f7fb0", "#4f8a22", "#7a45a3", "#14827d",
     "#a87400", "#b84a78", "#6e4420", "#c4471b", "#55606e", "#2b3f8f",
 )  # fmt: skip
-_JASMINE_PAIR = 21
+_JASMINE_PAIR, _LIGHTNING = 21, 43
+_LIKE = {"light": "high", "animal": "creature", "ribbon": "bark"}  # hanafuda's kinds, drawn as these
+
+
+def _kinds(game: FishingGame, card: int) -> list[str]:
+    return [_LIKE.get(kind, kind) for kind in game.deck.cards[card].kinds]
 
 
 def _mark(kind: str) -> Drawing:
@@ -42,6 +47,8 @@ def _mark(kind: str) -> Drawing:
             "M-1.5 -3 L1.5 -3 M-1.5 0 L1.5 0 M-1.5 3 L1.5 3", WHITE, 1
         )
         return dot(0, 0, 10, WHITE, INK) + strip
+    if kind == "rain":
+        return dot(0, 0, 10, INK, GOLD) + shape("M0 -8 C10 4 4 7 0 7 C-4 7 -10 4 0 -8 Z", GOLD)
     if kind == "snow":
         return dot(0, 0, 10, "#3f6a94", WHITE) + snowflake(0, 0, 7.5, WHITE)
     return dot(0, 0, 7, PAPER, "#8b8172") + leaf(-3, 3.5, 40, 10, 6, "#6f675b")
@@ -49,7 +56,7 @@ def _mark(kind: str) -> Drawing:
 
 def _picture(game: FishingGame, card: int) -> Drawing:
     """Pictures go by a card's place and kinds, never by its name, so any deck file can be drawn."""
-    japanese, month, kinds = game.name == "koikoi", card // 4, game.deck.cards[card].kinds
+    japanese, month, kinds = game.name == "koikoi", card // 4, _kinds(game, card)
     sprig = (hanafuda.SUITS if japanese else plants.SUITS)[month]()
     if "bark" in kinds:
         strip = (hanafuda.ribbon if japanese else figures.bark)(month + 1)
@@ -62,6 +69,8 @@ def _picture(game: FishingGame, card: int) -> Drawing:
         return glow + corners + placed(drawn, 54, 71, 1.02)
     if card == _JASMINE_PAIR and not japanese:
         sprig = plants.jasmine(flowers=2)
+    if card == _LIGHTNING and japanese:
+        sprig += shape("M-4 -84 L-16 -44 -2 -46 -12 -4 20 -56 4 -54 16 -84 Z", GOLD, INK)
     return placed(sprig, 53, 127, 1.02, flip=card % 2 == 1)
 
 
@@ -72,11 +81,11 @@ def name(game: FishingGame, card: int, language: str) -> str:
 
 def face(game: FishingGame, card: int, language: str) -> Drawing:
     month, colour = game.deck.months[card // 4], MONTH_COLOURS[card // 4]
-    kinds = game.deck.cards[card].kinds
+    kinds = _kinds(game, card)
     drawing = box(0.6, 0.6, 98.8, 148.8, tint(colour, 0.16), r=8) + _picture(game, card)
     drawing += shape("M0.6 28 L0.6 8.6 Q0.6 0.6 8.6 0.6 L91.4 0.6 Q99.4 0.6 99.4 8.6 L99.4 28 Z", colour)
     foot = "M0.6 130 L99.4 130 99.4 141.4 Q99.4 149.4 91.4 149.4 L8.6 149.4 Q0.6 149.4 0.6 141.4 Z"
-    drawing += shape(foot, GOLD if "high" in kinds else PAPER) + box(0.6, 0.6, 98.8, 148.8, None, INK, 8)
+    drawing += shape(foot, GOLD if {"high", "rain"} & set(kinds) else PAPER) + box(0.6, 0.6, 98.8, 148.8, None, INK, 8)
     for place, kind in enumerate(kinds[:4]):
         drawing += placed(_mark(kind), 13, 41 + 20 * place)
     if value := int(game.rules["values"][0, card]):

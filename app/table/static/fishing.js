@@ -21,7 +21,8 @@ function progress(seat) {
 }
 
 function captures(seat, board) {
-  const groups = deck.kind_order.map((kind) => seat.captures.filter((id) => deck.kinds[id] === kind));
+  const worths = [...new Set(deck.worths)].sort((a, b) => b - a); // cards of a kind are worth the same
+  const groups = worths.map((worth) => seat.captures.filter((id) => deck.worths[id] === worth));
   const shown = (id) => card(id, { flags: { trump: monthOf(id) === board.trump } });
   return h(".captures", null, groups.map((group) => group.length > 0 && fan("small", group.map(shown))));
 }
