@@ -18,7 +18,9 @@ app = typer.Typer()
 Port = Annotated[int, typer.Option(help="The page's port on 127.0.0.1; 0 takes any free one.")]
 Adviser = Annotated[
     str | None,
-    typer.Option(metavar="AGENT", help="Whose preferences to show. Default: ppo, or heuristic where none fits."),
+    typer.Option(
+        metavar="AGENT", help="Whose preferences to show. Default: ppo, or heuristic where none fits."
+    ),
 ]
 DEFAULT_PORT = 8765
 
@@ -112,10 +114,14 @@ def _play_in_text(
 def replay(
     record: Annotated[Path, typer.Argument(metavar="RECORD", help="A file of match records.")],
     match: Annotated[int, typer.Option(help="Which of the file's matches, from 1.")] = 1,
-    seat: Annotated[int | None, typer.Option(help="Watch from this seat, from 0. Default: all cards.")] = None,
+    seat: Annotated[
+        int | None, typer.Option(help="Watch from this seat, from 0. Default: all cards.")
+    ] = None,
     adviser: Adviser = None,
     port: Port = DEFAULT_PORT,
-    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a new GIF instead of serving.")] = None,
+    gif: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a new GIF instead of serving.")
+    ] = None,
     round: Annotated[int | None, typer.Option(help="With --gif: this round alone.")] = None,
 ) -> None:
     """Step through recorded matches in a browser, or export one as a GIF."""

@@ -16,7 +16,7 @@ def check_render_mode(mode: str | None) -> str | None:
 
 
 def render_view(mode: str | None, view: View, owner: object, postscript: str = "") -> Any:
-    """Text, or pixels for `rgb_array`. `human` shows the picture in a notebook, and elsewhere prints the text."""
+    """Text, or pixels for `rgb_array`. `human` shows the picture in a notebook, or else prints text."""
     if mode == "rgb_array":
         from sunwise.envs.art.pictures import frame  # slow to load, and most runs never draw
 

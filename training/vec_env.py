@@ -19,7 +19,12 @@ class BatchVecEnv(VecEnv):
     """A finished match restarts in the same step. Build one with `make_vec_env`."""
 
     def __init__(
-        self, batch: BatchEnv, opponent: Any, seed: int | None, seat: int | None, render_mode: str | None = None
+        self,
+        batch: BatchEnv,
+        opponent: Any,
+        seed: int | None,
+        seat: int | None,
+        render_mode: str | None = None,
     ) -> None:
         self.render_mode = check_render_mode(render_mode)
         self.game = batch.game

@@ -29,7 +29,13 @@ def _whole_move(adviser: Agent, view: View, first: int) -> Offer | None:
         actions.append(ask(adviser, tables.views()[0]))
         tables = stepped(tables, actions[-1])
     cut_short = not tables.counts[0] and tables.states["rounds_scored"][0] < view.round
-    return None if cut_short else moves.offer(view, actions)
+    if cut_short:
+        return None
+    offer = moves.offer(view, actions)
+    # Among the plays of the same cards it has a reading, and so can be sent back as a move.
+    same = ("verb", "meld", "stands", "took")
+    plays = moves.plays(view, offer.gesture.cards) if len(actions) > 1 else []
+    return next((p for p in plays if all(p.event.get(key) == offer.event.get(key) for key in same)), offer)
 
 
 def _call(view: View) -> dict[str, Any]:

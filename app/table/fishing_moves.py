@@ -40,7 +40,9 @@ class FishingMoves(Moves):
     def is_private(self, view: FishingView, action: int) -> bool:
         return view.phase == "reaping" and action == CONTINUE
 
-    def scenes(self, before: FishingView, after: FishingView, mover: int, actions: Sequence[int]) -> list[Scene]:
+    def scenes(
+        self, before: FishingView, after: FishingView, mover: int, actions: Sequence[int]
+    ) -> list[Scene]:
         (action,), last = actions, read_board(after)
         if action >= CARDS:
             verb = (_CALLS if before.phase == "call" else _REAPINGS)[action]
@@ -62,7 +64,11 @@ class FishingMoves(Moves):
         for place, (card, verb, took) in enumerate(turned):
             if card == after.pending:
                 break
-            board = board | {"spot": card, "marked": took, "stock": last["stock"] if place else board["stock"]}
+            board = board | {
+                "spot": card,
+                "marked": took,
+                "stock": last["stock"] if place else board["stock"],
+            }
             event = {"verb": f"{verb}_take" if took else verb, "seat": mover, "cards": [card], "took": took}
             scenes.append(Scene(board, event))
             board = _landed(board, mover, card, took)

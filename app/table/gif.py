@@ -24,7 +24,9 @@ def _pictures(replay: Replay, scenes: Sequence[Scene]) -> Iterator[Image.Image]:
     for board, event in scenes:
         caption = in_words("did", event, game.name, names, art.name)
         if event["verb"] == "scored":
-            caption += ": " + ", ".join(f"{n} {p:+d}" for n, p in zip(names, event["points"], strict=True)) + "."
+            caption += (
+                ": " + ", ".join(f"{n} {p:+d}" for n, p in zip(names, event["points"], strict=True)) + "."
+            )
         yield draw_board(art, board, names, caption)
 
 

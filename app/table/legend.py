@@ -7,7 +7,6 @@ from sunwise.envs.art.decks import DeckArt, deck_sheet
 from sunwise.envs.bits import members
 
 
-
 def legend(game: Any, language: str) -> dict[str, Any]:
     art = DeckArt(game, language)
     common = {

@@ -29,7 +29,10 @@ _FIXED_RULES = ("players", "deck", "max_rounds", "max_steps")
 def _rule(name: str, schema: dict[str, Any], default: Any) -> dict[str, Any]:
     """A rule option as a field of the page's form."""
     schema = schema.get("anyOf", [schema])[0]
-    limits = {"least": schema.get("minimum", schema.get("ge")), "most": schema.get("maximum", schema.get("le"))}
+    limits = {
+        "least": schema.get("minimum", schema.get("ge")),
+        "most": schema.get("maximum", schema.get("le")),
+    }
     choices = schema.get("items", schema).get("enum")
     return {"name": name, "type": schema["type"], "choices": choices, "default": default} | limits
 
@@ -84,7 +87,9 @@ class Lobby:
             chosen = self._game if self._game and self._game.name == name else make_game(name)
             defaults = chosen.options.model_dump(mode="json")
             fields = kind.options_schema.model_json_schema()["properties"]
-            rules = [_rule(key, each, defaults[key]) for key, each in fields.items() if key not in _FIXED_RULES]
+            rules = [
+                _rule(key, each, defaults[key]) for key, each in fields.items() if key not in _FIXED_RULES
+            ]
             games.append({"name": name, "players": chosen.players, "agents": tables, "rules": rules})
         for agent in named:
             if not any(agent in seated for game in games for seated in game["agents"].values()):
@@ -94,7 +99,9 @@ class Lobby:
     def _suited_game(self, games: list[dict[str, Any]]) -> str:
         """The first that the user's first agent can play."""
         wanted = self._own[:1]
-        return next(g["name"] for g in games if not wanted or any(wanted[0] in a for a in g["agents"].values()))
+        return next(
+            g["name"] for g in games if not wanted or any(wanted[0] in a for a in g["agents"].values())
+        )
 
     def adviser_for(self, game: Game) -> Agent:
         if self._adviser is not None:
@@ -155,9 +162,7 @@ class Lobby:
                 match.as_json()
                 hint = match.hint()
                 called |= hint["call"] is not None
-                move = Gesture(**hint["choices"][0]["move"])
-                plays = match.plays(move.cards) if move.kind in ("meld", "lay", "steal") else []
-                match.move(plays[0].gesture if plays else move, match.turn)
+                match.move(Gesture(**hint["choices"][0]["move"]), match.turn)
 
 
 def start_match(

@@ -25,9 +25,13 @@ class Match:
         """`env` has just been dealt. `rivals` take the other seats, in order."""
         self.game, self.seat, self._env, self._adviser = env.game, seat, env, adviser
         self._moves = moves_of(env.game)
-        self._agents = dict(zip((each for each in range(env.game.players) if each != seat), rivals, strict=True))
+        self._agents = dict(
+            zip((each for each in range(env.game.players) if each != seat), rivals, strict=True)
+        )
         self.names = [PERSON if each == seat else self._agents[each].name for each in range(env.game.players)]
-        self.turn = 0  # counts the person's moves alone: a count of all steps would tell of a declined Reaping
+        self.turn = (
+            0  # counts the person's moves alone: a count of all steps would tell of a declined Reaping
+        )
         self.log: list[Event] = []
         self.sheet: list[Event] = []
         self.scenes: list[Scene] = []  # since the person's last move

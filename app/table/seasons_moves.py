@@ -58,7 +58,11 @@ class SeasonsMoves(Moves):
         gesture = Gesture(
             kind="take" if event["verb"] == "dig" else event["verb"],
             cards=event.get("cards", []),
-            target=event["owner"] if event["verb"] == "draw" else event["meld"] if actions[0] >= OPEN else None,
+            target=event["owner"]
+            if event["verb"] == "draw"
+            else event["meld"]
+            if actions[0] >= OPEN
+            else None,
             deeper=TAKE_DEEPER <= actions[0] < DISCARD,
         )
         return Offer(gesture, event, tuple(actions))
@@ -128,7 +132,9 @@ class SeasonsMoves(Moves):
             return "stolen_wild"
         return _flaw(gesture)
 
-    def scenes(self, before: SeasonsView, after: SeasonsView, mover: int, actions: Sequence[int]) -> list[Scene]:
+    def scenes(
+        self, before: SeasonsView, after: SeasonsView, mover: int, actions: Sequence[int]
+    ) -> list[Scene]:
         if len(actions) < 2 and actions[0] >= STEAL:  # cut short by the limit on steps
             return []
         board, event = read_board(after), _event(before, after.record, actions) | {"seat": mover}

@@ -11,7 +11,9 @@ from sunwise.configs.schema import fold
 from sunwise.envs.seasons.cards import FACE_NAMES, FACES, card_name, card_words, parse_card
 
 HELP = "Type a move's number, `hint` or `quit`."
-SEASONS_HELP = "To meld, lay off, steal or dig with cards from your hand, type them, as in `C4 C5 W C7@winter`."
+SEASONS_HELP = (
+    "To meld, lay off, steal or dig with cards from your hand, type them, as in `C4 C5 W C7@winter`."
+)
 
 
 class TextTable:
@@ -31,7 +33,9 @@ class TextTable:
             for seat, lines in enumerate(event["lines"] if event["verb"] == "scored" else []):
                 paid = ", ".join(f"{name.replace('_', ' ')} {points:+d}" for name, points in lines.items())
                 total = f"total {event['totals'][seat]}"
-                print(f"  {self._seats[seat]} {event['points'][seat]:+d}, {total}{f' ({paid})' if paid else ''}")
+                print(
+                    f"  {self._seats[seat]} {event['points'][seat]:+d}, {total}{f' ({paid})' if paid else ''}"
+                )
 
     def _print_offers(self, offers: list[Offer]) -> None:
         for number, offer in enumerate(offers, 1):
@@ -44,7 +48,9 @@ class TextTable:
             print(f"  {choice['share']:>4.0%}  {self._words('do', choice['event'])}")
         for verb in ("stop", "continue") if hint["call"] else ():
             value = hint["call"][verb]
-            print(f"  {verb}: margin {value['margin']:+.1f} this round, {value['match']:.0%} to win the match")
+            print(
+                f"  {verb}: margin {value['margin']:+.1f} this round, {value['match']:.0%} to win the match"
+            )
 
     def _typed_cards(self, text: str) -> list[int]:
         """A card with no back named is the first such in the hand."""
@@ -83,7 +89,9 @@ class TextTable:
     def play(self) -> bool:
         """Plays at the prompt, and says whether the match was finished."""
         match = self.match
-        print(", ".join(f"{seat} is {name}" for seat, name in zip(self._seats, match.names, strict=True)) + ".")
+        print(
+            ", ".join(f"{seat} is {name}" for seat, name in zip(self._seats, match.names, strict=True)) + "."
+        )
         print(HELP, SEASONS_HELP if self._seasons else "")
         while True:
             self._print_scenes()

@@ -29,7 +29,9 @@ def in_words(tense: str, event: Event, game: str, names: Sequence[str], name: Ca
     for key in "cards", "took", "dug":
         months = event.get("stands", []) if key == "cards" else []
         marks = [f" as {month}" if month else "" for month in months] or [""] * len(event.get(key, []))
-        fields[key] = ", ".join(name(card) + mark for card, mark in zip(event.get(key, []), marks, strict=True))
+        fields[key] = ", ".join(
+            name(card) + mark for card, mark in zip(event.get(key, []), marks, strict=True)
+        )
     text = phrase(f"{tense}.{event['verb']}", game).format(**event | fields)
     return phrase("do.dig_then").format(**fields) + text if "dug" in event else text
 

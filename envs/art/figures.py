@@ -45,7 +45,9 @@ def _nightingale() -> Drawing:
 
 
 def _maslenitsa() -> Drawing:
-    straw = together(leaf(x, -6, turn + a, 14, 4, GOLD, BROWN) for x, turn in ((-22, -90), (22, 90)) for a in (-25, 0, 25))  # fmt: skip
+    straw = together(
+        leaf(x, -6, turn + a, 14, 4, GOLD, BROWN) for x, turn in ((-22, -90), (22, 90)) for a in (-25, 0, 25)
+    )
     dress = shape("M-7 -13 L7 -13 24 34 Q0 40 -24 34 Z", RED, INK, 0.8) + line("M0 -10 L0 35", GOLD, 3)
     hem = line("M-20 28 Q0 34 20 28", GOLD, 2.5) + dots([(-9, 18), (9, 18), (-6, 6), (6, 6)], 2, WHITE)
     head = around(leaf(0, -8, 0, 11, 6, GOLD, "#c9821a"), 12, 0, -22) + dot(0, -22, 10.5, "#ffe6bd", BROWN)
@@ -86,7 +88,11 @@ def _solstice() -> Drawing:
 
 def _grasshopper() -> Drawing:
     green, dark = "#74b72e", "#27561b"
-    legs = line("M-16 8 L-22 16 -26 24 M-6 10 L-8 18 -3 24 M-26 -10 Q-26 -30 -6 -34 M-28 -10 Q-36 -24 -26 -36", dark, 1.6)  # fmt: skip
+    legs = line(
+        "M-16 8 L-22 16 -26 24 M-6 10 L-8 18 -3 24 M-26 -10 Q-26 -30 -6 -34 M-28 -10 Q-36 -24 -26 -36",
+        dark,
+        1.6,
+    )
     body = leaf(-18, 1, 98, 54, 20, green, dark) + oval(-14, 1, 9, 8, green, dark)
     head = oval(-26, -2, 7.5, 10, green, dark, 15) + _eye(-27, -5)
     thigh = leaf(0, 9, 33, 38, 11, "#a5d24a", dark) + line("M20 -22 L28 23 35 24", dark, 2)

@@ -85,7 +85,9 @@ def face(game: FishingGame, card: int, language: str) -> Drawing:
     drawing = box(0.6, 0.6, 98.8, 148.8, tint(colour, 0.16), r=8) + _picture(game, card)
     drawing += shape("M0.6 28 L0.6 8.6 Q0.6 0.6 8.6 0.6 L91.4 0.6 Q99.4 0.6 99.4 8.6 L99.4 28 Z", colour)
     foot = "M0.6 130 L99.4 130 99.4 141.4 Q99.4 149.4 91.4 149.4 L8.6 149.4 Q0.6 149.4 0.6 141.4 Z"
-    drawing += shape(foot, GOLD if {"high", "rain"} & set(kinds) else PAPER) + box(0.6, 0.6, 98.8, 148.8, None, INK, 8)
+    drawing += shape(foot, GOLD if {"high", "rain"} & set(kinds) else PAPER) + box(
+        0.6, 0.6, 98.8, 148.8, None, INK, 8
+    )
     for place, kind in enumerate(kinds[:4]):
         drawing += placed(_mark(kind), 13, 41 + 20 * place)
     if value := int(game.rules["values"][0, card]):

@@ -179,7 +179,9 @@ def _sake_cup() -> Drawing:
 def _deer() -> Drawing:
     coat = "#c4853f"
     legs = line("M-9 14 L-11 36 M-3 16 L-2 36 M18 14 L16 36 M24 10 L29 24 27 36", "#8a5624", 3)
-    antlers = line("M-17 -20 Q-14 -34 -4 -38 M-13 -30 L-5 -29 M-20 -20 Q-24 -30 -20 -39 M-22 -30 L-29 -34", BROWN, 1.8)  # fmt: skip
+    antlers = line(
+        "M-17 -20 Q-14 -34 -4 -38 M-13 -30 L-5 -29 M-20 -20 Q-24 -30 -20 -39 M-22 -30 L-29 -34", BROWN, 1.8
+    )
     body = oval(7, 8, 22, 11, coat) + line("M-9 5 L-17 -14", coat, 10) + leaf(26, 3, 50, 10, 6, WHITE, INK)
     head = oval(-22, -15, 10, 6, coat, angle=-20) + leaf(-15, -18, 65, 12, 7, "#8a5624")
     marks = dots([(-22, -17), (-31, -12)], 1.5, INK) + dots(
@@ -225,7 +227,7 @@ def ribbon(month: int) -> Drawing:
 SUITS = (
     _pine,
     partial(_blossoming, RED, GOLD, INK, [(-24, -46), (25, -62), (2, -78), (8, -34)], 11),
-    partial(_blossoming, PINK, RED, BROWN, [(-23, -44), (23, -62), (0, -78), (12, -34), (-12, -62), (-14, -20)], 13),
+    partial(_blossoming, PINK, RED, BROWN, [(-23, -44), (23, -62), (-4, -76), (12, -34), (-14, -20)], 14),
     _wisteria, _iris, _peony, _bush_clover, _pampas, _chrysanthemum, _maple, _willow, _paulownia,
 )  # fmt: skip
 

@@ -9,7 +9,7 @@ _shown: dict[tuple[int, int], Any] = {}  # display handles, by cell run and envi
 
 
 def show_inline(view: View, owner: object) -> bool:
-    """Shows a view under the running cell, over its owner's earlier picture there. False outside a notebook."""
+    """Shows a view under the running cell, replacing its owner's last there. False outside a notebook."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if getattr(shell, "kernel", None) is None:
         return False

@@ -114,7 +114,9 @@ def draw_board(art: DeckArt, board: Board, names: Sequence[str] = (), caption: s
     body = FISHING_TABLE + game.players * FISHING_SEAT if fishing else game.players * SEASONS_SEAT
     canvas = _Canvas(art, HEADER + body + FOOTER)
     names = [name[:24] for name in names] or [f"player_{seat}" for seat in range(game.players)]
-    heading = f"{game.title}  ·  round {board['round']}" + (f" of {board['rounds']}" if board["rounds"] else "")
+    heading = f"{game.title}  ·  round {board['round']}" + (
+        f" of {board['rounds']}" if board["rounds"] else ""
+    )
     if board.get("trump"):
         heading += f"  ·  trump month {month_name(board['trump'], 'en')}"
     canvas.text(heading, MARGIN, 14, 18)

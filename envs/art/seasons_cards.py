@@ -66,7 +66,9 @@ def _special(face: int) -> Drawing:
     cake = box(-9, 0, 18, 9, "#e7799b", r=1.5) + line(
         "M-8 2 Q-6 5 -4 2 Q-2 5 0 2 Q2 5 4 2 Q6 5 8 2", WHITE, 1.2
     )
-    candles = together(line(f"M{x} -1 L{x} -4", "#2c5fa8", 1.4) + leaf(x, -5, 0, 5, 3, "#e8821e") for x in (-5, 0, 5))  # fmt: skip
+    candles = together(
+        line(f"M{x} -1 L{x} -4", "#2c5fa8", 1.4) + leaf(x, -5, 0, 5, 3, "#e8821e") for x in (-5, 0, 5)
+    )
     return (
         line("M0 6 L0 9.5", BROWN, 2.2) + fir,
         kite + line("M0 5 Q-1 10 -4 8 Q-8 6 -9 10", INK, 0.7),

@@ -5,7 +5,6 @@ import threading
 from contextlib import contextmanager
 
 from fishing.deals import start
-
 from sunwise.app.table.server import address_of, listen, make_server
 from sunwise.envs.seasons.positions import env_at
 
@@ -37,16 +36,13 @@ def chromium():
 
 def before_a_call(game):
     """Seat 0 makes Harvest in two turns, with Hive and then Birch Sap. The rival can take neither's match."""
-    hands = [
-        "Hive Sap Cranberry1 Spruce1 Snowdrop1 Lilac1 Jasmine1 Sunflower1",
-        "Chestnut1 Chestnut2 Maple1 Maple2 Rowan1 Rowan2 Jasmine2 Sunflower2",
-    ]
-    table = "Buckwheat1 Birch1 Cranberry2 Titmouse Spruce2 Snowdrop2 Lilac2 Oak1"
+    hands = ["Hive Sap 1a 2a 3a 5a 6a 7a", "9a 9b 10a 10b 12a 12b 6b 7b"]
+    table = "8a 4a 1b Titmouse 2b 3b 5b 11a"
     return start("dovolno", hands, table, "Boar Fox Bullfinch", rounds=game.options.rounds)
 
 
 def before_a_dig(game):
-    """Spring can dig for S8 and meld its 8s, steal summer's Wild with M5, lay M7 off, and go out."""
+    """Spring can dig for S8 and meld its 8s, steal summer's Wild with M5 and lay M7 off."""
     return env_at(
         game,
         hands=["C8 M8 P8 M5 M7", "S1 S2 P11"],

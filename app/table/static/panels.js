@@ -49,7 +49,7 @@ export function sheetPanel(state, board, sheet) {
   const totals = h("tfoot", null, row(t("total"), board.seats.map((seat) => seat.total)));
   const table = h("table", null, h("thead", null, namesRow(state, "")), h("tbody", null, rounds), totals);
   const heading = h("h2", null, t("sheet"), board.target && h("small", null, t("target", board)));
-  return h("section.sheet", { flags: { crowded: state.names.length > 4 } }, heading, table);
+  return h("section.sheet", { flags: { crowded: state.names.length > 3 } }, heading, table);
 }
 
 function lineName(key) {
@@ -77,7 +77,7 @@ export function showPad(state, pad, ending = null) {
   const dialog = byId("pad");
   const close = button("close", t("go_on"), () => dialog.close(), { primary: true });
   const heading = h("h2", null, inWords(state, "did", pad));
-  fill(dialog, heading, h(".scroll", null, table), hands, ending && h("p.verdict", null, ending), close);
+  fill(dialog, heading, h(".scroll", { flags: { crowded: state.names.length > 3 } }, table), hands, ending && h("p.verdict", null, ending), close);
   dialog.showModal();
   close.focus({ preventScroll: true });
   return new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
@@ -109,9 +109,10 @@ export function hintPanel(state, hint, choose) {
     return h("span.action", { flags: { made: words(event) === made } }, content, words(event) === made && " ✓");
   });
   return h(
-    ".hint",
+    "section.hint",
     null,
-    h(".choices", null, h("span", null, t("adviser", hint)), choices),
+    h("h2", null, t("adviser", hint)),
+    h(".choices", null, choices),
     hint.call && callValues(hint.call, hint.choices),
   );
 }

@@ -3,9 +3,9 @@
 import { api, report } from "./api.js";
 import { deck, loadDeck } from "./cards.js";
 import { button, byId, fill, h, select } from "./dom.js";
-import { hintPanel, inWords, showPad, verdict } from "./panels.js";
+import { inWords, showPad, verdict } from "./panels.js";
 import { handKeys } from "./seasons.js";
-import { drawTable, engine, IDLE } from "./table.js";
+import { drawTable, engine, IDLE, reveal } from "./table.js";
 import { t } from "./words.js";
 
 const PACES = { slow: 2000, normal: 1100, fast: 500, instant: 0 }; // milliseconds for a rival's move
@@ -30,6 +30,7 @@ export class Play {
   }
 
   async translate() {
+    if (!this.state) return;
     await loadDeck(this.path);
     if (!this.busy) this.draw();
   }
@@ -73,8 +74,9 @@ export class Play {
     }
     const [text, buttons] = engine().promptOf(state, state.board, controls);
     const hint = button("hint", t("hint"), () => this.advise(), { quiet: true });
-    const advice = this.hint && hintPanel(state, this.hint, controls.move);
-    fill(byId("bar"), advice, h(".prompt", null, h("p", null, text), buttons, hint));
+    fill(byId("bar"), h(".prompt", null, h("p", null, text), buttons, hint));
+    const wanted = this.hint && !state.offers.some(({ move }) => move.kind === "card") ? ".hint" : ".near .hand";
+    reveal(byId("match").querySelector(state.board.phase === "take" ? ".table" : wanted));
   }
 
   async watch({ board, event }, log, sheet) {
@@ -83,6 +85,7 @@ export class Play {
     const words = inWords(state, "did", event);
     byId("spoken").textContent = words.join("");
     fill(byId("bar"), h(".prompt", null, h("p", null, words), button("skip", t("skip"), () => this.skip(), { quiet: true })));
+    reveal(byId("board").querySelector(".centre") ?? byId("board").querySelector(`[data-seat="${event.seat}"]`));
     if (event.totals) return showPad(state, event, board.over && verdict(state, board));
     const wait = PACES[pace()] * (event.verb === "deal" || event.seat === state.seat ? OWN_MOVE : 1);
     await new Promise((resolve) => {

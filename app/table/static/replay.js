@@ -3,7 +3,7 @@
 import { api, report } from "./api.js";
 import { loadDeck } from "./cards.js";
 import { button, byId, fill, h, select } from "./dom.js";
-import { hintPanel, inWords, seatName, verdict } from "./panels.js";
+import { inWords, seatName, verdict } from "./panels.js";
 import { drawTable, IDLE } from "./table.js";
 import { t } from "./words.js";
 
@@ -101,7 +101,6 @@ export class Replay {
     const coming = hint?.made && [h("b", null, t("next_move", { seat: seatName(state, board.mover) })), inWords(state, "do", hint.made)];
     fill(
       byId("bar"),
-      hint && hintPanel(state, hint),
       h(".prompt", null, h("p", null, told, " ", coming)),
       h(".prompt.transport", null, keys, slider, h("span", null, `${state.step} / ${state.steps}`)),
     );

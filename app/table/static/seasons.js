@@ -81,12 +81,12 @@ function seatPanel(state, board, index, controls, near) {
   const hand = near
     ? h(".hand", null, ownHand(seat, board, controls))
     : h(".hand", null, fan(seat.hidden.length ? "small" : "compact", held), t("in_hand", { count: held.length }));
+  const supply = [!near && hand, stock(state, seat, index, controls, drawing), pile(seat, index, controls, drawing)];
   return h(
     "section.seat.rummy",
     { flags: { near, moving: board.mover === index }, "data-seat": index },
     seatHeading(state, board, index, ...notes),
-    h(".supply", null, stock(state, seat, index, controls, drawing), pile(seat, index, controls, drawing), !near && hand),
-    h(".melds", null, seat.melds.map((each) => meld(each, controls))),
+    h(".area", null, h(".supply", null, supply), h(".melds", null, seat.melds.map((each) => meld(each, controls)))),
     near && hand,
   );
 }
@@ -95,7 +95,7 @@ export function boardOf(state, board, controls) {
   const near = board.viewer ?? 0;
   const rivals = board.seats.slice(1).map((_, step) => (near + 1 + step) % board.seats.length);
   return [
-    h(".rivals", { flags: { three: rivals.length > 2 } }, rivals.map((seat) => seatPanel(state, board, seat, controls))),
+    h(".rivals.rows", { flags: { three: rivals.length > 2 } }, rivals.map((seat) => seatPanel(state, board, seat, controls))),
     seatPanel(state, board, near, controls, true),
   ];
 }

@@ -3,7 +3,7 @@
 import { deck } from "./cards.js";
 import { byId, fill, gliding } from "./dom.js";
 import * as fishing from "./fishing.js";
-import { logPanel, sheetPanel, showTitle } from "./panels.js";
+import { hintPanel, logPanel, sheetPanel, showTitle } from "./panels.js";
 import * as seasons from "./seasons.js";
 
 /** The controls of a board on which nothing can be done. */
@@ -12,9 +12,17 @@ export const IDLE = { active: false, offers: [], plays: [], usable: [], selected
 export const engine = () => ({ fishing, seasons })[deck.engine];
 
 export function drawTable(state, board, log, sheet, controls) {
+  const hint = controls.hint && hintPanel(state, controls.hint, controls.move);
   byId("setup").hidden = true;
   byId("match").hidden = false;
   showTitle(state, board);
   gliding(byId("board"), () => fill(byId("board"), engine().boardOf(state, board, controls)));
-  fill(byId("side"), sheetPanel(state, board, sheet), logPanel(state, log), engine().sideOf(state, board));
+  fill(byId("side"), hint, sheetPanel(state, board, sheet), logPanel(state, log), engine().sideOf(state, board));
+}
+
+/** Scrolls as little as it can to bring an element into view, clear of the bar that sticks to the bottom. */
+export function reveal(element) {
+  if (!element) return;
+  element.style.scrollMarginBottom = `${byId("felt").contains(element) ? byId("bar").offsetHeight + 12 : 0}px`;
+  element.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }

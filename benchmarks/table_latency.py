@@ -1,0 +1,93 @@
+"""Measures how soon `sunwise play` answers a move, rivals' replies included, with many matches open.
+
+It starts a server of its own on 127.0.0.1, and plays the hint's first choice in each match in turn.
+
+python benchmarks/table_latency.py
+python benchmarks/table_latency.py --agent search --moves 200
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from http.client import HTTPConnection
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+
+
+class Client:
+    def __init__(self, port: int) -> None:
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
+        self.milliseconds = 0.0  # of the last request
+
+    def ask(self, path: str, body: Any = None) -> Any:
+        began = time.perf_counter()
+        method, data = ("GET", None) if body is None else ("POST", json.dumps(body))
+        self.connection.request(method, f"/api/{path}", data, {"Content-Type": "application/json"})
+        reply = self.connection.getresponse()
+        answer = json.loads(reply.read())
+        self.milliseconds = 1000 * (time.perf_counter() - began)
+        if reply.status != 200:
+            raise RuntimeError(f"{path}: {answer}")
+        return answer
+
+
+def tables_of(client: Client, agent: str) -> list[tuple[str, list[str]]]:
+    """Each game at its smallest and largest table, wherever this agent can sit."""
+    return [
+        (game["name"], [agent] * (size - 1))
+        for game in client.ask("menu")["games"]
+        for size in sorted({min(map(int, game["agents"])), max(map(int, game["agents"]))})
+        if agent in game["agents"][str(size)]
+    ]
+
+
+def measure(client: Client, agent: str, matches: int, moves: int) -> dict[str, list[float]]:
+    def open_match(game: str, opponents: list[str]) -> Any:
+        return client.ask("matches", {"game": game, "opponents": opponents})
+
+    tables = list(islice(cycle(tables_of(client, agent)), matches))
+    states = [open_match(*table) for table in tables]
+    times: dict[str, list[float]] = defaultdict(list)
+    for index in islice(cycle(range(matches)), moves):
+        state, (game, opponents) = states[index], tables[index]
+        path = f"matches/{state['id']}"
+        move = client.ask(f"{path}/hint")["choices"][0]["move"]
+        times["hints"].append(client.milliseconds)
+        state |= client.ask(f"{path}/moves", {"turn": state["turn"], "move": move})
+        for row in "all moves", f"{game}, {len(opponents) + 1} players":
+            times[row].append(client.milliseconds)
+        if state["board"]["over"]:
+            states[index] = open_match(game, opponents)
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--agent", default="ppo", choices=["ppo", "search", "heuristic", "greedy", "random"])
+    parser.add_argument("--matches", type=int, default=20, choices=range(1, 61), metavar="1-60")
+    parser.add_argument("--moves", type=int, default=2000)
+    options = parser.parse_args()
+    command = [sys.executable, "-m", "sunwise.app", "play", "--port", "0", "--seed", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout is not None
+            port = int(server.stdout.readline().split("127.0.0.1:")[1].split("/")[0])
+            times = measure(Client(port), options.agent, options.matches, options.moves)
+        finally:
+            server.terminate()
+    print(
+        f"| {options.matches} matches against {options.agent} | Requests | Median, ms | 95th percentile | Most |"
+    )
+    print("|---|--:|--:|--:|--:|")
+    for row, values in times.items():
+        figures = " | ".join(f"{value:.1f}" for value in np.percentile(values, [50, 95, 100]))
+        print(f"| {row} | {len(values):,} | {figures} |")
+
+
+if __name__ == "__main__":
+    main()

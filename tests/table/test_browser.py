@@ -1,0 +1,192 @@
+"""The page, in Chromium. Any console error, or request to another address, fails a test."""
+
+import pytest
+
+from playing import started, transcript
+from sunwise.app.table.lobby import Lobby
+from sunwise.app.table.replays import Shelf
+from sunwise.envs.records import read_records
+from sunwise.envs.seasons.cards import parse_card
+from sunwise.evaluation.calls.values import default_policy
+from table.serving import CHROMIUM, before_a_call, before_a_dig, chromium, served
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs `chromium` on the PATH")
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=20_000)
+
+PHONE = {"viewport": {"width": 375, "height": 720}, "locale": "ru"}
+STARTS = {"dovolno": before_a_call, "seasons": before_a_dig}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def address():
+    def start(game):
+        return (
+            STARTS[game.name](game)
+            if game.name in STARTS
+            else started(game.name, players=game.players, rounds=1)
+        )
+
+    with served(Lobby(seed=0, start=start)) as url:
+        yield url
+
+
+@pytest.fixture
+def visit(browser):
+    faults, contexts = [], []
+
+    def open_page(url, pace="instant", **settings):
+        contexts.append(browser.new_context(**{"locale": "en", "reduced_motion": "reduce"} | settings))
+        contexts[-1].add_init_script(f"localStorage.pace = '{pace}'")
+        contexts[-1].on("console", lambda message: message.type == "error" and faults.append(message.text))
+        contexts[-1].on("weberror", lambda error: faults.append(error.error))
+        contexts[-1].on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+        page = contexts[-1].new_page()
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def key(page, name):
+    return page.locator(f'[data-key="{name}"]')
+
+
+def deal(page, game, players=2):
+    key(page, game).click()
+    key(page, "players").select_option(str(players))
+    for rival in range(players - 1):
+        key(page, f"opponent-{rival}").select_option(
+            key(page, "opponent-0").get_by_text("heuristic").inner_text()
+        )
+    page.fill("[name=rounds]", "1")
+    key(page, "start").click()
+    key(page, "hint").wait_for()
+
+
+def move(page, act):
+    """Makes a move, and waits for the next or for the scorepad."""
+    turn = int(page.get_attribute("#match", "data-turn"))
+    act()
+    page.locator(f'#match[data-turn="{turn + 1}"], dialog[open]').first.wait_for()
+
+
+def play_out(page):
+    while not page.is_visible("dialog"):
+        move(page, page.locator("#board .legal, [data-key=stop]").first.click)
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_dovolno_through_a_call_to_a_saved_record(visit, address, tmp_path):
+    page = visit(address)
+    deal(page, "dovolno")
+    expect(page.locator(".trump-month")).to_contain_text("January")
+    move(page, key(page, "card-28").click)
+    expect(page.locator(".near .chips")).to_contain_text("Harvest 1/2")
+    move(page, key(page, "card-12").click)
+    expect(page.locator("#bar")).to_contain_text("Stop and score 5")
+    key(page, "hint").click()
+    expect(page.locator(".values")).to_contain_text("+5.0")
+    move(page, key(page, "continue").click)
+    expect(page.locator(".log")).to_contain_text("You played on: «Продолжаем»")
+    play_out(page)
+    key(page, "close").click()
+    with page.expect_download() as download:
+        key(page, "save").click()
+    download.value.save_as(tmp_path / "saved.jsonl")
+    (record,) = read_records(tmp_path / "saved.jsonl")
+    assert record.finished and 49 in record.actions
+
+
+@pytest.mark.parametrize(("game", "players"), [("prigorok", 7), ("koikoi", 2)])
+def test_a_round_on_a_phone_in_russian(visit, address, game, players):
+    page = visit(address, **PHONE)
+    deal(page, game, players)
+    assert fits_the_screen(page)
+    play_out(page)
+    expect(page.locator("dialog")).to_contain_text("За раунд")
+    assert fits_the_screen(page)
+
+
+def test_seasons_with_a_dig_a_steal_and_a_lay_off(visit, address):
+    def select(*names):
+        for name in names:
+            key(page, f"hand-{parse_card(name, 0)}-0").click()
+
+    page = visit(address)
+    deal(page, "seasons")
+    page.get_by_label("Planet 3 (spring)").click(position={"x": 8, "y": 20})
+    expect(page.locator("#problem")).to_contain_text("dig only for a card that you play at once")
+    move(page, lambda: key(page, "pile-0-1").click(position={"x": 8, "y": 20}))
+    expect(page.locator("#bar")).to_contain_text("must use Sun 8")
+    select("C8", "M8", "P8")
+    move(page, page.locator("#bar .meld").click)
+    select("M5")
+    move(page, page.locator("button.meld.target").click)
+    expect(page.locator(".log")).to_contain_text("You stole Wild (summer)")
+    select("M7", "W@summer")
+    expect(page.locator("#bar")).to_contain_text("stolen Wild cannot be tabled")
+    select("W@summer")
+    move(page, page.locator("#bar .lay").click)
+    while not page.is_visible("dialog"):
+        key(page, "hint").click()
+        move(page, key(page, "advice-0").click)
+    expect(page.locator("dialog")).to_contain_text("Months tabled")
+
+
+def test_the_keyboard_a_reload_and_a_second_tab(visit, address):
+    page = visit(address)
+    deal(page, "dovolno")
+    page.keyboard.press("ArrowRight")
+    move(page, lambda: page.keyboard.press("Enter"))
+    expect(page.locator(".table .legal:focus")).to_have_count(1)  # that card has two matches
+    move(page, lambda: page.keyboard.press("Enter"))
+    before = page.inner_html("#side")
+    other = page.context.new_page()
+    other.goto(address)
+    deal(other, "prigorok")
+    page.reload()
+    key(page, "hint").wait_for()
+    assert page.inner_html("#side") == before
+    key(page, "language").select_option("Русский")
+    expect(page.locator(".log")).to_contain_text("Вы: с руки Клюква 1")
+
+
+def test_a_rivals_move_waits_to_be_seen(visit, address):
+    page = visit(address, pace="slow")
+    deal(page, "dovolno")
+    key(page, "card-28").click()
+    page.locator("#bar", has_text="played").filter(has_not_text="You").wait_for()
+    expect(page.locator(".spot [data-card]")).to_have_count(1)
+    assert not page.locator("#board .legal").count()
+
+
+def test_a_replay_steps_and_keeps_names_as_text(visit):
+    env, name = started("dovolno"), "<img src=x>"
+    transcript(env)
+    with served(Shelf([env.record([name, "rival"])], default_policy, 0, None)) as url:
+        page = visit(url)
+        expect(page.locator(".near .name")).to_contain_text(name)
+        key(page, "forward").click()
+        expect(page.locator("#match")).to_have_attribute("data-step", "1")
+        expect(page.locator(".hint")).to_contain_text("prefers")
+        assert not page.locator(".hand.closed").count()
+        key(page, "seat").select_option(index=1)
+        expect(page.locator(".hand.closed")).to_have_count(1)
+        key(page, "next_round").click()
+        expect(page.locator("h1")).to_contain_text("round 2 of 2")
+        page.keyboard.press("End")
+        expect(page.locator("#bar")).to_contain_text("Won by")
+        assert not page.locator("main img").count()

@@ -1,0 +1,102 @@
+"""`sunwise play` and `sunwise replay`, as typed."""
+
+import io
+import signal
+import subprocess
+import sys
+
+import httpx
+import pytest
+from PIL import Image
+
+from playing import started, transcript
+from sunwise.app.cli import main
+from sunwise.app.table.lobby import start_match
+from sunwise.app.table.server import listen
+from sunwise.app.table.text_table import TextTable
+from sunwise.envs import make_game
+from sunwise.envs.records import read_records, write_records
+from sunwise.evaluation.calls.values import default_policy
+from table.serving import before_a_dig
+
+
+@pytest.fixture
+def typed(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    env = started("dovolno")
+    transcript(env)
+    write_records("old.jsonl", [env.record()])
+
+    def run(command, keys="", status=0):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(keys))
+        with pytest.raises(SystemExit) as ended:
+            main(command.split())
+        assert ended.value.code == status
+        return capsys.readouterr()[bool(status)]
+
+    return run
+
+
+def test_a_match_in_the_terminal_is_saved(typed):
+    command = "play prigorok greedy random --terminal --rule rounds=1 --seed 0 --save new.jsonl"
+    assert "Wrote" not in typed(command, "1\nquit\n")
+    printed = typed(command, "hint\n99\n" + "1\n" * 30)
+    (record,) = read_records("new.jsonl")
+    assert record.names == ["human", "greedy", "random"]
+    assert "would:" in printed and f"total {record.totals[0]}" in printed
+
+
+def test_seasons_in_the_terminal_takes_typed_cards(monkeypatch, capsys):
+    game = make_game("seasons", rounds=1)
+    keys = ["c8 m8 p8", "1", "C9", "m5 m7", "m5", "1", "m7", "1", "1", "1"]
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(keys)))
+    TextTable(start_match(game, ["greedy"], 0, default_policy(game), 0, before_a_dig)).play()
+    printed = capsys.readouterr().out
+    for words in "dug for S8@spring", "you hold no C9", "needs four", "stole W@summer", "laid off M7@spring":
+        assert words in printed
+
+
+def test_a_round_is_exported_as_a_gif(typed):
+    frames = int(typed("replay old.jsonl --gif one.gif --round 2 --seat 0").split()[-2])
+    with Image.open("one.gif") as gif:
+        assert gif.n_frames == frames > 5
+        assert gif.convert("L").getextrema()[1] > 230
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("replay old.jsonl --gif old.jsonl", "already exists"),
+        ("replay old.jsonl --gif new.gif --round 3", "from 1 to 2"),
+        ("replay old.jsonl --match 2", "from 1 to 1"),
+        ("replay old.jsonl --seat 2 --port 0", "seat"),
+        ("replay missing.jsonl", "cannot read"),
+        ("play --terminal --save old.jsonl", "already exists"),
+        ("play --terminal --players 2 greedy greedy", "too many"),
+        ("play --save new.jsonl", "--terminal"),
+        ("play gredy --port 0", "did you mean 'greedy'"),
+        ("play --port 70000", "--port"),
+    ],
+)
+def test_mistakes_are_named_and_overwrite_nothing(typed, command, words):
+    assert words in typed(command, status=2)
+    assert next(read_records("old.jsonl")).finished
+
+
+def test_a_busy_port_is_named(typed):
+    with listen(0) as taken:
+        assert "choose another --port" in typed(f"play --port {taken.getsockname()[1]}", status=2)
+
+
+def test_play_prints_an_address_that_answers_and_stops_quietly():
+    command = [sys.executable, "-m", "sunwise.app", "play", "seasons", "--players", "3", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(word for word in server.stdout.readline().split() if word.startswith("http"))
+            menu = httpx.get(f"{address}api/menu", trust_env=False, timeout=30).json()
+            server.send_signal(signal.SIGINT)
+            assert server.wait(30) == 0
+        finally:
+            server.kill()
+    assert address.startswith("http://127.0.0.1:")
+    assert [game["players"] for game in menu["games"] if game["name"] == menu["first"]] == [3]
