@@ -80,9 +80,7 @@ def main() -> None:
             times = measure(Client(port), options.agent, options.matches, options.moves)
         finally:
             server.terminate()
-    print(
-        f"| {options.matches} matches against {options.agent} | Requests | Median, ms | 95th percentile | Most |"
-    )
+    print(f"| {options.matches} matches against {options.agent} | Requests | Median, ms | 95% | Most |")
     print("|---|--:|--:|--:|--:|")
     for row, values in times.items():
         figures = " | ".join(f"{value:.1f}" for value in np.percentile(values, [50, 95, 100]))

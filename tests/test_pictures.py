@@ -12,7 +12,7 @@ import pytest
 from playing import every_game, every_table, started, transcript
 from sunwise.configs import DECKS
 from sunwise.envs import make_batch, make_game
-from sunwise.envs.art.decks import DeckArt, deck_sheet
+from sunwise.envs.art.decks import DeckArt, deck_svgs
 from sunwise.envs.art.raster import rasterise
 
 
@@ -65,7 +65,7 @@ def test_a_deck_with_other_names_and_kinds_is_drawn(tmp_path):
     )
     (tmp_path / "deck.yaml").write_text(text, encoding="utf-8")
     own, shipped = DeckArt(make_game("dovolno", deck=tmp_path / "deck.yaml")), DeckArt(make_game("dovolno"))
-    assert "<b>Tit & Co</b>" in ElementTree.fromstring(deck_sheet(own)).itertext()
+    assert "<b>Tit & Co</b>" in ElementTree.fromstring(deck_svgs(own)["card-0"]).itertext()
     changed = [
         card for card in range(8) if rasterise(own.face(card), 60) != rasterise(shipped.face(card), 60)
     ]

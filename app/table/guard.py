@@ -11,7 +11,7 @@ from sunwise.app.table.words import RefusalError
 MAX_BODY = 8192
 _LOCAL = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")  # any port, since ssh may forward another
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sunwise.envs.art.calendar import month_name
-from sunwise.envs.art.decks import DeckArt, deck_sheet
+from sunwise.envs.art.decks import DeckArt, deck_svgs
 from sunwise.envs.bits import members
 
 
@@ -11,7 +11,7 @@ def legend(game: Any, language: str) -> dict[str, Any]:
     art = DeckArt(game, language)
     common = {
         "engine": game.engine,
-        "sheet": deck_sheet(art),
+        "drawings": deck_svgs(art),
         "names": {card: art.name(card) for card in art.cards},
         "months": [month_name(month, language) for month in range(1, 13)],
     }

@@ -40,7 +40,7 @@ class DeckArt:
 
 
 @lru_cache(maxsize=32)
-def deck_sheet(art: DeckArt) -> str:
-    """An SVG with the symbols `card-ID` and `back-SEASON`."""
-    faces = {f"card-{card}": art.face(card) for card in art.cards}
-    return svg.sheet(faces | {f"back-{season}": art.back(season) for season in art.backs})
+def deck_svgs(art: DeckArt) -> dict[str, str]:
+    """Each drawing as an SVG file, under `card-ID` or `back-SEASON`."""
+    faces = {f"card-{card}": svg.document(art.face(card)) for card in art.cards}
+    return faces | {f"back-{season}": svg.document(art.back(season)) for season in art.backs}

@@ -1,6 +1,5 @@
 """Drawings as SVG."""
 
-from collections.abc import Mapping
 from html import escape
 
 from sunwise.envs.art.shapes import HEIGHT, WIDTH, Drawing, Label, Shape
@@ -21,15 +20,10 @@ def _element(part: Shape | Label) -> str:
     return f'<path d="{path}" fill="{part.fill or "none"}"{stroke}/>'
 
 
-def sheet(cards: Mapping[str, Drawing]) -> str:
-    """One document with a symbol for each card, to be shown by `<use href="#name">`."""
-    style = (
-        'font-family="DejaVu Sans,Verdana,sans-serif" font-weight="bold" text-anchor="middle" '
-        'stroke-linecap="round" stroke-linejoin="round"'
+def document(drawing: Drawing) -> str:
+    """A card as an SVG file."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" text-anchor="middle" '
+        'font-family="DejaVu Sans,Verdana,sans-serif" font-weight="bold" stroke-linecap="round" '
+        f'stroke-linejoin="round">{"".join(map(_element, drawing))}</svg>'
     )
-    symbols = (
-        f'<symbol id="{name}" viewBox="0 0 {WIDTH} {HEIGHT}"><g {style}>'
-        f"{''.join(map(_element, drawing))}</g></symbol>"
-        for name, drawing in cards.items()
-    )
-    return f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(symbols)}</svg>'

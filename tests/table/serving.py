@@ -42,10 +42,10 @@ def before_a_call(game):
 
 
 def before_a_dig(game):
-    """Spring can dig for S8 and meld its 8s, steal summer's Wild with M5 and lay M7 off."""
+    """Spring can dig for S8 and meld its 8s, steal summer's Wild with M5, lay M7 off and go out."""
     return env_at(
         game,
-        hands=["C8 M8 P8 M5 M7", "S1 S2 P11"],
-        piles=["P3 S8 C2", "C12"],
+        hands=["C8 M8 P8 M5", "S1 S2 P11"],
+        piles=["P3 S8 M7", "C12"],
         areas=[[], ["M3 M4 W M6"]],
     )

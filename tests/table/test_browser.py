@@ -43,10 +43,12 @@ def visit(browser):
 
     def open_page(url, pace="instant", **settings):
         contexts.append(browser.new_context(**{"locale": "en", "reduced_motion": "reduce"} | settings))
-        contexts[-1].add_init_script(f"localStorage.pace = '{pace}'")
+        contexts[-1].add_init_script(f"if (location.port) localStorage.pace = '{pace}'")
         contexts[-1].on("console", lambda message: message.type == "error" and faults.append(message.text))
         contexts[-1].on("weberror", lambda error: faults.append(error.error))
-        contexts[-1].on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+        contexts[-1].on(
+            "request", lambda sent: sent.url.removeprefix("blob:").startswith(url) or faults.append(sent.url)
+        )
         page = contexts[-1].new_page()
         page.goto(url)
         return page
@@ -131,6 +133,8 @@ def test_seasons_with_a_dig_a_steal_and_a_lay_off(visit, address):
     expect(page.locator("#problem")).to_contain_text("dig only for a card that you play at once")
     move(page, lambda: key(page, "pile-0-1").click(position={"x": 8, "y": 20}))
     expect(page.locator("#bar")).to_contain_text("must use Sun 8")
+    key(page, "hint").click()
+    expect(page.locator(".hint")).to_contain_text("Meld")
     select("C8", "M8", "P8")
     move(page, page.locator("#bar .meld").click)
     select("M5")
@@ -140,10 +144,9 @@ def test_seasons_with_a_dig_a_steal_and_a_lay_off(visit, address):
     expect(page.locator("#bar")).to_contain_text("stolen Wild cannot be tabled")
     select("W@summer")
     move(page, page.locator("#bar .lay").click)
-    while not page.is_visible("dialog"):
-        key(page, "hint").click()
-        move(page, key(page, "advice-0").click)
-    expect(page.locator("dialog")).to_contain_text("Months tabled")
+    select("W@summer")
+    move(page, page.locator("#bar .discard").click)
+    expect(page.locator("dialog")).to_contain_text("Months tabled+20+25")
 
 
 def test_the_keyboard_a_reload_and_a_second_tab(visit, address):
@@ -189,4 +192,5 @@ def test_a_replay_steps_and_keeps_names_as_text(visit):
         expect(page.locator("h1")).to_contain_text("round 2 of 2")
         page.keyboard.press("End")
         expect(page.locator("#bar")).to_contain_text("Won by")
-        assert not page.locator("main img").count()
+        assert not page.locator("img[src=x]").count()
+        page.close()

@@ -48,11 +48,11 @@ def test_a_match_in_the_terminal_is_saved(typed):
 
 def test_seasons_in_the_terminal_takes_typed_cards(monkeypatch, capsys):
     game = make_game("seasons", rounds=1)
-    keys = ["c8 m8 p8", "1", "C9", "m5 m7", "m5", "1", "m7", "1", "1", "1"]
+    keys = ["c8 m8 p8", "1", "C9", "m5 m7", "m5", "1", "m7", "1", "1"]
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(keys)))
-    TextTable(start_match(game, ["greedy"], 0, default_policy(game), 0, before_a_dig)).play()
+    assert TextTable(start_match(game, ["greedy"], 0, default_policy(game), 0, before_a_dig)).play()
     printed = capsys.readouterr().out
-    for words in "dug for S8@spring", "you hold no C9", "needs four", "stole W@summer", "laid off M7@spring":
+    for words in "dug for S8@spring", "you hold no C9", "fit none", "stole W@summer", "laid off M7@spring":
         assert words in printed
 
 

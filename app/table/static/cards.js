@@ -1,24 +1,25 @@
-// Cards as elements. The drawings come from the server, as one sheet of SVG symbols.
+// Cards as elements. The drawings come from the server, as SVG.
 
 import { api } from "./api.js";
-import { byId, h } from "./dom.js";
+import { h } from "./dom.js";
 import { language, t } from "./words.js";
 
-const SVG = "http://www.w3.org/2000/svg";
 export const FACES = 54; // of a Seasons back; its last is the Wild, of which there are two
 export let deck;
+const images = new Map(); // a kept image stays loaded, so its copies show at once
 
 export async function loadDeck(path) {
   deck = await api(`${path}/deck?language=${language}`);
-  byId("sprites").replaceChildren(new DOMParser().parseFromString(deck.sheet, "image/svg+xml").documentElement);
+  for (const image of images.values()) URL.revokeObjectURL(image.src);
+  images.clear();
 }
 
-function drawing(symbol) {
-  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS(SVG, tag));
-  svg.setAttribute("viewBox", "0 0 100 150");
-  use.setAttribute("href", `#${symbol}`);
-  svg.append(use);
-  return svg;
+function drawing(name) {
+  if (!images.has(name)) {
+    const src = URL.createObjectURL(new Blob([deck.drawings[name]], { type: "image/svg+xml" }));
+    images.set(name, h("img", { src, alt: "", draggable: "false" }));
+  }
+  return images.get(name).cloneNode();
 }
 
 /** A face. With `onclick` it is a button, and `key` names it for the focus. */

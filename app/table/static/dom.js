@@ -39,10 +39,10 @@ export function select(key, pairs, chosen, onchange, label) {
 
 /** Runs `change`, and slides each card that is on show before and after it from its old place to its new. */
 export function gliding(element, change) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return change();
   const cards = () => [...element.querySelectorAll("[data-card]:not([data-twin])")];
   const before = new Map(cards().map((card) => [card.dataset.card, card.getBoundingClientRect()]));
   change();
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   for (const [card, to] of cards().map((card) => [card, card.getBoundingClientRect()])) {
     const from = before.get(card.dataset.card);
     if (!from || Math.hypot(from.x - to.x, from.y - to.y) < 20) continue;

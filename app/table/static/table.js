@@ -24,5 +24,5 @@ export function drawTable(state, board, log, sheet, controls) {
 export function reveal(element) {
   if (!element) return;
   element.style.scrollMarginBottom = `${byId("felt").contains(element) ? byId("bar").offsetHeight + 12 : 0}px`;
-  element.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  element.scrollIntoView({ block: "nearest" });
 }
