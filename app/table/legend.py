@@ -11,6 +11,7 @@ def legend(game: Any, language: str) -> dict[str, Any]:
     art = DeckArt(game, language)
     common = {
         "engine": game.engine,
+        "lines": game.lines,
         "drawings": deck_svgs(art),
         "names": {card: art.name(card) for card in art.cards},
         "months": [month_name(month, language) for month in range(1, 13)],

@@ -72,7 +72,7 @@ class Match:
             raise RefusalError("stale", 409)
         actions = list(self._moves.resolve(self._view_to_move(), gesture))
         env, scenes = deepcopy(self._env), []
-        while actions:
+        while actions and not env.view().over:
             scenes += self._told(env, make_move(env, lambda _: actions.pop(0)))
         self._commit(env, scenes + self._let_rivals_move(env))
         self.turn += 1

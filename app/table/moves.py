@@ -60,7 +60,10 @@ def seen(tables: Tables, seat: int | None) -> View:
 
 def imagined(view: View) -> Tables:
     """A lane to try moves on. Its hidden cards are made up, so it cannot give the real ones away."""
-    return Tables.resampled(view.batch, LANE)
+    tables = Tables.resampled(view.batch, LANE)
+    if "steps" in (tables.states.dtype.names or ()):
+        tables.states["steps"] = 0  # or a player who has dug near the limit on steps would have no move
+    return tables
 
 
 def legal_in(tables: Tables) -> list[int]:

@@ -141,7 +141,7 @@ def test_seasons_with_a_dig_a_steal_and_a_lay_off(visit, address):
     move(page, page.locator("button.meld.target").click)
     expect(page.locator(".log")).to_contain_text("You stole Wild (summer)")
     select("M7", "W@summer")
-    expect(page.locator("#bar")).to_contain_text("stolen Wild cannot be tabled")
+    expect(page.locator("#bar")).to_contain_text("Keep a card to discard")
     select("W@summer")
     move(page, page.locator("#bar .lay").click)
     select("W@summer")
@@ -156,13 +156,13 @@ def test_the_keyboard_a_reload_and_a_second_tab(visit, address):
     move(page, lambda: page.keyboard.press("Enter"))
     expect(page.locator(".table .legal:focus")).to_have_count(1)  # that card has two matches
     move(page, lambda: page.keyboard.press("Enter"))
-    before = page.inner_html("#side")
+    before = page.inner_text("#side")
     other = page.context.new_page()
     other.goto(address)
     deal(other, "prigorok")
     page.reload()
     key(page, "hint").wait_for()
-    assert page.inner_html("#side") == before
+    assert page.inner_text("#side") == before
     key(page, "language").select_option("Русский")
     expect(page.locator(".log")).to_contain_text("Вы: с руки Клюква 1")
 

@@ -52,7 +52,7 @@ def test_seasons_in_the_terminal_takes_typed_cards(monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(keys)))
     assert TextTable(start_match(game, ["greedy"], 0, default_policy(game), 0, before_a_dig)).play()
     printed = capsys.readouterr().out
-    for words in "dug for S8@spring", "you hold no C9", "fit none", "stole W@summer", "laid off M7@spring":
+    for words in "dug for S8@spring", "you hold no C9", "Keep a card", "stole W@summer", "laid off M7@spring":
         assert words in printed
 
 

@@ -6,6 +6,7 @@ from fishing.deals import start
 from fishing.referee import cards as fishing_cards
 from playing import started
 from sunwise.agents import load_agent
+from sunwise.app.table.match import Match
 from sunwise.app.table.moves import Gesture, seen
 from sunwise.app.table.turns import make_move, moves_of
 from sunwise.app.table.words import RefusalError
@@ -64,6 +65,23 @@ def test_a_dig_and_its_meld_are_one_gesture():
     ):
         env.step(action)
     assert (env.view().hand, env.view().phase, len(env.view().melds[0].cards)) == (cards("C2"), "acting", 4)
+
+
+def test_a_stolen_wild_is_refused_until_the_next_turn():
+    env = position("M5 M7 P1", rival=["M3 M4 W M6"])
+    for action in MOVES.resolve(env.view(), Gesture(kind="steal", cards=cards("M5"), target=0)):
+        env.step(action)
+    with pytest.raises(RefusalError, match="same turn"):
+        MOVES.resolve(env.view(), Gesture(kind="lay", cards=cards("M7 W@summer"), target=0))
+
+
+def test_the_limit_on_steps_ends_a_match_in_the_middle_of_a_gesture():
+    game = make_game("seasons", max_steps=10)
+    env = env_at(game, ["C4 C5 C6 C7 C8 C9 C10 P1 P2 P3 P4 S9", "S1 S2"], drawn=True)
+    match = Match(env, 0, [load_agent("greedy", game)], load_agent("greedy", game))
+    match.move(Gesture(kind="meld", cards=cards("P1 P2 P3 P4")), 0)
+    match.move(Gesture(kind="meld", cards=cards("C4 C5 C6 C7")), 1)
+    assert match.view.over and match.sheet[-1]["verb"] == "cut"
 
 
 @pytest.mark.parametrize(

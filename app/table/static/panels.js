@@ -65,7 +65,8 @@ export function verdict(state, board) {
 
 /** A round's scoring, line by line. The promise is kept when the player closes it. */
 export function showPad(state, pad, ending = null) {
-  const keys = [...new Set(pad.lines.flatMap(Object.keys))];
+  const scored = new Set(pad.lines.flatMap(Object.keys));
+  const keys = [...new Set([...deck.lines, ...scored])].filter((key) => scored.has(key));
   const lines = keys.map((key) => row(lineName(key), pad.lines.map((own) => (own[key] ? signed(own[key]) : "·"))));
   const sums = [row(t("this_round"), pad.points.map((points) => signed(points))), row(t("total"), pad.totals)];
   const table = h("table", null, h("thead", null, namesRow(state, "")), h("tbody", null, lines), h("tfoot", null, sums));
@@ -85,15 +86,14 @@ export function showPad(state, pad, ending = null) {
 
 function callValues({ stop, continue: more }, choices) {
   const reaping = choices.some(({ event }) => ["reap", "decline"].includes(event.verb));
-  const [low, high] = more.interval.map((end) => signed(end, 1));
-  const head = ["", t(reaping ? "do.reap" : "do.stop"), t(reaping ? "do.decline" : "do.continue")];
+  const interval = h("small", null, more.interval.map((end) => signed(end, 1)).join(" … "));
   const chances = { wins: percent(more.wins), loses: percent(more.loses), drawn: percent(more.drawn) };
   const table = h(
     "table",
     null,
-    h("tr", null, head.map((text) => h("th", null, text))),
-    row(t("call.margin"), [signed(stop.margin, 1), [signed(more.margin, 1), h("small", null, `${low} … ${high}`)]]),
-    row(t("call.match"), [percent(stop.match), percent(more.match)]),
+    row("", [t("call.margin"), t("call.match")]),
+    row(t(reaping ? "do.reap" : "call.stop"), [signed(stop.margin, 1), percent(stop.match)]),
+    row(t("call.continue"), [[signed(more.margin, 1), interval], percent(more.match)]),
   );
   return h(".values", null, table, h("p", null, t("call.chances", chances)));
 }

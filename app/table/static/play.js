@@ -75,8 +75,7 @@ export class Play {
     const [text, buttons] = engine().promptOf(state, state.board, controls);
     const hint = button("hint", t("hint"), () => this.advise(), { quiet: true });
     fill(byId("bar"), h(".prompt", null, h("p", null, text), buttons, hint));
-    const wanted = this.hint && !state.offers.some(({ move }) => move.kind === "card") ? ".hint" : ".near .hand";
-    reveal(byId("match").querySelector(state.board.phase === "take" ? ".table" : wanted));
+    reveal(byId("board").querySelector(state.board.phase === "take" ? ".table" : ".near .hand"));
   }
 
   async watch({ board, event }, log, sheet) {
@@ -155,6 +154,7 @@ export class Play {
     if (this.busy) return;
     this.hint = hint;
     this.draw();
+    reveal(byId("side").querySelector(".hint"));
   }
 
   /** An answer about the present position, or null if it failed or a move has been made since. */

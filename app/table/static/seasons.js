@@ -76,7 +76,8 @@ function meld({ index, cards, stands }, { plays, move, latest }) {
 function seatPanel(state, board, index, controls, near) {
   const seat = board.seats[index];
   const drawing = board.phase === "drawing";
-  const notes = [t(`season.${seat.season}`), t(near ? "would_score" : "area_scores", seat), seat.out && t("out")];
+  const counted = [null, index].includes(board.viewer) ? "would_score" : "area_scores"; // hidden hands are left out
+  const notes = [t(`season.${seat.season}`), t(counted, seat), seat.out && t("out")];
   const held = [...seat.hidden.map((season) => back(season)), ...ordered(seat.hand).map((id) => card(id))];
   const hand = near
     ? h(".hand", null, ownHand(seat, board, controls))
