@@ -34,8 +34,8 @@ class BatchVecEnv(VecEnv):
         self._lengths = np.zeros(len(batch), np.int64)
         self._created = time.time()
         super().__init__(len(batch), batch.single_observation_space, batch.single_action_space)
-        self.metadata = {**self.metadata, **batch.metadata}
-        self.metadata |= {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+        rendering: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+        self.metadata = {**self.metadata, **batch.metadata, **rendering}
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """Takes effect at the next reset. Lanes hash the seed with their index, instead of adding it."""

@@ -53,8 +53,8 @@ class Scene(NamedTuple):
     event: Event
 
 
-def seen(tables: Tables, seat: int | None) -> View:
-    """One lane from a seat, or with every hand shown."""
+def seen(tables: Tables, seat: int | None) -> Any:
+    """The game's own kind of view of one lane: from a seat, or with every hand shown."""
     return (tables.revealed() if seat is None else tables.views(LANE, np.array([seat])))[0]
 
 

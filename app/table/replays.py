@@ -11,7 +11,7 @@ from sunwise.app.table.moves import Scene, seen
 from sunwise.app.table.turns import Move, dealt, make_move, moves_of
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game
-from sunwise.envs.art.boards import read_board
+from sunwise.envs.art.boards import Board, read_board
 from sunwise.envs.records import Record
 
 
@@ -22,10 +22,10 @@ class Replay:
         self.record = record
         self.seat = None if seat is None else whole_number("seat", seat, 0, record.game.players - 1)
         env, actions = record.start(), record.actions[::-1]
-        # Each stop has the scenes that led to it, the last of which is its board, and the move made from it.
+        # For each place to stop: the scenes that led to it, the move made from it, and its board.
         self._stops: list[list[Scene]] = [[dealt(seen(env.snapshot(), seat))]]
         self._next: list[Move | None] = []
-        self._boards = []
+        self._boards: list[Board] = []
         while actions:
             try:
                 move = make_move(env, lambda _: actions.pop())
@@ -41,7 +41,7 @@ class Replay:
             last = move.after if move.points is None or env.view().over else env.snapshot()
         self._leave(None, read_board(seen(last, seat)) if self._next else self._stops[0][0].board)
 
-    def _leave(self, move: Move | None, board: dict[str, Any]) -> None:
+    def _leave(self, move: Move | None, board: Board) -> None:
         self._next.append(move)
         self._boards.append(board)
 

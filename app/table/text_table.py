@@ -55,7 +55,8 @@ class TextTable:
     def _typed_cards(self, text: str) -> list[int]:
         """A card with no back named is the first such in the hand."""
         view: Any = self.match.view
-        hand, cards = view.hand, []
+        hand = view.hand
+        cards: list[int] = []
         for word in card_words(text):
             card = parse_card(word, 0)
             fitting = [own for own in hand if (own == card if "@" in word else own % FACES == card)]

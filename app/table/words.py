@@ -25,7 +25,7 @@ def phrase(key: str, game: str = "") -> str:
 
 def in_words(tense: str, event: Event, game: str, names: Sequence[str], name: Callable[[int], str]) -> str:
     """An event as a move to make (the tense `do`) or a line of the log (`did`)."""
-    fields = {key: names[event[key]] for key in ("seat", "owner") if key in event}
+    fields: dict[str, str] = {key: names[event[key]] for key in ("seat", "owner") if key in event}
     for key in "cards", "took", "dug":
         months = event.get("stands", []) if key == "cards" else []
         marks = [f" as {month}" if month else "" for month in months] or [""] * len(event.get(key, []))
