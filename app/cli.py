@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app import bench, calls, records, score, sweep, tournament, train
+from sunwise.app import bench, calls, play, records, score, sweep, tournament, train
 from sunwise.app.terminal import examples
 from sunwise.configs.errors import InputError
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in train.app, sweep.app, tournament.app, bench.app:
+for commands in train.app, sweep.app, tournament.app, bench.app, play.app:
     app.add_typer(commands)
 app.add_typer(score.app, name="score")
 app.add_typer(calls.app, name="calls")

@@ -1,0 +1,115 @@
+// The form for a new match. Its games, opponents and rule options all come from the server.
+
+import { api, report } from "./api.js";
+import { byId, fill, h, select } from "./dom.js";
+import { has, setGame, t } from "./words.js";
+
+const word = (prefix, name) => (has(`${prefix}.${name}`) ? t(`${prefix}.${name}`) : name);
+const field = (text, control) => h("label", null, h("span", null, text), control);
+
+export class Setup {
+  constructor(menu, started) {
+    this.games = menu.games;
+    this.started = started;
+    this.pick(menu.games.find((game) => game.name === menu.first));
+  }
+
+  pick(game) {
+    this.game = game;
+    this.rules = Object.fromEntries(game.rules.map((rule) => [rule.name, rule.default]));
+    this.opponents = [];
+    this.resize(game.players);
+  }
+
+  resize(players) {
+    const agents = this.game.agents[players];
+    const kept = (at) => [this.opponents[at], this.opponents[0]].find((name) => agents.includes(name));
+    this.opponents = Array.from({ length: players - 1 }, (_, at) => kept(at) ?? agents[0]);
+    this.seat = 0;
+    for (const { name, type } of this.game.rules) {
+      if (type === "array" && this.rules[name]?.length !== players) this.rules[name] = null;
+    }
+  }
+
+  open() {
+    this.draw();
+  }
+
+  translate() {
+    this.draw();
+  }
+
+  /** A handler that makes a change and draws the form again. */
+  changing(change) {
+    return (value) => {
+      change(value);
+      this.draw();
+    };
+  }
+
+  ruleControl({ name, type, choices, least, most }) {
+    const set = (value) => (this.rules[name] = value);
+    const value = this.rules[name];
+    if (type === "boolean") {
+      return h("input", { type: "checkbox", name, checked: value, onchange: (e) => set(e.target.checked) });
+    }
+    if (type === "integer") {
+      const oninput = ({ target }) => set(target.value === "" ? null : Number(target.value));
+      return h("input", { type: "number", name, value, min: least, max: most, placeholder: "—", oninput });
+    }
+    const pairs = choices.map((choice) => [choice, word("choice", choice)]);
+    if (type !== "array") return select(name, pairs, value, set);
+    // One different choice for each seat: taking another seat's swaps the two.
+    const taken = value ?? choices.slice(0, this.opponents.length + 1);
+    const swap = (at) => (choice) => set(taken.map((old, i) => (i === at ? choice : old === choice ? taken[at] : old)));
+    return h(".several", null, taken.map((own, at) => select(`${name}-${at}`, pairs, own, this.changing(swap(at)))));
+  }
+
+  draw() {
+    const { game, opponents } = this;
+    setGame(game.name);
+    fill(byId("title"), "Sunwise");
+    byId("match").hidden = true;
+    byId("setup").hidden = false;
+    const games = this.games.map((each) => {
+      const onclick = this.changing(() => this.pick(each));
+      const attributes = { type: "button", "data-key": each.name, "aria-pressed": `${each === game}`, onclick };
+      return h("button.game", attributes, h("b", null, t(`game.${each.name}`)), t(`about.${each.name}`));
+    });
+    const players = opponents.length + 1;
+    const sizes = Object.keys(game.agents).map((size) => [Number(size), size]);
+    const seats = Array.from({ length: players }, (_, seat) => [seat, `${seat + 1}`]);
+    const agents = game.agents[players].map((name) => [name, word("agent", name)]);
+    const table = [
+      field(t("players"), select("players", sizes, players, this.changing((size) => this.resize(size)))),
+      field(t("your_seat"), select("seat", seats, this.seat, (seat) => (this.seat = seat))),
+      opponents.map((name, at) =>
+        field(t("opponent", { number: at + 1 }), select(`opponent-${at}`, agents, name, (own) => (opponents[at] = own))),
+      ),
+    ];
+    const rules = game.rules.map((rule) => field(word("rule", rule.name), this.ruleControl(rule)));
+    const group = (legend, fields) => h("fieldset", null, h("legend", null, t(legend)), fields);
+    const form = h(
+      "form",
+      { onsubmit: (event) => this.submit(event) },
+      h(".games", null, games),
+      h("p.how", null, t(`how.${game.name}`)),
+      h(".groups", null, group("table", table), group("rules", rules)),
+      h("button.action.primary.call", { "data-key": "start" }, t("start")),
+    );
+    fill(byId("setup"), form);
+  }
+
+  async submit(event) {
+    event.preventDefault();
+    if (this.waiting) return;
+    this.waiting = true;
+    const rules = Object.fromEntries(Object.entries(this.rules).filter(([, value]) => value !== null));
+    try {
+      this.started(await api("matches", { game: this.game.name, opponents: this.opponents, seat: this.seat, rules }));
+    } catch (error) {
+      report(error.message);
+    }
+    this.waiting = false;
+  }
+}
