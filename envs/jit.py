@@ -13,7 +13,8 @@ import tempfile
 import threading
 import types
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -60,7 +61,16 @@ def _compile(function: Any, modules: set[str], **options: Any) -> Any:
                 compiled.enable_caching()
             finally:
                 numba.config.CACHE_DIR = before
+        compiled._cache.save_overload = partial(_save_alone, compiled._cache.save_overload, folder)
     return compiled
+
+
+def _save_alone(save: Callable[..., None], folder: Path, *entry: Any) -> None:
+    """Numba numbers its files without a lock, so two processes could file different code under one number."""
+    from filelock import FileLock  # only needed after compiling
+
+    with suppress(OSError), FileLock(folder / "lock"):  # a full disk costs the cache, not the run
+        save(*entry)
 
 
 @cache
