@@ -1,11 +1,15 @@
-"""Runs the notebooks at a small size, and every Python example in the README and the docs."""
+"""Runs the notebooks at a small size, and every example in the README and the docs."""
 
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
+
+from sunwise.app.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -13,6 +17,10 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def commands(page):
+    return re.findall(r"^sunwise (.*)", page.read_text("utf-8").replace("\\\n", ""), re.MULTILINE)
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
@@ -39,3 +47,52 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+SMALL_RUN = [
+    f"--set={setting}"
+    for setting in ["ppo.games=32", "ppo.rollout=1024", "ppo.batch_size=512", "imitation.steps=0", "evaluation.curve_points=1", "evaluation.curve_matches=4", "evaluation.baselines=greedy"]
+]
+SHORT_RUN = [*SMALL_RUN, "--set=steps=1024", "--set=evaluation.matches=4"]
+
+
+def shrunk(words):
+    """The same command at a size that takes a moment. One that serves, or needs a cluster, is only parsed."""
+    command, text = words[0], " ".join(words)
+    if (
+        command == "play"
+        or "--ray" in words
+        or "PATH" in words
+        or (command == "replay" and "--gif" not in words)
+    ):
+        return [*words, "--help"]
+    if command == "sweep":
+        return [*re.sub(r" --set steps=\S+", "", text).split(), *SHORT_RUN, "--seeds=1", "--workers=1"]
+    if command == "train" and not words[1].startswith("runs/"):
+        return [*words, *SHORT_RUN]
+    if command == "exploit":
+        return [*words, *SMALL_RUN, "--steps=1024", "--matches=4"]
+    if command == "tournament":
+        return [*words, "--precision=2" if "--precision" in words else "--matches=2"]
+    if command == "bench":
+        return [*words, "--seconds=0.001", "--repeats=2"]
+    if words[:2] == ["calls", "study"]:
+        return [*words, "--help"]  # the notebook runs a small study
+    return words
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+def test_commands_run(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "tests/fixtures/records-1.jsonl", "match.jsonl")
+    shutil.copy(ROOT / "tests/fixtures/position-1.yaml", "position.yaml")
+    if page.name == "README.md":  # its install command ends by training this
+        shutil.copytree(ROOT / "tests/fixtures/run-1-finished", "runs/dovolno-quick")
+    for line in commands(page):
+        command, _, target = line.partition(" > ")
+        with pytest.raises(SystemExit) as ended:
+            main(shrunk(shlex.split(command, comments=True)))
+        printed = capsys.readouterr()
+        assert ended.value.code == 0, f"{line}\n{printed.err}"
+        if target:
+            Path(target).write_text(printed.out, "utf-8")
