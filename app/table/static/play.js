@@ -10,6 +10,7 @@ import { t } from "./words.js";
 
 const PACES = { slow: 2000, normal: 1100, fast: 500, instant: 0 }; // milliseconds for a rival's move
 const OWN_MOVE = 0.5; // of that: one's own move needs less watching
+const PATIENCE = 600; // milliseconds before a slow answer is remarked on
 const pace = () => (localStorage.getItem("pace") in PACES ? localStorage.getItem("pace") : "normal");
 
 export class Play {
@@ -122,11 +123,14 @@ export class Play {
     this.busy = true;
     report(null);
     byId("match").ariaBusy = "true";
+    const notice = setTimeout(() => fill(byId("bar"), h("p.prompt", null, t("thinking"))), PATIENCE);
     try {
-      await this.answer(await api(`${this.path}/moves`, { turn: this.state.turn, move }), this.state);
+      const sent = api(`${this.path}/moves`, { turn: this.state.turn, move });
+      await this.answer(await sent.finally(() => clearTimeout(notice)), this.state);
     } catch (error) {
       report(error.message);
       if (error.code === "stale") await this.answer(await api(this.path), this.state);
+      else this.draw();
     } finally {
       this.busy = false;
       byId("match").ariaBusy = "false";
