@@ -33,7 +33,9 @@ def address():
             else started(game.name, players=game.players, rounds=1)
         )
 
-    with served(Lobby(seed=0, start=start)) as url:
+    lobby = Lobby(seed=0, start=start)
+    lobby.warm_up()  # or on a cold cache a click would wait for the compiler
+    with served(lobby) as url:
         yield url
 
 
