@@ -50,8 +50,12 @@ def test_links_lead_somewhere(page):
 
 
 SMALL_RUN = [
-    f"--set={setting}"
-    for setting in ["ppo.games=32", "ppo.rollout=1024", "ppo.batch_size=512", "imitation.steps=0", "evaluation.curve_points=1", "evaluation.curve_matches=4", "evaluation.baselines=greedy"]
+    *("--set=ppo.games=32", "--set=ppo.rollout=1024", "--set=ppo.batch_size=512", "--set=imitation.steps=0"),
+    *(
+        "--set=evaluation.curve_points=1",
+        "--set=evaluation.curve_matches=4",
+        "--set=evaluation.baselines=greedy",
+    ),
 ]
 SHORT_RUN = [*SMALL_RUN, "--set=steps=1024", "--set=evaluation.matches=4"]
 
