@@ -1,5 +1,7 @@
 """The two rewards. Each pays a seat what it gained, minus the mean of what the others gained."""
 
+from functools import cache
+
 import numpy as np
 
 from sunwise.configs.errors import InputError, unknown
@@ -13,10 +15,15 @@ def check_reward(name: str) -> str:
     return name
 
 
+@cache
+def _own_less_others(seats: int) -> np.ndarray:
+    return seats * np.eye(seats) - 1
+
+
 def margins(gains: np.ndarray) -> np.ndarray:
     """For lanes × seats: each seat's gain minus the mean of the other seats' gains."""
     seats = gains.shape[1]
-    return gains @ (seats * np.eye(seats) - 1) / (seats - 1)
+    return gains @ _own_less_others(seats) / (seats - 1)
 
 
 def win_shares(winners: np.ndarray, seats: int) -> np.ndarray:

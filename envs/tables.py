@@ -1,7 +1,6 @@
 """Many matches of one game, with no observations or restarts. Everything that plays is built on this."""
 
 from collections.abc import Callable
-from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -77,21 +76,19 @@ class Tables:
         """Running totals, lanes × seats."""
         return self.states["scores"][:, : self.game.players].copy()
 
+    def _with_lanes(self, pick: Callable[[np.ndarray], np.ndarray]) -> Self:
+        other = object.__new__(type(self))
+        lanes = {name: pick(getattr(self, name)) for name in ("states", "setups", "options", "counts")}
+        vars(other).update(vars(self), **lanes, _view=np.empty(1, self.game.state_dtype))
+        return other
+
     def part(self, span: slice) -> Self:
         """Tables that share these lanes' memory, for one thread to work on."""
-        part = copy(self)
-        part.states, part.setups = self.states[span], self.setups[span]
-        part.options, part.counts = self.options[span], self.counts[span]
-        part._view = np.zeros_like(self._view)
-        return part
+        return self._with_lanes(lambda array: array[span])
 
     def take(self, which: np.ndarray) -> Self:
         """A copy of the chosen lanes."""
-        taken = copy(self)
-        taken.states, taken.setups = take_records(self.states, which), take_records(self.setups, which)
-        taken.options, taken.counts = self.options[which], self.counts[which]
-        taken._view = np.zeros_like(self._view)
-        return taken
+        return self._with_lanes(lambda array: take_records(array, which))
 
     def begin(self, which: np.ndarray, keys: np.ndarray, setups: np.ndarray | None = None) -> None:
         """Starts and deals a new match in each lane of `which`. Equal keys give equal shuffles."""

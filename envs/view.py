@@ -138,6 +138,5 @@ class View:
 
 
 def take_records(records: np.ndarray, indices: Sequence[int] | np.ndarray) -> np.ndarray:
-    """`records[indices]` as a copy of bytes. NumPy's goes field by field, and leaves junk in the padding."""
-    rows = records.view(np.uint8).reshape(len(records), records.itemsize)
-    return rows.take(indices, axis=0).reshape(-1).view(records.dtype)
+    """A copy of whole records. Indexing would go field by field, and leave junk in the padding."""
+    return records.take(indices, axis=0)

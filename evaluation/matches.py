@@ -98,6 +98,13 @@ def _count_rounds(
                     rest = without_lowest(rest)
 
 
+@kernel
+def _find_movers(seating: Array, player: Array, counts: Array, movers: Array) -> None:
+    """The agent to move in each lane, or -1 where the match is over."""
+    for lane in range(len(movers)):
+        movers[lane] = seating[lane, player[lane]] if counts[lane] else -1
+
+
 def _place_of(error: BotError, chunk: Chunk, tables: Tables, lanes: np.ndarray, move: int) -> str:
     """Where a bot failed, in the terms of matches.csv. Without its view, that is the whole batch."""
     found = [lane for lane, view in zip(lanes, tables.views(lanes), strict=True) if view == error.view]
@@ -138,8 +145,9 @@ def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool) -
     while tables.counts.any():
         stop_if_abandoned()
         move += 1
-        movers = np.where(tables.counts > 0, seating[everyone, tables.states["player"]], -1)
-        actions = np.full(len(deal), WAIT)
+        movers, actions = np.empty((2, len(deal)), np.int64)
+        _find_movers(seating, tables.states["player"], tables.counts, movers)
+        actions[:] = WAIT
         for index, agent in players.items():
             if len(lanes := np.flatnonzero(movers == index)):
                 try:

@@ -1,0 +1,56 @@
+"""What earlier releases stored still opens. Fixtures never change; a new format gets new ones.
+
+Records, call positions, run folders and agent files are opened beside the other tests of their kind.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from sunwise.app.cli import main
+from sunwise.envs import make_game
+from sunwise.evaluation import tournament
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.mark.parametrize(
+    ("game", "deck"),
+    [
+        ("dovolno", "colours-of-the-year"),
+        ("prigorok", "colours-of-the-year"),
+        ("koikoi", "hanafuda"),
+        ("seasons", "seasons"),
+    ],
+)
+def test_decks_of_format_1(game, deck):
+    assert make_game(game, deck=FIXTURES / "decks-1" / f"{deck}.yaml").deck_id == make_game(game).deck_id
+
+
+def play(**arguments):
+    return tournament("dovolno", ["greedy", "random"], 256, rounds=1, workers=1, **arguments)
+
+
+def test_an_interrupted_tournament_of_format_1(tmp_path):
+    out, told = shutil.copytree(FIXTURES / "tournament-1-interrupted", tmp_path / "out"), []
+    resumed = play(out=out, resume=True, progress=lambda _, done, total: told.append(done))
+    assert told[0] == 128
+    assert resumed.table.equals(play().table)
+    assert len(pd.read_csv(out / "matches.csv")) == 256
+
+
+def test_a_summary_keeps_every_key_of_format_1():
+    stored, fresh = json.loads((FIXTURES / "summary-1.json").read_text("utf-8")), play().summary()
+    assert stored.keys() <= fresh.keys()
+    for section, rows in stored.items():
+        if isinstance(rows, list):
+            assert rows[0].keys() <= fresh[section][0].keys()
+
+
+def test_a_sweep_file_of_format_1(tmp_path, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["sweep", str(FIXTURES / "sweep-1.yaml"), "--out", str(tmp_path), "--workers", "1", "--json"])
+    assert len(json.loads(capsys.readouterr().out)["runs"]) == 2
