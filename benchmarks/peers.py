@@ -51,10 +51,12 @@ def open_spiel_workload(seed: int) -> Workload:
 def pgx_workload(seed: int, size: int = 1024) -> Workload:
     import jax
     import pgx
-    from pgx.experimental import act_randomly, auto_reset
+    from pgx.experimental import act_randomly
 
+    # Pgx's auto_reset deals in every lane on every step, which halves its speed. So a batch is played
+    # to its end instead, and steps of lanes that have finished are counted in Pgx's favour.
     env = pgx.make("sparrow_mahjong")
-    step = jax.vmap(auto_reset(env.step, env.init))
+    init, step = jax.jit(jax.vmap(env.init)), jax.vmap(env.step)
 
     @jax.jit
     def advance(state: Any, key: Any) -> tuple[Any, Any]:
@@ -63,14 +65,14 @@ def pgx_workload(seed: int, size: int = 1024) -> Workload:
         return step(state, actions, jax.random.split(for_steps, size)), key
 
     key = jax.random.PRNGKey(seed)
-    state = jax.jit(jax.vmap(env.init))(jax.random.split(key, size))
 
     def work() -> int:
-        nonlocal state, key
-        for _ in range(8):
+        nonlocal key
+        state, steps = init(jax.random.split(key, size)), 0
+        while not state.terminated.all():
             state, key = advance(state, key)
-        jax.block_until_ready(state)
-        return 8 * size
+            steps += 1
+        return steps * size
 
     return work
 
