@@ -2,16 +2,14 @@
 # Each is a rule that `sunwise calls study` fitted and printed; docs/calls.md gives the commands.
 dovolno-2:
   - points <= 7 and useful >= 1 and rival_outs <= 0
-  - ready >= 1 and rival_outs <= 2 and rival_new_outs <= 0
+  - ready >= 1 and rival_outs <= 1 and rival_new_outs <= 0
   - points <= 4 and helpers >= 3 and rival_need >= 2
-  - points <= 5 and turns >= 2 and rival_need >= 3
 dovolno-3:
-  - points <= 7 and useful >= 1 and rival_outs <= 0
-  - ready >= 1 and rival_outs <= 2 and rival_new_outs <= 0
-  - points <= 4 and helpers >= 3 and rival_need >= 2
-  - points <= 5 and turns >= 2 and rival_need >= 3
+  - useful >= 1 and rival_need >= 2 and rival_new_outs <= 0
+  - points <= 4 and helpers >= 3 and rival_outs <= 0
+  - ready >= 1 and rival_outs <= 0
 koikoi-2:
-  - points <= 7 and useful >= 1 and rival_outs <= 0
-  - ready >= 1 and rival_outs <= 2 and rival_new_outs <= 0
-  - points <= 4 and helpers >= 3 and rival_need >= 2
-  - points <= 5 and turns >= 2 and rival_need >= 3
+  - points <= 4 and rival_outs <= 1 and rival_new_outs <= 0
+  - useful >= 1 and rival_need >= 2 and rival_outs <= 0
+  - ready >= 1 and rival_new_outs <= 0
+  - turns >= 2 and rival_need >= 3
