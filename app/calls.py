@@ -8,7 +8,18 @@ from typing import Annotated, Any
 
 import typer
 
-from sunwise.app.terminal import AsJson, Rules, examples, print_json, print_table, progress_bars, rule_options
+from sunwise.app.terminal import (
+    AsJson,
+    Ray,
+    Resume,
+    Rules,
+    Workers,
+    examples,
+    print_json,
+    print_table,
+    progress_bars,
+    rule_options,
+)
 from sunwise.configs.errors import InputError
 
 app = typer.Typer(help="Study the call: stop («Довольно!») or continue («Продолжаем»).", no_args_is_help=True)
@@ -31,6 +42,7 @@ def _cards(words: str) -> Any:
     epilog=examples(
         "calls study --quick",
         "calls study --seed 5000 --out runs/calls",
+        "calls study --seed 5000 --out runs/calls --resume --ray auto",
         "calls study koikoi --calls 20000",
         "calls study --agent heuristic --rule doubling=true --quick",
     )
@@ -45,10 +57,12 @@ def study(
         bool, typer.Option("--quick", help="2000 calls: a first look, with wide intervals.")
     ] = False,
     seed: Seed = 0,
-    workers: Annotated[int | None, typer.Option(help="Threads. Default: all cores.")] = None,
+    workers: Workers = None,
+    ray: Ray = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for the results. Default: runs/calls-N.")
     ] = None,
+    resume: Resume = False,
     as_json: AsJson = False,
 ) -> None:
     """Collect and value calls, fit a rule, and write calls.csv and report.html."""
@@ -59,9 +73,12 @@ def study(
         raise InputError("give either --quick or --calls, not both")
     size = calls if calls is not None else studies.QUICK_CALLS if quick else studies.CALLS
     table = make_game(game, **rule_options(rules, players))
-    out = out or next(path for n in count(1) if not (path := Path(f"runs/calls-{n}")).exists())
+    free = next(n for n in count(1) if not Path(f"runs/calls-{n}").exists())
+    out = out or Path(f"runs/calls-{max(free - 1, 1) if resume else free}")
     with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
-        found = studies.study(table, agent, size, seed, workers=workers, out=out, progress=progress)
+        found = studies.study(
+            table, agent, size, seed, workers=workers, ray=ray, out=out, resume=resume, progress=progress
+        )
     if as_json:
         print_json({**findings.summary(found), "out": str(out)})
         return

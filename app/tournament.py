@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app.terminal import AsJson, Rules, examples, print_json, print_table, progress_bars, rule_options
+from sunwise.app.terminal import (
+    AsJson,
+    Ray,
+    Resume,
+    Rules,
+    Workers,
+    examples,
+    print_json,
+    print_table,
+    progress_bars,
+    rule_options,
+)
 
 app = typer.Typer()
 
@@ -19,6 +30,7 @@ app = typer.Typer()
         "tournament dovolno runs/dovolno-quick search,samples=64 --matches 200",
         "tournament dovolno mybot:MyBot heuristic --precision 0.05 --out report",
         "tournament seasons heuristic greedy --matches 20 --records matches.jsonl",
+        "tournament dovolno search heuristic --matches 100000 --out long --resume --ray auto",
     )
 )
 def tournament(
@@ -40,11 +52,13 @@ def tournament(
         float | None, typer.Option(help="Instead of --matches: the half-width wanted of a margin's interval.")
     ] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
-    workers: Annotated[int | None, typer.Option(help="Threads. Default: all cores.")] = None,
+    workers: Workers = None,
+    ray: Ray = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="A new folder for matches.csv, summary.json and report.html."),
     ] = None,
+    resume: Resume = False,
     records: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A new file for a record of each match.")
     ] = None,
@@ -67,7 +81,9 @@ def tournament(
             seed,
             precision=precision,
             workers=workers,
+            ray=ray,
             out=out,
+            resume=resume,
             records=records,
             progress=progress,
         )

@@ -4,10 +4,13 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from sunwise.evaluation.results import Results
 from sunwise.evaluation.statistics import Estimate
 
 Row = Mapping[Any, Any]
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class TextTable(NamedTuple):
@@ -104,3 +107,16 @@ def combinations(results: Results) -> TextTable:
 
 def all_tables(results: Results) -> list[TextTable]:
     return [table(results) for table in (standings, ratings, head_to_head, seats, combinations)]
+
+
+def as_text(names: pd.Series) -> pd.Series:
+    """Names that a spreadsheet will not run as formulas."""
+    return names.mask(names.str.startswith(_FORMULA_STARTS), "'" + names)
+
+
+def as_csv(frame: pd.DataFrame, header: bool = True) -> str:
+    """CSV in which every name is `as_text`."""
+    frame = frame.copy()
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        frame[column] = as_text(frame[column].astype(str))
+    return frame.to_csv(header=header, index=False, lineterminator="\n")

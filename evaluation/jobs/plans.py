@@ -1,0 +1,44 @@
+"""plan.json: all that decides a tournament's or a study's results, so that only the same one can resume."""
+
+import json
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sunwise.agents import Agent
+from sunwise.agents.copies import weights_id
+from sunwise.configs.files import write_atomically
+from sunwise.envs import Game
+from sunwise.evaluation.jobs.folders import changes, held_folder, read_json, refuse_changes
+
+FORMAT = 1
+PLAN = "plan.json"
+
+log = logging.getLogger(__name__)
+
+
+def describe_table(game: Game, agents: Sequence[Agent]) -> dict[str, Any]:
+    """A game and its players for a plan. Files are known by their contents."""
+    return {
+        "environment": f"{game.name}-v{game.version}",
+        "rules": game.options.model_dump(mode="json", exclude={"deck"}),
+        "deck": game.deck_id,
+        "agents": [agent.name for agent in agents],
+        "weights": {agent.name: digest for agent in agents if (digest := weights_id(agent))},
+    }
+
+
+@contextmanager
+def planned_folder(folder: Path, plan: Mapping[str, Any], resume: bool) -> Iterator[bool]:
+    """Holds a folder for this plan, and says whether the job was begun there before."""
+    text = json.dumps({"format": FORMAT, **plan}, indent=2)
+    with held_folder(folder, PLAN, resume):
+        if begun := (folder / PLAN).exists():
+            refuse_changes(folder, changes(read_json(folder / PLAN, FORMAT), json.loads(text)))
+        else:
+            if resume:
+                log.warning("There is nothing to resume in %s, so it starts from the beginning.", folder)
+            write_atomically(folder / PLAN, text)
+        yield begun

@@ -1,0 +1,98 @@
+"""A tournament so far: its tally, its files and its checkpoints, which always agree on the chunks played."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sunwise.configs.errors import InputError
+from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoint, Checkpoints
+from sunwise.evaluation.jobs.folders import LOCK
+from sunwise.evaluation.jobs.growing import GrowingFile
+from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
+from sunwise.evaluation.jobs.plans import PLAN, planned_folder
+from sunwise.evaluation.matches import Played
+from sunwise.evaluation.tally import Tally
+
+_OWN_FILES = ("matches.csv", "summary.json", "report.html", PLAN, LATEST, PREVIOUS, LOCK)
+
+
+class Ledger:
+    """With no folder it has no checkpoints."""
+
+    def __init__(self, folder: Path | None, records: Path | None) -> None:
+        if folder and records and records.resolve() in [(folder / name).resolve() for name in _OWN_FILES]:
+            raise InputError(f"{records} is one of the report's own files; choose another name")
+        self.folder = folder
+        paths = {"matches": folder and folder / "matches.csv", "records": records}
+        self.files = {name: GrowingFile(path) for name, path in paths.items() if path}
+        self.checkpoints = folder and Checkpoints(folder)
+        self.saved: Checkpoint | None = None
+        self.tally: Tally | None = None
+        self.deals = self.chunks = self._saved_chunks = 0
+        self._interrupts = Interrupts()
+
+    @contextmanager
+    def opened(self, plan: Mapping[str, Any], resume: bool) -> Iterator[None]:
+        """Takes up what the folder holds, and saves if an error ends the block."""
+        with ExitStack() as stack:
+            if self.folder and stack.enter_context(planned_folder(self.folder, plan, resume)):
+                self._take_up()
+            else:
+                self._begin(stack)
+            stack.enter_context(self._interrupts)
+            try:
+                yield
+            except BaseException as error:
+                with suppress(OSError):  # the first error says more
+                    if self._interrupts.whole:
+                        self.save()
+                if self._saved_chunks and isinstance(error, (*STOPS, InputError)):
+                    error.add_note(f"The finished matches are kept in {self.folder}. To go on, add --resume.")
+                raise
+
+    def _begin(self, stack: ExitStack) -> None:
+        made = [self.folder / PLAN] if self.folder else []
+
+        def clear_if_empty() -> None:
+            """A tournament that fails at once leaves nothing in the way of the next try."""
+            for path in () if self.chunks else reversed(made):
+                path.unlink(missing_ok=True)
+
+        stack.callback(clear_if_empty)
+        for file in self.files.values():
+            file.create()
+            made.append(file.path)
+
+    def _take_up(self) -> None:
+        assert self.checkpoints
+        self.saved = self.checkpoints.load()
+        facts: dict[str, Any] = self.saved.facts if self.saved else {"deals": 0, "chunks": 0, "files": {}}
+        self.deals, self.chunks, self._saved_chunks = facts["deals"], facts["chunks"], facts["chunks"]
+        for name, file in self.files.items():
+            file.go_back(facts["files"].get(name))
+
+    def start(self, deals: int, tally: Tally) -> None:
+        """Takes an empty tally for that many deals, and fills in what was saved."""
+        self.deals, self.tally = deals, tally
+        for name, array in self.saved.arrays.items() if self.saved else ():
+            getattr(tally, name)[...] = array
+
+    def add(self, played: Played, texts: Mapping[str, str]) -> None:
+        """Enters the next chunk, with its text for each file."""
+        assert self.tally
+        with self._interrupts.step():
+            for name, text in texts.items():
+                self.files[name].add(text)
+            self.tally.add(played)
+            self.chunks += 1
+        if self.checkpoints and self.checkpoints.due:
+            self.save()
+
+    def save(self) -> None:
+        if self.checkpoints and self.tally and self.chunks > self._saved_chunks:
+            with self._interrupts.step():
+                marks = {name: file.mark() for name, file in self.files.items()}
+                facts = {"deals": self.deals, "chunks": self.chunks, "files": marks}
+                self.checkpoints.save(Checkpoint(self.tally.sums(), facts))
+                self._saved_chunks = self.chunks
