@@ -81,7 +81,7 @@ class CallRule(NamedTuple):
         for line in self.lines:
             *first, last = (condition.in_words() for condition in line)
             lines.append(f"Continue if {', '.join(first)}{', and ' if first else ''}{last}.")
-        return [*lines, "Otherwise stop, and declare any Reaping."]
+        return [*lines, "Otherwise stop."]
 
 
 @cache

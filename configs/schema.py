@@ -1,6 +1,7 @@
 """The base of every validated setting: lenient about spelling, strict about meaning."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from numbers import Integral
 from typing import Annotated, Any, Self
@@ -12,6 +13,7 @@ from sunwise.configs.errors import InputError, unknown
 
 def fold(name: str) -> str:
     """A name with case, quotes, spacing and ё set aside, for comparing."""
+    name = unicodedata.normalize("NFC", name)  # macOS may write й and ё as two characters
     words = re.sub(r"[«»\"“”!]", "", name).casefold().replace("ё", "е").replace("’", "'")
     return " ".join(words.split())
 

@@ -39,7 +39,8 @@ def gains(found: Mapping[str, Finding]) -> Figure:
     figure = Figure(figsize=(9, 3.8))
     left, right = figure.subplots(1, 2, sharey=True)
     _lines(left, found["turns"], "points for stopping", _GAIN, "turns left")
-    _lines(right, found["rival"], "points for stopping", "", "the rival, with 2+ turns left")
+    _lines(right, found["rival"], "points for stopping", "", "the rival")
+    right.set_title("with two or more turns left", fontsize=10)
     return figure
 
 

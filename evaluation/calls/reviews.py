@@ -73,7 +73,11 @@ class Review(NamedTuple):
             half = (call["gain_high"] - call["gain_low"]) / 2
             shown = "match", "round", "move", "player", "points", "turns", "called"
             cost = Estimate(call["cost"], call["cost"] - half, call["cost"] + half)
-            cells[str(place)] = {**{name: call[name] for name in shown}, "cost": cost}
+            lost = (call["match_if_continue"] - call["match_if_stop"]) * (
+                1 if call["called"] == "stop" else -1
+            )
+            costs = {"cost": cost, "match chance lost": f"{lost:+.1%}"}
+            cells[str(place)] = {name: call[name] for name in shown} | costs
         note = "Matches count from 1 in the file, and moves in the match. Costs are points of margin."
         return Finding("The costliest calls", note, "", cells, ".2f")
 

@@ -1,6 +1,7 @@
 """Typed positions: every real call is accepted, and nothing else crashes the reader."""
 
 import random
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +55,7 @@ def test_the_fixture_of_format_1():
 def test_files_as_people_save_them(encoding, tmp_path):
     text = FIXTURE.read_text("utf-8").replace("Клён", "КЛЕН").replace("Hive,", "hive (Aug) ;")
     text = "Game: «Довольно!»\n" + text.replace("round: 3", 'ROUND:  "3" \n')
+    text = text if encoding == "cp1251" else unicodedata.normalize("NFD", text)
     (path := tmp_path / "моя позиция.yaml").write_text(text, encoding, newline="\r\n")
     assert read_position(path) == read_position(FIXTURE)
 
