@@ -88,8 +88,10 @@ def shrunk(words):
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_commands_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(ROOT / "tests/fixtures/records-1.jsonl", "match.jsonl")
-    shutil.copy(ROOT / "tests/fixtures/position-1.yaml", "position.yaml")
+    shutil.copytree(ROOT / "tests/fixtures", "tests/fixtures")
+    text = "\n".join(commands(page))
+    for name in set(re.findall(r"\S+\.jsonl", text)) - set(re.findall(r"--records (\S+)", text)):
+        shutil.copy("tests/fixtures/records-1.jsonl", name)
     if page.name == "README.md":  # its install command ends by training this
         shutil.copytree(ROOT / "tests/fixtures/run-1-finished", "runs/dovolno-quick")
     for line in commands(page):
