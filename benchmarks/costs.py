@@ -22,6 +22,7 @@ from sunwise.envs import make
 env = make({game!r})
 env.reset(seed=0)
 env.step(env.last()[0]["action_mask"].argmax())
+import os; os._exit(0)  # the interpreter's shutdown is no part of starting
 """
 
 

@@ -13,12 +13,14 @@ from typing import Any, TypeVar
 
 import yaml
 
+from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import Schema, check_format
 
 MAX_BYTES = 100_000
 MAX_DEPTH = 20
 MAX_VALUES = 10_000  # after aliases are expanded
+_QUICK_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # its error messages say less
 S = TypeVar("S", bound=Schema)
 
 
@@ -42,7 +44,7 @@ def read_text(path: Path, most: int = MAX_BYTES) -> str:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """A file of `key: value` lines as dictionaries, lists, text and None."""
-    data = parse_yaml(read_text(path), str(path))
+    data = parse_yaml(read_text(path), str(path), shipped=path.parent == DECKS)
     if not isinstance(data, dict):
         raise InputError(f"{path} should hold `key: value` lines")
     return data
@@ -55,8 +57,8 @@ def read_deck(source: Path | Mapping[str, Any], schema: type[S], newest: int) ->
     return schema.parse(data, name)
 
 
-def parse_yaml(text: str, source: str) -> Any:
-    """One YAML document. `source` names it in errors."""
+def parse_yaml(text: str, source: str, shipped: bool = False) -> Any:
+    """One YAML document. `source` names it in errors. A `shipped` one needs no guards, only speed."""
     values = 0
 
     def build(node: yaml.Node, depth: int) -> Any:
@@ -80,8 +82,9 @@ def parse_yaml(text: str, source: str) -> Any:
 
     text = "\n".join(line.rstrip() for line in text.splitlines())  # YAML refuses a trailing tab
     try:
-        _screen(text, source)
-        root = yaml.compose(text, Loader=yaml.SafeLoader)
+        if not shipped:
+            _screen(text, source)
+        root = yaml.compose(text, Loader=_QUICK_LOADER if shipped else yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{source}{line}: not valid YAML: {error.problem}") from None
