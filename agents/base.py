@@ -35,6 +35,8 @@ class Agent(ABC):
 
     def check(self, views: Views) -> None:
         """Refuses views that compiled code could not safely be given."""
+        if not isinstance(views, Views):
+            raise InputError(f"act_batch takes views, such as batch.views(), not {type(views).__name__}")
         self.check_game(views.game)
         if not views.counts.all():
             raise InputError(f"{self.name} was given the view of a seat that is not to move")

@@ -1,13 +1,11 @@
-"""A rule for the call that a person can carry to the table: a few reasons to continue, or else stop."""
+"""A rule for the call that a person can carry to the table: four lines of counting, and a bar to clear."""
 
-import re
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
 from sunwise.envs import Game
 
@@ -15,78 +13,69 @@ Columns = Any  # features by name, a row for each call: a dictionary of arrays, 
 
 SHIPPED = Path(__file__).with_name("call_rules.yaml")
 
-# Each feature that a rule may test, in words. {} stands for an amount, such as "at most 2".
-WORDS = {
-    "points": "stopping pays {}",
-    "turns": "you hold {} card(s)",
-    "need": "you are {} card(s) from more points",
-    "useful": "{} card(s) in your hand would add points once captured",
-    "ready": "{} card(s) in your hand can add points from the table",
-    "helpers": "{} uncaptured card(s) would each add to your points",
-    "rival_need": "the nearest rival is {} card(s) from scoring",
-    "rival_outs": "{} unseen card(s) would let a rival score from the table",
-    "rival_new_outs": "{} unseen card(s) would let a rival score from a card laid since its turn",
-}
+
+class Term(NamedTuple):
+    feature: str  # of `call_features`
+    most: float  # no more than this is counted
+    words: str
 
 
-class Condition(NamedTuple):
-    feature: str
-    at_most: bool  # or else at least
-    limit: int
+LINES = (
+    (
+        Term("prospects", np.inf, "for each point that each uncaptured card would add for you"),
+        Term("rival_prospects", np.inf, "for each that one outside your hand would add for a rival"),
+    ),
+    (
+        Term("month_gain", np.inf, "for each point that all cards of your hand's months would add together"),
+        Term("hand_gain", 2, "for each, up to 2, that your hand and its matches on the table would"),
+    ),
+    (Term("safe_ready", 1, "if you can score from the table in a month that no rival seems to hold"),),
+    (
+        Term("points", 10, "for each point that stopping pays, up to 10"),
+        Term("rival_outs", 3, "for each of a rival's outs, up to 3"),
+        Term("rival_new_outs", np.inf, "for each fresh out"),
+    ),
+)
+TERMS = tuple(term for line in LINES for term in line)
 
-    def holds(self, features: Columns) -> np.ndarray:
-        values = np.asarray(features[self.feature])
-        return values <= self.limit if self.at_most else values >= self.limit
 
-    def __str__(self) -> str:
-        return f"{self.feature} {'<=' if self.at_most else '>='} {self.limit}"
-
-    def in_words(self) -> str:
-        amount = f"at {'most' if self.at_most else 'least'} {self.limit}" if self.limit else "no"
-        return WORDS[self.feature].format(amount).replace("(s)", "s" if self.limit > 1 else "")
+def counts(features: Columns) -> np.ndarray:
+    """Calls × TERMS."""
+    return np.column_stack([np.minimum(features[term.feature], float(term.most)) for term in TERMS])
 
 
-Line = tuple[Condition, ...]
+def is_open(features: Columns) -> np.ndarray:
+    """The calls that are worth counting for: a rule declares every Reaping, and stops on a last turn."""
+    return (np.asarray(features["reaping"]) == 0) & (np.asarray(features["turns"]) > 0)
 
 
 class CallRule(NamedTuple):
-    """Continues when every condition of some line holds. It declares every Reaping."""
+    """Continues when the weighted counts come to more than `bar`."""
 
-    lines: tuple[Line, ...]
+    weights: dict[str, int]  # by the feature of each of TERMS; a missing one is not counted
+    bar: int
 
-    @classmethod
-    def parse(cls, lines: list[str]) -> Self:
-        """From lines such as `points <= 5 and turns >= 3`."""
-
-        def condition(text: str) -> Condition:
-            found = re.fullmatch(rf"({'|'.join(WORDS)}) *([<>])= *(\d+)", text.strip())
-            if found is None:
-                raise InputError(f"{text!r} is not a condition such as `points <= 5` on {', '.join(WORDS)}")
-            return Condition(found[1], found[2] == "<", int(found[3]))
-
-        return cls(tuple(tuple(map(condition, line.split(" and "))) for line in lines))
-
-    def written(self) -> list[str]:
-        """What `parse` reads."""
-        return [" and ".join(map(str, line)) for line in self.lines]
+    def tally(self, features: Columns) -> np.ndarray:
+        return counts(features) @ np.array([self.weights.get(term.feature, 0) for term in TERMS], float)
 
     def continues(self, features: Columns) -> np.ndarray:
-        found = np.zeros(len(features["points"]), bool)
-        for line in self.lines:
-            found |= np.all([condition.holds(features) for condition in line], axis=0)
-        return found & (np.asarray(features["reaping"]) == 0)
+        return (self.tally(features) > self.bar) & is_open(features)
 
     def in_words(self) -> list[str]:
         lines = []
-        for line in self.lines:
-            *first, last = (condition.in_words() for condition in line)
-            lines.append(f"Continue if {', '.join(first)}{', and ' if first else ''}{last}.")
-        return [*lines, "Otherwise stop."]
+        for line in LINES:
+            weighted = ((self.weights.get(term.feature, 0), term.words) for term in line)
+            if parts := [f"{'add' if n > 0 else 'take off'} {abs(n)} {words}" for n, words in weighted if n]:
+                lines.append("; ".join(parts).capitalize() + ".")
+        return [*lines, f"Continue if the total is above {self.bar} and you hold a card. Otherwise stop."]
 
 
 @cache
 def _shipped() -> dict[str, CallRule]:
-    return {table: CallRule.parse(lines) for table, lines in read_yaml(SHIPPED).items()}
+    return {
+        table: CallRule({name: int(weight) for name, weight in rule["weights"].items()}, int(rule["bar"]))
+        for table, rule in read_yaml(SHIPPED).items()
+    }
 
 
 def shipped_rule(game: Game) -> CallRule:

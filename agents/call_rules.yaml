@@ -1,15 +1,11 @@
-# What `calls=rule` plays, by game and table size: continue if any line holds, or else stop.
-# Each is a rule that `sunwise calls study` fitted and printed; docs/calls.md gives the commands.
+# What `calls=rule` plays, by game and table size: continue if the weighted counts pass the bar.
+# Each is one of the `fitted_rules` in a call study's summary.json; docs/calls.md gives the commands.
 dovolno-2:
-  - points <= 7 and useful >= 1 and rival_outs <= 0
-  - ready >= 1 and rival_outs <= 1 and rival_new_outs <= 0
-  - points <= 4 and helpers >= 3 and rival_need >= 2
+  weights: {prospects: 1, rival_prospects: -1, month_gain: 1, hand_gain: 8, safe_ready: 23, points: -3, rival_outs: -9, rival_new_outs: -13}
+  bar: 11
 dovolno-3:
-  - useful >= 1 and rival_need >= 2 and rival_new_outs <= 0
-  - points <= 4 and helpers >= 3 and rival_outs <= 0
-  - ready >= 1 and rival_outs <= 0
+  weights: {prospects: 1, rival_prospects: -1, month_gain: 1, hand_gain: 8, safe_ready: 23, points: -3, rival_outs: -9, rival_new_outs: -13}
+  bar: 11
 koikoi-2:
-  - points <= 4 and rival_outs <= 1 and rival_new_outs <= 0
-  - useful >= 1 and rival_need >= 2 and rival_outs <= 0
-  - ready >= 1 and rival_new_outs <= 0
-  - turns >= 2 and rival_need >= 3
+  weights: {prospects: 1, rival_prospects: -1, month_gain: 1, hand_gain: 8, safe_ready: 23, points: -3, rival_outs: -9, rival_new_outs: -13}
+  bar: 11

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sunwise.agents.base import Agent
+from sunwise.agents.search import SearchAgent
 from sunwise.agents.trained import TrainedAgent
 from sunwise.envs.streams import derive
 
@@ -61,6 +62,13 @@ def _parts(agent: Agent) -> Iterator[Agent]:
     for value in vars(agent).values():
         if isinstance(value, Agent):
             yield from _parts(value)
+
+
+def use_one_thread(agent: Agent) -> None:
+    """For an agent among workers that already have a core each."""
+    for part in _parts(agent):
+        if isinstance(part, SearchAgent):
+            part.threads = 1
 
 
 def stream_keys(agent: Agent) -> list[int]:

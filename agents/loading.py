@@ -14,7 +14,7 @@ from sunwise.agents.network import Network
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.strategies import strategy
 from sunwise.agents.trained import TrainedAgent, shipped_weights
-from sunwise.agents.user_bot import UserBot, import_bot
+from sunwise.agents.user_bot import UserBot, import_bot, made_bot
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import parse_assignments
 from sunwise.configs.schema import AnyCase, Real, Schema, Whole, fold
@@ -53,6 +53,8 @@ def load_agent(name: Any, env: Any, seed: int | None = None) -> Agent:
         name.check_game(game)
         return name
     if not isinstance(name, str | Path):
+        if isinstance(name, type):
+            return made_bot(name, name.__name__, game, seed, {})
         return UserBot(game, name, getattr(name, "name", type(name).__name__))
     base, settings = split_name(str(name))
     calls = [settings.pop(key) for key in list(settings) if fold(key) == "calls"]

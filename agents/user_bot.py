@@ -84,10 +84,6 @@ def _describe(error: Exception) -> str:
 
 
 def import_bot(name: str, game: Game, seed: int | None, settings: Mapping[str, Any]) -> UserBot:
-    """The attribute is a bot, or a class or function that makes one.
-
-    A maker is passed `game` and `seed` if it has such parameters, and the settings as keywords.
-    """
     module, _, attribute = name.partition(":")
     if str(Path.cwd()) not in sys.path:  # as `python -m` would have it, but shadowing nothing
         sys.path.append(str(Path.cwd()))
@@ -97,6 +93,14 @@ def import_bot(name: str, game: Game, seed: int | None, settings: Mapping[str, A
         raise InputError(f"cannot load the bot {name}: {error}") from error
     except Exception as error:
         raise InputError(f"cannot load the bot {name}: {_describe(error)}") from error
+    return made_bot(found, name, game, seed, settings)
+
+
+def made_bot(found: Any, name: str, game: Game, seed: int | None, settings: Mapping[str, Any]) -> UserBot:
+    """`found` is a bot, or a class or function that makes one.
+
+    A maker is passed `game` and `seed` if it has such parameters, and the settings as keywords.
+    """
     if inspect.isclass(found) or (callable(found) and not hasattr(found, "act")):
         try:
             wanted = inspect.signature(found).parameters

@@ -4,11 +4,14 @@ python benchmarks/intervals.py
 """
 
 import argparse
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sunwise.envs import make_game
+from sunwise.agents import load_agent
+from sunwise.envs import Game, View, Views, make_game
+from sunwise.envs.fishing.state import CONTINUE, REAPING
 from sunwise.envs.rewards import margins
 from sunwise.evaluation import tournament
 from sunwise.evaluation.statistics import proportion, ratio
@@ -20,9 +23,31 @@ FIRST_SEED = 10_000
 TABLES = [("dovolno", 2, 3), ("dovolno", 3, 3), ("prigorok", 4, 1), ("seasons", 2, 1)]
 
 
+class NoReaping:
+    """`greedy` but for one rare choice, so that nearly every replayed deal is a tie."""
+
+    def __init__(self) -> None:
+        self.greedy = load_agent("greedy", make_game("dovolno"))
+
+    def act(self, view: View) -> int:
+        return int(self.act_batch(view.batch)[0])
+
+    def act_batch(self, views: Views) -> np.ndarray:
+        return np.where(views.records["phase"] == REAPING, CONTINUE, self.greedy.act_batch(views))
+
+
 def share(hits: list[bool]) -> str:
     value, low, high = proportion(np.array(hits, float), np.ones(len(hits)))
     return f"{value:.1%} [{low:.1%}, {high:.1%}]"
+
+
+def coverage(game: Game, agents: list[Any], deals: int, seeds: range) -> str:
+    trials = pd.DataFrame(against_table(game, agents[0], agents[1], deals * game.players, s) for s in seeds)
+    truths = {"margin": trials["margin_per_round"].mean(), "win_rate": trials["win_rate"].mean()}
+    return " | ".join(
+        share(((trials[f"{stem}_low"] <= truth) & (truth <= trials[f"{stem}_high"])).tolist())
+        for stem, truth in truths.items()
+    )
 
 
 def narrowing(matches: pd.DataFrame, players: int, random: np.random.Generator) -> str:
@@ -46,19 +71,12 @@ def main() -> None:
     print("\n| Table | Margin covered | Win rate covered | Width with replay |\n|---|--:|--:|--:|")
     for name, players, rounds in TABLES:
         game = make_game(name, players=players, rounds=rounds)
-        trials = pd.DataFrame(
-            against_table(game, AGENTS[0], AGENTS[1], args.deals * players, seed) for seed in seeds
-        )
-        covered = [
-            share(((trials[f"{stem}_low"] <= truth) & (truth <= trials[f"{stem}_high"])).tolist())
-            for stem, truth in (
-                ("margin", trials["margin_per_round"].mean()),
-                ("win_rate", trials["win_rate"].mean()),
-            )
-        ]
+        covered = coverage(game, AGENTS, args.deals, seeds)
         kept = tournament(game, AGENTS, 5000 * players, FIRST_SEED, keep_matches=True).matches
         width = narrowing(kept, players, np.random.default_rng(FIRST_SEED))
-        print(f"| {name}, {players} players, rounds={rounds} | {' | '.join(covered)} | {width} |", flush=True)
+        print(f"| {name}, {players} players, rounds={rounds} | {covered} | {width} |", flush=True)
+    covered = coverage(make_game("dovolno", rounds=1), [NoReaping(), "greedy"], args.deals, seeds)
+    print(f"| dovolno, 2 players, rounds=1, `greedy` with and without Reaping | {covered} | |")
 
     game, precision = make_game("dovolno", rounds=3), 0.2
     sized = pd.DataFrame(

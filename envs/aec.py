@@ -72,6 +72,8 @@ class CardEnv(AECEnv):
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Starts a match: the seed's first, or with no seed its next. `options` can fix deals."""
+        if options is not None and not isinstance(options, Mapping):
+            raise InputError(f"options should be a mapping, not {type(options).__name__}")
         self._begin(seed, self.game.parse_setup(options or {}), ())
 
     def follow(self, deals: Sequence[Deal], seed: int | None = None) -> None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sunwise.configs.schema import whole_number
 from sunwise.envs import lanes
 from sunwise.envs.game import Game
 from sunwise.envs.verbs import TERMINATED
@@ -34,6 +35,8 @@ class Views:
         return len(self.records)
 
     def __getitem__(self, index: int) -> "View":
+        if isinstance(index, slice):
+            raise TypeError("index views with one number, or choose several with take(indices)")
         index = range(len(self))[index]
         return self.game.view_class(self.take([index]))
 
@@ -118,7 +121,7 @@ class View:
         return self.batch.observation(encoder)[0]
 
     def action_name(self, action: int) -> str:
-        return self.game.action_name(action)
+        return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
 
     def __eq__(self, other: object) -> bool:
         return (

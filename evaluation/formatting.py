@@ -56,6 +56,7 @@ def standings(results: Results) -> TextTable:
         [[row["agent"], f"{row['matches']:,}", percent(row, "win_rate"), margin(row)] for row in rows],
     )
     if results.table["truncated"].any():
+        table = table._replace(note=f"{table.note} A truncated match counts as won by nobody.")
         table.header.append("truncated")
         for cells, row in zip(table.rows, rows, strict=True):
             cells.append(f"{row['truncated']:,}")

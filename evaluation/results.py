@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.metadata import version
 from itertools import combinations, permutations
 from typing import Any
 
@@ -13,7 +14,7 @@ import pandas as pd
 
 from sunwise.envs import Game
 from sunwise.evaluation.matches import Played
-from sunwise.evaluation.statistics import Estimate, proportion, ratio, ratio_difference
+from sunwise.evaluation.statistics import Estimate, proportion, ratio, ratio_difference, unseen_variance
 from sunwise.evaluation.tally import Tally
 
 FORMAT = 1
@@ -24,18 +25,35 @@ def _columns(name: str, estimate: Estimate, stem: str | None = None) -> dict[str
     return {name: estimate.value, f"{stem}_low": estimate.low, f"{stem}_high": estimate.high}
 
 
-def _margin(totals: np.ndarray, rounds: np.ndarray) -> dict[str, float]:
-    return _columns("margin_per_round", ratio(totals, rounds), "margin")
+def _margin(totals: np.ndarray, rounds: np.ndarray, unseen: float = 0.0) -> dict[str, float]:
+    return _columns("margin_per_round", ratio(totals, rounds, unseen), "margin")
 
 
-def standing(tally: Tally, agent: int) -> dict[str, Any]:
-    """One agent's row of `Results.table`."""
+def _typical_change(tally: Tally, agent: int) -> float:
+    """By how much two unrelated matches of this agent differ in margin."""
+    return max((2 * tally.margin_squares[:, agent].sum() / max(tally.matches[:, agent].sum(), 1)) ** 0.5, 1)
+
+
+def _unseen(tally: Tally, agent: int, mirror: bool) -> tuple[float, float]:
+    """The `unseen_variance` of an agent's win rate and of its margin."""
+    if mirror:
+        return 0.0, 0.0
+    matches, seats = tally.matches[:, agent], tally.wins_by_place.shape[1]
+    return (
+        unseen_variance(~np.isclose(tally.wins[:, agent] * seats, matches), 1, matches),
+        unseen_variance(tally.margin[:, agent] != 0, _typical_change(tally, agent), tally.rounds[:, agent]),
+    )
+
+
+def standing(tally: Tally, agent: int, mirror: bool = False) -> dict[str, Any]:
+    """One agent's row of `Results.table`. In a `mirror` one agent fills every seat, so a tie is no luck."""
     wins, matches, margin = tally.wins[:, agent], tally.matches[:, agent], tally.margin[:, agent]
-    mirror = not margin.any() and not tally.truncated[:, agent].any()  # the rotations cancel exactly
+    exact = mirror and not margin.any() and not tally.truncated[:, agent].any()
+    for_wins, for_margin = _unseen(tally, agent, mirror)
     return (
         {"matches": int(matches.sum())}
-        | _columns("win_rate", (ratio if mirror else proportion)(wins, matches))
-        | _margin(margin, tally.rounds[:, agent])
+        | _columns("win_rate", (ratio if exact else proportion)(wins, matches, for_wins))
+        | _margin(margin, tally.rounds[:, agent], for_margin)
         | {"truncated": int(tally.truncated[:, agent].sum())}
     )
 
@@ -69,11 +87,15 @@ class Results:
     lineups: int
     tally: Tally = field(repr=False)
     rows: list[pd.DataFrame] | None = field(default=None, repr=False)
+    mirror: bool = False  # whether all the agents are one
+    weights: list[str | None] | None = None  # a digest for each agent that plays by a network
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each agent, in the order named. A truncated match is won by nobody."""
-        return pd.DataFrame({"agent": name} | standing(self.tally, a) for a, name in enumerate(self.agents))
+        return pd.DataFrame(
+            {"agent": name} | standing(self.tally, a, self.mirror) for a, name in enumerate(self.agents)
+        )
 
     @cached_property
     def ratings(self) -> pd.DataFrame:
@@ -85,23 +107,40 @@ class Results:
 
     @cached_property
     def differences(self) -> pd.DataFrame:
-        """For each pair, the first one's margin a round less the other's, and whether that is only noise."""
+        """For each pair, the first one's margin a round less the other's, and likewise their win rates."""
         t, rows = self.tally, []
         for a, b in combinations(range(len(self.agents)), 2):
-            gap = ratio_difference((t.margin[:, a], t.rounds[:, a]), (t.margin[:, b], t.rounds[:, b]))
-            pair = {"agent": self.agents[a], "rival": self.agents[b]}
-            rows.append(pair | _columns("difference", gap) | {"within_noise": not gap.excludes_zero})
+            gap = self._difference(t.margin, t.rounds, a, b, _typical_change(t, a))
+            wins = self._difference(t.wins, t.matches, a, b, 1)
+            rows.append(
+                {"agent": self.agents[a], "rival": self.agents[b]}
+                | _columns("difference", gap)
+                | {"within_noise": not gap.excludes_zero}
+                | _columns("win_difference", wins)
+                | {"wins_within_noise": not wins.excludes_zero}
+            )
         return pd.DataFrame(rows)
+
+    def _difference(self, totals: np.ndarray, counts: np.ndarray, a: int, b: int, size: float) -> Estimate:
+        """A match that goes otherwise gives one agent `size` and may take as much from the other."""
+        unseen = self._unseen(~np.isclose(totals[:, a], totals[:, b]), 2 * size, counts[:, a])
+        return ratio_difference((totals[:, a], counts[:, a]), (totals[:, b], counts[:, b]), unseen)
+
+    def _unseen(self, differs: np.ndarray, size: float, counts: np.ndarray) -> float:
+        return 0.0 if self.mirror else unseen_variance(differs, size, counts)
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
         """For each agent and rival at one table: how often it finished above, and its lead a round."""
         t, rows = self.tally, []
         for a, b in permutations(range(len(self.agents)), 2):
-            lead = ratio(t.lead[:, a, b], t.met_rounds[:, a, b])
+            leads, rounds, above, met = (
+                each[:, a, b] for each in (t.lead, t.met_rounds, t.above, t.meetings)
+            )
+            lead = ratio(leads, rounds, self._unseen(leads != 0, _typical_change(t, a), rounds))
             rows.append(
                 {"agent": self.agents[a], "rival": self.agents[b]}
-                | _columns("above", proportion(t.above[:, a, b], t.meetings[:, a, b]))
+                | _columns("above", proportion(above, met, self._unseen(2 * above != met, 1, met)))
                 | _columns("margin_per_round", lead, "margin")
                 | {"within_noise": not lead.excludes_zero}
             )
@@ -148,22 +187,19 @@ class Results:
     @property
     def heading(self) -> str:
         each = f" for each of {self.lineups} line-ups" if self.lineups > 1 else ""
+        changed = self.game.options.model_dump(mode="json", exclude_defaults=True, exclude={"players"})
+        rules = "".join(
+            f"{key}={str(value).lower() if isinstance(value, bool) else value}, "
+            for key, value in changed.items()
+        )
         return (
-            f"{self.game.title}, {self.game.players} players, "
+            f"{self.game.title}, {self.game.players} players, {rules}"
             f"{self.matches_per_lineup:,} matches{each}, seed {self.seed}"
         )
 
     def verdicts(self) -> list[str]:
-        """Each difference in words."""
-        lines = []
-        for row in self.differences.to_dict("records"):
-            first, second = row["agent"], row["rival"]
-            if row["within_noise"]:
-                lines.append(f"The difference between {first} and {second} is within noise.")
-            else:
-                ahead, behind = (first, second) if row["difference"] > 0 else (second, first)
-                lines.append(f"{ahead} is ahead of {behind}.")
-        return lines
+        """Each difference in words. Points and matches won need not agree."""
+        return [_verdict(row) for row in self.differences.to_dict("records")]
 
     def summary(self) -> dict[str, Any]:
         """Everything but the single matches, ready for JSON. An end that cannot be given is None."""
@@ -171,8 +207,11 @@ class Results:
         standings = json_records(self.table.join(self.ratings.drop(columns="agent")))
         for row in standings:  # the other sections name an agent by its label, which tells repeats apart
             row["label"], row["agent"] = row["agent"], re.sub(r" #\d+$", "", row["agent"])
+        for row, digest in zip(standings, self.weights or [], strict=False):
+            row["weights"] = digest
         return {
             "format": FORMAT,
+            "sunwise": version("sunwise"),
             "game": self.game.name,
             "environment": f"sunwise/{self.game.name}-v{self.game.version}",
             "rules": self.game.options.model_dump(mode="json"),
@@ -183,6 +222,21 @@ class Results:
             "results": standings,
             **{name: json_records(getattr(self, name)) for name in sections},
         }
+
+
+def _verdict(row: dict[Any, Any]) -> str:
+    measures = [
+        ("points", 0 if row["within_noise"] else row["difference"]),
+        ("matches won", 0 if row["wins_within_noise"] else row["win_difference"]),
+    ]
+    (measure, lead), (other, other_lead) = measures if measures[0][1] else measures[::-1]
+    if not lead:
+        return f"The difference between {row['agent']} and {row['rival']} is within noise."
+    ahead, behind = (row["agent"], row["rival"]) if lead > 0 else (row["rival"], row["agent"])
+    if not other_lead:
+        return f"{ahead} is ahead of {behind} on {measure}; on {other} the difference is within noise."
+    rest = " and" if lead * other_lead > 0 else ", but behind"
+    return f"{ahead} is ahead of {behind} on {measure}{rest} on {other}."
 
 
 def json_records(frame: pd.DataFrame) -> list[dict[str, Any]]:

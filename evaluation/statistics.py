@@ -6,6 +6,8 @@ import numpy as np
 from scipy.special import chdtri, stdtrit
 
 LEVEL = 0.95
+ENOUGH = 30  # groups that must differ before their spread alone is trusted
+_IMAGINED = 4  # about z², as in Wilson's interval
 
 
 class Estimate(NamedTuple):
@@ -40,14 +42,24 @@ def _quantile(groups: int) -> float:
     return float(stdtrit(groups - 1, (1 + LEVEL) / 2)) if groups > 1 else np.nan
 
 
-def _around(value: float, errors: np.ndarray) -> Estimate:
-    half = _quantile(len(errors)) * _variance(errors) ** 0.5
+def _around(value: float, errors: np.ndarray, unseen: float) -> Estimate:
+    half = _quantile(len(errors)) * (_variance(errors) + unseen) ** 0.5
     return Estimate(value, value - half, value + half)
 
 
-def ratio(totals: np.ndarray, counts: np.ndarray) -> Estimate:
-    """Σ totals / Σ counts, with Student's interval by the delta method."""
-    return _around(*_linearised(totals, counts))
+def unseen_variance(differs: np.ndarray, size: float, counts: np.ndarray) -> float:
+    """What to add to the variance of a ratio when few groups differ from an exact tie.
+
+    Agents that seldom choose differently tie on most replayed deals, and the few others understate the
+    spread. So a few more are imagined, which differ by `size`. They fade out as real ones come.
+    """
+    imagined = _IMAGINED * (1 - differs.mean()) * max(1 - differs.sum() / ENOUGH, 0)
+    return float(imagined * (size / counts.sum()) ** 2) if counts.sum() else 0.0
+
+
+def ratio(totals: np.ndarray, counts: np.ndarray, unseen: float = 0.0) -> Estimate:
+    """Σ totals / Σ counts, with Student's interval by the delta method. `unseen` is more variance."""
+    return _around(*_linearised(totals, counts), unseen)
 
 
 def mean(values: np.ndarray) -> Estimate:
@@ -62,21 +74,23 @@ def row_means(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return centres, centres - half, centres + half
 
 
-def ratio_difference(first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray]) -> Estimate:
+def ratio_difference(
+    first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray], unseen: float = 0.0
+) -> Estimate:
     """One `ratio` minus another that was measured on the same groups."""
     (a, a_errors), (b, b_errors) = _linearised(*first), _linearised(*second)
-    return _around(a - b, a_errors - b_errors)
+    return _around(a - b, a_errors - b_errors, unseen)
 
 
-def proportion(successes: np.ndarray, trials: np.ndarray) -> Estimate:
+def proportion(successes: np.ndarray, trials: np.ndarray, unseen: float = 0.0) -> Estimate:
     """A rate with Wilson's interval, at the sample size that the spread between groups is worth."""
     value, errors = _linearised(successes, trials)
-    groups, variance = len(errors), _variance(errors)
+    groups, variance = len(errors), _variance(errors) + unseen
     if np.isnan(variance):
         return Estimate(value, np.nan, np.nan)
-    if variance < 1e-20:  # every group agreed: allow for the share of groups that could yet differ
-        unseen = 1 - ((1 - LEVEL) / 2) ** (1 / groups)
-        return Estimate(value, value * (1 - unseen), value + (1 - value) * unseen)
+    if variance < 1e-20 or value in (0, 1):  # every group agreed: allow for the share that could yet differ
+        rest = 1 - ((1 - LEVEL) / 2) ** (1 / groups)
+        return Estimate(value, value * (1 - rest), value + (1 - value) * rest)
     spread = _quantile(groups) ** 2 * variance / (value * (1 - value))  # z² / n
     centre = (value + spread / 2) / (1 + spread)
     half = np.sqrt(spread * value * (1 - value) + spread**2 / 4) / (1 + spread)

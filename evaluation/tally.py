@@ -5,7 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from sunwise.envs.jit import kernel
 from sunwise.envs.rewards import margins
+from sunwise.envs.verbs import Array
 from sunwise.evaluation.matches import Played
 
 MAX_GROUPS = 2048
@@ -21,6 +23,7 @@ class Tally:
         self.groups = groups = min(deals, MAX_GROUPS)
         # By agent, over the matches that count for it.
         self.matches, self.wins, self.margin, self.rounds, self.truncated = np.zeros((5, groups, agents))
+        self.margin_squares = np.zeros((groups, agents))
         self.made = np.zeros((groups, agents, lines))
         # By agent and rival, over each pair of their seats.
         self.meetings, self.above, self.lead, self.met_rounds = np.zeros((4, groups, agents, agents))
@@ -41,31 +44,47 @@ class Tally:
 
     def add(self, played: Played) -> None:
         group, seats = played.deal % self.groups, played.scores.shape[1]
-        margin = margins(played.scores)
+        margin, agents = margins(played.scores), self.matches.shape[1]
 
         match, seat = np.nonzero(played.counted)
-        at = group[match], played.agent[match, seat]
-        np.add.at(self.matches, at, 1.0)
-        np.add.at(self.wins, at, played.shares[match, seat])
-        np.add.at(self.margin, at, margin[match, seat])
-        np.add.at(self.rounds, at, played.rounds[match].astype(float))
-        np.add.at(self.truncated, at, played.truncated[match].astype(float))
-        np.add.at(self.made, at, played.made[match, seat].astype(float))
+        at, rounds = group[match] * agents + played.agent[match, seat], played.rounds[match]
+        _add(self.matches, at, np.ones(len(at)))
+        _add(self.wins, at, played.shares[match, seat])
+        _add(self.margin, at, margin[match, seat])
+        _add(self.margin_squares, at, margin[match, seat] ** 2)
+        _add(self.rounds, at, rounds)
+        _add(self.truncated, at, played.truncated[match])
+        _add(self.made, at, played.made[match, seat])
+        self.margin[:] = np.rint(self.margin * (seats - 1)) / (seats - 1)  # so that rotations cancel exactly
 
         for steps in range(1, seats):
             rival = (seat + steps) % seats
-            pair = *at, played.agent[match, rival]
-            lead = (played.scores[match, seat] - played.scores[match, rival]).astype(float)
+            pair = at * agents + played.agent[match, rival]
+            lead = played.scores[match, seat] - played.scores[match, rival]
             won = np.sign(played.shares[match, seat] - played.shares[match, rival])
             order = np.where(played.truncated[match], 0, np.where(won != 0, won, np.sign(lead)))
-            np.add.at(self.meetings, pair, 1.0)
-            np.add.at(self.above, pair, (order + 1) / 2)
-            np.add.at(self.lead, pair, lead)
-            np.add.at(self.met_rounds, pair, played.rounds[match].astype(float))
+            _add(self.meetings, pair, np.ones(len(at)))
+            _add(self.above, pair, (order + 1) / 2)
+            _add(self.lead, pair, lead)
+            _add(self.met_rounds, pair, rounds)
 
         by_place = (played.first_starter[:, None] + np.arange(seats)) % seats
-        np.add.at(self.all_matches, group, 1.0)
-        np.add.at(self.all_rounds, group, played.rounds.astype(float))
-        np.add.at(self.wins_by_place, group, np.take_along_axis(played.shares, by_place, axis=1))
-        np.add.at(self.margin_by_place, group, np.take_along_axis(margin, by_place, axis=1))
-        np.add.at(self.margin_by_turn, group, played.margin_by_turn)
+        _add(self.all_matches, group, np.ones(len(group)))
+        _add(self.all_rounds, group, played.rounds)
+        _add(self.wins_by_place, group, np.take_along_axis(played.shares, by_place, axis=1))
+        _add(self.margin_by_place, group, np.take_along_axis(margin, by_place, axis=1))
+        _add(self.margin_by_turn, group, played.margin_by_turn)
+
+
+def _add(sums: np.ndarray, at: np.ndarray, values: np.ndarray) -> None:
+    """`np.add.at` for flat indices, several times as fast. A value is a number or a row."""
+    width = values.shape[1] if values.ndim == 2 else 1
+    rows = np.ascontiguousarray(values, float).reshape(-1, width)
+    _add_rows(sums.reshape(-1, width), at, rows)
+
+
+@kernel
+def _add_rows(sums: Array, at: Array, rows: Array) -> None:
+    for i in range(len(at)):
+        for j in range(rows.shape[1]):
+            sums[at[i], j] += rows[i, j]

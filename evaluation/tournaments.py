@@ -1,5 +1,6 @@
 """Runs a tournament: chunks of deals on a runner's workers, tallied in a fixed order."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from sunwise.agents import Agent, load_agent
+from sunwise.agents.copies import use_one_thread, weights_id
 from sunwise.agents.user_bot import BotError
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
@@ -23,13 +25,15 @@ from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.ledger import Ledger
 from sunwise.evaluation.matches import Chunk, Lineup, Played, lineups, play_chunk
 from sunwise.evaluation.results import Results, match_rows, standing
-from sunwise.evaluation.statistics import groups_needed, ratio
+from sunwise.evaluation.statistics import Estimate, groups_needed
 from sunwise.evaluation.tally import Tally
 
 DEFAULT_MATCHES = 2000
 MAX_AGENTS = 32
 MAX_MATCHES = 10**10
 PILOT_DEALS = 200
+
+log = logging.getLogger(__name__)
 
 # Told the stage ("pilot" or "matches"), the matches played and the matches due.
 Progress = Callable[[str, int, int], None]
@@ -81,13 +85,17 @@ def tournament(
     matches = whole_number("matches", DEFAULT_MATCHES if matches is None else matches, 1, MAX_MATCHES)
     seed = whole_number("seed", seed, 0)
     players = _load(game, agents, seed)
+    if workers is not None:
+        for agent, player in zip(agents, players, strict=True):
+            if isinstance(agent, str):
+                use_one_thread(player)
     names = _distinct([player.name for player in players])
 
     if resume and out is None:
         raise InputError("only a tournament with a folder can resume; name it with --out")
     if resume and keep_matches:
         raise InputError("a resumed tournament cannot keep its matches in memory; read its matches.csv")
-    folder, records = (None if path is None else Path(path).expanduser() for path in (out, records))
+    folder, records = (None if path is None else Path(os.path.expanduser(path)) for path in (out, records))  # noqa: PTH111
     report = progress or (lambda *_: None)
     # Whoever passes a bot as an object may well look into it afterwards.
     objects = [
@@ -106,12 +114,12 @@ def tournament(
         "precision": precision,
         "records": records and folder and os.path.relpath(records, folder),
     }
-    ledger = Ledger(folder, records)
+    ledger, mirror = Ledger(folder, records), _are_one(agents)
     with Runner(workers if copied else 1, ray) as runner, ledger.opened(plan, resume):
         # The pilot has deals of its own and is thrown away, so that sizing the run cannot bias it.
         if precision:
             deals = ledger.deals or _deals_for(
-                precision, contest.run(runner, "pilot", PILOT_DEALS, report), game
+                precision, contest.run(runner, "pilot", PILOT_DEALS, report), game, mirror
             )
         ledger.start(deals, tally := contest.tally(deals))
         results = Results(
@@ -122,6 +130,8 @@ def tournament(
             len(contest.tables),
             tally,
             rows if keep_matches else None,
+            mirror,
+            [weights_id(player) for player in players],
         )
         done, total = int(tally.all_matches.sum()), deals * game.players * len(contest.tables)
         begun_at = ledger.chunks
@@ -143,6 +153,8 @@ def tournament(
             from sunwise.evaluation.report import write_report  # plotting is slow to import
 
             write_report(folder, results)
+    if precision and (reached := _widest(tally, mirror).half_width) > precision:
+        log.warning("the pilot understated the spread: the half-width is %.3g, not %g", reached, precision)
     return results
 
 
@@ -225,9 +237,20 @@ def _distinct(names: list[str]) -> list[str]:
     return labels
 
 
-def _deals_for(precision: float, pilot: Tally, game: Game) -> int:
-    estimates = [ratio(pilot.margin[:, a], pilot.rounds[:, a]) for a in range(pilot.margin.shape[1])]
-    widest = max(estimates, key=lambda estimate: estimate.half_width)
+def _are_one(agents: Sequence[Any]) -> bool:
+    return all(
+        agent is agents[0] or (isinstance(agent, str | Path) and agent == agents[0]) for agent in agents
+    )
+
+
+def _widest(tally: Tally, mirror: bool) -> Estimate:
+    rows = (standing(tally, agent, mirror) for agent in range(tally.margin.shape[1]))
+    margins = (Estimate(row["margin_per_round"], row["margin_low"], row["margin_high"]) for row in rows)
+    return max(margins, key=lambda estimate: estimate.half_width)
+
+
+def _deals_for(precision: float, pilot: Tally, game: Game, mirror: bool) -> int:
+    widest = _widest(pilot, mirror)
     if not widest.half_width <= precision * (MAX_MATCHES / game.players / PILOT_DEALS) ** 0.5:
         raise InputError(f"a precision of {precision} would take over {MAX_MATCHES:,} matches")
     return max(groups_needed(widest, pilot.groups, precision), PILOT_DEALS // 2)
@@ -239,4 +262,5 @@ def against_table(game: Game, agent: Any, rival: Any, matches: int, seed: int) -
     contest = _Contest(game, players, [player.name for player in players], lineups(2, game.players)[:1], seed)
     # Training asks often and for few matches, which would not repay starting processes for a user's bot.
     with Runner(None if all(player.threadsafe for player in players) else 1) as runner:
-        return standing(contest.run(runner, "matches", -(-matches // game.players), lambda *_: None), 0)
+        tally = contest.run(runner, "matches", -(-matches // game.players), lambda *_: None)
+    return standing(tally, 0, _are_one([agent, rival]))

@@ -4,7 +4,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sunwise.evaluation.statistics import groups_needed, mean, proportion, ratio, ratio_difference
+from sunwise.evaluation.statistics import (
+    groups_needed,
+    mean,
+    proportion,
+    ratio,
+    ratio_difference,
+    unseen_variance,
+)
 
 
 def coverage(estimate, truth):
@@ -27,6 +34,15 @@ def test_proportions_cover_when_matches_in_a_group_go_together(rate):
         return proportion(wins.astype(float), np.full(80, 4.0))
 
     assert coverage(estimate, rate) == pytest.approx(0.95, abs=0.02)
+
+
+@pytest.mark.parametrize("chance", [0.003, 0.01, 0.03, 0.1, 0.3])
+def test_ratios_cover_when_few_groups_differ(chance):
+    def estimate(random):
+        totals, ones = random.binomial(1, chance, 100) * random.exponential(5, 100), np.ones(100)
+        return ratio(totals, ones, unseen_variance(totals != 0, 7, ones))
+
+    assert coverage(estimate, 5 * chance) > 0.92
 
 
 def test_a_clean_sweep_still_has_an_interval():

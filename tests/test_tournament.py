@@ -11,6 +11,8 @@ from bots import Lowest
 from playing import every_game, every_table, margin_of
 from sunwise.envs import make_game
 from sunwise.evaluation import tournament
+from sunwise.evaluation.results import Results
+from sunwise.evaluation.tally import Tally
 from sunwise.evaluation.tournaments import against_table
 
 
@@ -22,10 +24,42 @@ def seated(matches, players):
 def test_a_mirror_match_cancels_exactly(game, players):
     results = tournament(game, ["greedy", "greedy"], 3 * players, players=players, rounds=2)
     assert results.table["agent"].tolist() == ["greedy", "greedy #2"]
-    assert results.table["margin_per_round"].tolist() == pytest.approx([0, 0])
+    assert results.table["margin_per_round"].tolist() == [0, 0]
+    assert results.table["margin_low"].tolist() == results.table["margin_high"].tolist() == [0, 0]
     assert results.table["win_rate"].tolist() == pytest.approx([1 / players] * 2)
     assert [row["agent"] for row in results.summary()["results"]] == ["greedy", "greedy"]
     assert results.verdicts() == ["The difference between greedy and greedy #2 is within noise."]
+
+
+def test_a_tie_between_different_agents_is_not_taken_for_certain():
+    results = tournament("dovolno", ["greedy", "greedy,calls=threshold-1"], 40, rounds=1)
+    row, pair = results.table.iloc[0], results.head_to_head.iloc[0]
+    assert row["margin_low"] < row["margin_per_round"] == 0 < row["margin_high"]
+    assert row["win_rate_low"] < 0.5 < row["win_rate_high"]
+    assert pair["margin_low"] < 0 < pair["margin_high"]
+    assert results.differences["difference_high"][0] == pytest.approx(2 * row["margin_high"])
+
+
+@pytest.mark.parametrize(
+    ("points", "wins", "verdict"),
+    [
+        (1, 1, "a is ahead of b on points and on matches won."),
+        (-1, 1, "b is ahead of a on points, but behind on matches won."),
+        (1, 0, "a is ahead of b on points; on matches won the difference is within noise."),
+        (0, -1, "b is ahead of a on matches won; on points the difference is within noise."),
+    ],
+)
+def test_a_verdict_names_its_measure(points, wins, verdict):
+    tally = Tally(100, 2, 2, 0)
+    tally.matches[:] = tally.rounds[:] = 2
+    tally.margin[:], tally.wins[:] = [points, -points], [1 + wins, 1 - wins]
+    assert Results(make_game("dovolno"), ["a", "b"], 0, 200, 1, tally).verdicts() == [verdict]
+
+
+def test_results_say_what_they_were_measured_with():
+    results = tournament("dovolno", ["ppo", Lowest], 4, rounds=1, doubling=True)
+    assert "rounds=1" in results.heading and "doubling=true" in results.heading
+    assert [bool(row["weights"]) for row in results.summary()["results"]] == [True, False]
 
 
 def test_shuffles_do_not_depend_on_the_agents():

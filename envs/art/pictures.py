@@ -73,8 +73,9 @@ def _fishing(canvas: _Canvas, board: Board, titles: list[str]) -> None:
         canvas.row(_hand(seat), MARGIN, y + 28, 480, 58)
         made = [name for name, row in zip(game.lines, seat["progress"], strict=False) if row["points"]]
         canvas.text(shorten(", ".join([f"captures: {seat['points']}", *made]), 58), 520, y + 8, 13)
-        by_worth = sorted(seat["captures"], key=lambda card: -game.rules["worths"][0, card])
-        canvas.row(by_worth, 520, y + 34, WIDTH - 520 - MARGIN, 52)
+        ranks = game.deck.card_ranks()
+        by_kind = sorted(seat["captures"], key=lambda card: -ranks[card])
+        canvas.row(by_kind, 520, y + 34, WIDTH - 520 - MARGIN, 52)
 
 
 def _melds(canvas: _Canvas, melds: list[Board], y: int) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.envs.bits import lowest, size, without_lowest
+from sunwise.envs.bits import bit, lowest, size, without_lowest
 from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.knowledge import unseen_cards
 from sunwise.envs.fishing.outlook import captured_cards, missing, threat, wanted_cards
@@ -26,11 +26,16 @@ COUNTED = (
     "useful",  # cards in its hand that would do so by themselves, once captured
     "ready",  # cards in its hand that would add points by capturing from the table as it lies
     "helpers",  # cards not yet captured, wherever they are, that would do so by themselves
+    "safe_ready",  # of `ready`, those of months that every rival has left on the table, or cannot hold
+    "prospects",  # the sum, over uncaptured cards, of the points that each would add by itself
+    "hand_gain",  # the points that its hand would add, with the table cards of those months
+    "month_gain",  # the points that all uncaptured cards of those months would add
     "rival_need",  # `need` for the nearest rival who still has a turn
     "rival_outs",  # unseen cards with which a rival would add points from the table as it lies
     "rival_new_outs",  # those of months that did not lie there at the rival's last turn
     "rival_points",  # the most that a rival's captures are worth now
     "rival_threat",  # the most that they would be worth after one of the outs; 0 with no outs
+    "rival_prospects",  # the highest `prospects` of a rival, without the cards in the caller's hand
 )
 FEATURES = ("points", "reaping", *COUNTED)
 
@@ -94,6 +99,23 @@ def _nearest(view: Record, rules: Record, seat: int) -> tuple[int, int]:
 
 
 @kernel
+def _added(view: Record, rules: Record, seat: int, taken: int) -> int:
+    """The points that capturing these cards would add."""
+    hand, cards = view.hands[seat], view.captures[seat]
+    before, _ = score_seat(rules, hand, cards, view.trump)
+    return score_seat(rules, hand & ~taken, cards | taken, view.trump)[0] - before
+
+
+@kernel
+def _prospects(view: Record, rules: Record, seat: int, cards: int) -> int:
+    found = 0
+    while cards:
+        found += max(_added(view, rules, seat, bit(lowest(cards))), 0)
+        cards = without_lowest(cards)
+    return found
+
+
+@kernel
 def _count_each(views: Array, all_rules: Array, out: Array) -> None:
     rules = all_rules[0]
     for i in range(len(views)):
@@ -102,20 +124,29 @@ def _count_each(views: Array, all_rules: Array, out: Array) -> None:
         hand, cards, unseen = view.hands[me], view.captures[me], unseen_cards(view, rules, me)
         own, _ = score_seat(rules, hand, cards, trump)
         need, enough = _nearest(view, rules, me)
-        _, ready = threat(rules, in_force(rules, hand, cards), cards, trump, table, hand)
-        rival_need, rival_outs, new_outs, rival_points, rival_threat = FAR, 0, 0, 0, 0
+        in_play = in_force(rules, hand, cards)
+        rival_need, rival_outs, new_outs, rival_points, rival_threat, rival_prospects = FAR, 0, 0, 0, 0, 0
+        unwanted = months_of(table)
         for seat in range(rules.players):
             if seat != me and view.hand_sizes[seat]:
+                left = months_of(table & view.faced[seat])
+                unwanted &= left
                 taken = view.captures[seat]
                 held, _ = score_seat(rules, view.hands[seat], taken, trump)
                 among = in_force(rules, view.hands[seat], taken)
                 most, outs = threat(rules, among, taken, trump, table, unseen)
-                _, new = threat(
-                    rules, among, taken, trump, table, unseen & ~months_of(table & view.faced[seat])
-                )
+                _, new = threat(rules, among, taken, trump, table, unseen & ~left)
                 rival_need = min(rival_need, _nearest(view, rules, seat)[0])
                 rival_outs, new_outs = max(rival_outs, outs), max(new_outs, new)
                 rival_points = max(rival_points, held)
                 rival_threat = max(rival_threat, held + most if outs else 0)
+                rival_prospects = max(rival_prospects, _prospects(view, rules, seat, table | unseen))
+        _, ready = threat(rules, in_play, cards, trump, table, hand)
+        _, safe_ready = threat(rules, in_play, cards, trump, table, hand & (unwanted | ~months_of(unseen)))
+        live = hand | table | unseen
+        prospects = _prospects(view, rules, me, live)
+        hand_gain = _added(view, rules, me, (hand | table) & months_of(hand))
+        month_gain = _added(view, rules, me, live & months_of(hand))
         at = put_all(out[i], 0, (own, size(hand), need, size(hand & enough), ready, size(enough)))
-        put_all(out[i], at, (rival_need, rival_outs, new_outs, rival_points, rival_threat))
+        at = put_all(out[i], at, (safe_ready, prospects, hand_gain, month_gain))
+        put_all(out[i], at, (rival_need, rival_outs, new_outs, rival_points, rival_threat, rival_prospects))

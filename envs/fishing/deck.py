@@ -111,6 +111,11 @@ class Deck(Schema):
             raise InputError(unknown("card", name, [n for card in self.cards for n in (card.name, card.ru)]))
         return self._ids[fold(name)]
 
+    def card_ranks(self) -> list[int]:
+        """For laying out captures by kind: as `card_worths`, but the Rain Man lies with the lights."""
+        ranks = {**self.worths, "rain": self.worths.get("light", 0)}
+        return [max(map(ranks.__getitem__, card.kinds), default=1) for card in self.cards]
+
     def card_worths(self) -> list[int]:
         return [max(map(self.worths.__getitem__, card.kinds), default=1) for card in self.cards]
 
@@ -172,7 +177,7 @@ class ColoursDeck(Deck):
 
 class HanafudaDeck(Deck):
     shipped: ClassVar = DECKS / "hanafuda.yaml"
-    worths: ClassVar = {"light": 20, "rain": 20, "animal": 10, "ribbon": 5, "plain": 1}
+    worths: ClassVar = {"light": 20, "rain": 10, "animal": 10, "ribbon": 5, "plain": 1}
     barred: ClassVar = {"koikoi": ("trump", "spoiled_by_snow")}
 
     koikoi: KoiKoiScoring

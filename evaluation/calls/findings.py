@@ -136,9 +136,11 @@ def policies(study: Study, name: str = MAIN) -> Finding:
 
 def rule(study: Study, name: str = MAIN) -> Finding:
     fitted = study.rules[name]
-    lines = zip(fitted.in_words(), [*fitted.written(), ""], strict=True)
-    cells = {words: {"as written in call_rules.yaml": written} for words, written in lines}
-    note = f"Fitted on {study.fitting[name].rounds.sum():,} rounds."
+    cells = {str(number): {"rule": words} for number, words in enumerate(fitted.in_words(), 1)}
+    note = (
+        f"Fitted on {study.fitting[name].rounds.sum():,} rounds. An out is an unseen card with which a rival "
+        "would score from the table. It is fresh unless the rival has already left its month lying there."
+    )
     return Finding("The rule fitted here" + ("" if name == MAIN else f", {name}"), note, "line", cells)
 
 
@@ -217,6 +219,6 @@ def summary(study: Study) -> dict[str, Any]:
         "agent": agents[0].name,
         "seed": study.seed,
         "calls": len(study.calls[MAIN]),
-        "fitted_rules": {name: fitted.written() for name, fitted in study.rules.items()},
+        "fitted_rules": {name: fitted._asdict() for name, fitted in study.rules.items()},
         "findings": {key: plain(finding.cells) for key, finding in findings(study).items()},
     }

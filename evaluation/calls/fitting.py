@@ -1,77 +1,55 @@
 """Fits a short rule for the call to trials."""
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
 
-from sunwise.agents.call_rule import CallRule, Condition, Line
-from sunwise.envs.bits import lowest, without_lowest
-from sunwise.envs.jit import kernel
-from sunwise.envs.verbs import Array
+from sunwise.agents.call_rule import TERMS, CallRule, counts, is_open
 from sunwise.evaluation.calls.sampling import Trials
 
-LINES = 4  # reasons to continue; "otherwise stop" is the fifth line
-PASSES = 3
-PRICE = 0.002  # the points a round that a condition must earn, or it is not worth remembering
-
-# Each in the direction that favours continuing.
-CONDITIONS = (
-    *(Condition("points", True, limit) for limit in (1, 2, 3, 4, 5, 6, 7, 8, 10, 12)),
-    *(Condition("turns", False, limit) for limit in range(1, 7)),
-    *(Condition("need", True, limit) for limit in (1, 2)),
-    *(Condition(name, False, limit) for name in ("useful", "ready") for limit in (1, 2)),
-    *(Condition("helpers", False, limit) for limit in (2, 3, 5)),
-    *(Condition("rival_need", False, limit) for limit in (2, 3, 4)),
-    *(Condition("rival_outs", True, limit) for limit in (0, 1, 2, 3)),
-    Condition("rival_new_outs", True, 0),
-)
+PASSES = 2  # a call's worth depends on the later answers, so the second pass takes them from the first
+LARGEST_WEIGHTS = range(8, 26)  # tried in turn, so that the others fall near whole numbers
+_SMOOTHING = 1e-5  # the price of large weights, which keeps the objective's edge soft
 
 
-@kernel
-def _add_to_lines(kinds: Array, worth: Array, sums: Array) -> None:
-    """Adds each kind of call's worth to every line a ≤ b ≤ c whose conditions are among the kind's bits."""
-    for row in range(len(kinds)):
-        firsts = kinds[row]
-        while firsts:
-            seconds = firsts
-            while seconds:
-                thirds = seconds
-                while thirds:
-                    sums[lowest(firsts), lowest(seconds), lowest(thirds)] += worth[row]
-                    thirds = without_lowest(thirds)
-                seconds = without_lowest(seconds)
-            firsts = without_lowest(firsts)
+def _best_direction(counted: np.ndarray, worth: np.ndarray) -> np.ndarray:
+    """The weights whose tally best picks out the calls of positive worth, by a smooth stand-in for that."""
+    spread = np.maximum(counted.std(axis=0), 1e-9)
+    inputs = np.column_stack([(counted - counted.mean(axis=0)) / spread, np.ones(len(worth))])
+    shares = worth / max(np.abs(worth).sum(), 1e-9)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        chance = expit(inputs @ weights)
+        slope = 2 * _SMOOTHING * weights - (shares * chance * (1 - chance)) @ inputs
+        return _SMOOTHING * weights @ weights - shares @ chance, slope
+
+    return minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B", tol=1e-10).x[:-1] / spread
 
 
-def _best_line(kinds: np.ndarray, worth: np.ndarray, price: float) -> Line | None:
-    """The one to three conditions whose calls are worth most, less their price."""
-    sums = np.zeros((len(CONDITIONS),) * 3)
-    _add_to_lines(kinds, worth, sums)
-    a, b, c = np.indices(sums.shape)
-    merit = sums - price * (1 + (a != b) + (b != c))
-    best = sorted(set(np.unravel_index(merit.argmax(), merit.shape)))
-    return tuple(CONDITIONS[index] for index in best) if merit.max() > 0 else None
+def _rounded(direction: np.ndarray, counted: np.ndarray, worth: np.ndarray) -> CallRule:
+    """The best of several roundings to whole weights, each with its best bar."""
+    found = []
+    for largest in LARGEST_WEIGHTS:
+        weights = np.rint(largest * direction / max(np.abs(direction).max(), 1e-9)).astype(int)
+        tallies = (counted @ weights).astype(int)
+        least = int(tallies.min()) - 1
+        lost = np.bincount(tallies - least, worth).cumsum()  # by stopping at and under each bar
+        named = {term.feature: int(weight) for term, weight in zip(TERMS, weights, strict=True)}
+        found.append((lost.min(), CallRule(named, least + int(lost.argmin()))))
+    return min(found, key=lambda pair: pair[0])[1]
 
 
 def fit_rule(trials: Trials) -> CallRule:
-    """Improves one line at a time, and keeps a change only if the whole rule then gains more."""
-    calls, price = trials.calls, PRICE * trials.rounds.sum()
-    holds = np.column_stack([condition.holds(calls) for condition in CONDITIONS])
-    kinds, kind = np.unique(holds @ (1 << np.arange(len(CONDITIONS))), return_inverse=True)
-    reaping, stop_margin = calls["reaping"].to_numpy() > 0, calls["stop_margin"].to_numpy()
-
-    def merit(rule: CallRule) -> float:
-        return trials.totals(rule.continues(calls)).sum() - price * sum(map(len, rule.lines))
-
-    rule, most = CallRule(()), 0.0
-    for attempt in range(PASSES * LINES):
-        slot = attempt % LINES
-        rest = CallRule(rule.lines[:slot] + rule.lines[slot + 1 :])
+    """The rule that gains most on these trials, as nearly as a local search finds it."""
+    calls, rule = trials.calls, CallRule({}, 0)
+    continues = calls["own"].to_numpy()
+    for _ in range(PASSES):
+        if not (asked := trials.reached(continues) & is_open(calls)).any():
+            break
+        worth = (trials.follow(continues)[1] - calls["stop_margin"].to_numpy())[asked]
+        counted = counts(calls)[asked]
+        rule = _rounded(_best_direction(counted, worth), counted, worth)
         continues = rule.continues(calls)
-        open_calls = trials.reached(continues) & ~rest.continues(calls) & ~reaping
-        worth = np.bincount(kind, (trials.follow(continues)[1] - stop_margin) * open_calls)
-        line = _best_line(kinds, worth, price)
-        changed = rest if line is None else CallRule((*rest.lines[:slot], line, *rest.lines[slot:]))
-        if (found := merit(changed)) > most:
-            rule, most = changed, found
     return rule
 
 

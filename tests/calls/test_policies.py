@@ -6,7 +6,7 @@ from pettingzoo.test import api_test
 
 from calls.samples import real_calls
 from sunwise.agents import load_agent
-from sunwise.agents.call_rule import CallRule, shipped_rule
+from sunwise.agents.call_rule import TERMS, CallRule, shipped_rule
 from sunwise.agents.trained import shipped_weights
 from sunwise.configs.errors import InputError
 from sunwise.envs import make_batch, make_game
@@ -74,17 +74,19 @@ def test_the_shipped_rule_beats_always_stopping():
     assert results.table["margin_low"][0] > 0
 
 
-def test_a_rule_reads_and_speaks():
-    lines = ["points <= 3 and turns >= 1 and rival_outs <= 0", "ready >= 2"]
-    rule = CallRule.parse(lines)
-    features = {"points": [3, 4, 4, 3], "turns": [1] * 4, "rival_outs": [0] * 4, "ready": [0, 0, 2, 0]}
-    assert rule.continues({**features, "reaping": [0, 0, 0, 1]}).tolist() == [True, False, True, False]
-    assert rule.written() == lines
-    assert rule.in_words()[0].startswith(
-        "Continue if stopping pays at most 3, you hold at least 1 card, and no"
-    )
-    with pytest.raises(InputError, match="'luck >= 1' is not a condition"):
-        CallRule.parse(["luck >= 1"])
+def test_a_rule_counts_up_to_its_caps_and_speaks():
+    rule = CallRule({"prospects": 1, "points": -3}, 2)
+    features = {term.feature: [0] * 6 for term in TERMS} | {
+        "prospects": [5, 6, 32, 33, 50, 50],
+        "points": [1, 1, 15, 15, 1, 1],
+        "turns": [1, 1, 1, 1, 0, 1],
+        "reaping": [0, 0, 0, 0, 0, 1],
+    }
+    assert rule.continues(features).tolist() == [False, True, False, True, False, False]
+    assert rule.in_words()[1:] == [
+        "Take off 3 for each point that stopping pays, up to 10.",
+        "Continue if the total is above 2 and you hold a card. Otherwise stop.",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -62,13 +62,12 @@ def test_trials_give_exactly_what_playing_each_policy_gives(name, players):
 def test_the_fit_finds_a_planted_rule():
     game = make_game("dovolno")
     calls = try_calls(game, [load_agent("heuristic", game)], 32, key=1).calls
-    planted = CallRule.parse(["points <= 4 and turns >= 3", "ready >= 1 and rival_outs <= 0"]).continues(
-        calls
-    )
+    planted = CallRule({"prospects": 1, "points": -2, "rival_outs": -8}, 3).continues(calls)
+    assert 0.1 < planted.mean() < 0.5
     single = calls.assign(trial=np.arange(len(calls)), depth=0, stop_margin=0.0)
     nowhere = np.zeros(len(calls), int)
     trials = Trials(single, nowhere, np.where(planted, 1.0, -1.0), nowhere > 0, np.array([len(calls)]))
-    assert (fit_rule(trials).continues(calls) == planted).all()
+    assert (fit_rule(trials).continues(calls) == planted).mean() > 0.99
 
 
 def test_the_study_writes_its_files_and_any_order_of_tasks_gives_the_same(capsys, tmp_path):

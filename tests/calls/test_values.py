@@ -177,9 +177,14 @@ def test_features_of_a_position_worked_out_by_hand():
         "useful": 1,
         "ready": 1,
         "helpers": 1,
+        "safe_ready": 1,
+        "prospects": 5,
+        "hand_gain": 5,
+        "month_gain": 5,
     }
     # The rival lacks Snowdrop Letter alone, and has already left Snowdrop 1 on the table.
     rival = {"rival_need": 1, "rival_outs": 1, "rival_new_outs": 0, "rival_points": 0, "rival_threat": 6}
+    rival |= {"rival_prospects": 6}
     assert {name: column[0] for name, column in call_features(view.batch).items()} == mine | rival
 
 

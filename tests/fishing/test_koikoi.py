@@ -272,3 +272,10 @@ def test_the_score_command(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["score", "koikoi", "moon", "--continued", "1"])
     assert "cannot have continued" in capsys.readouterr().err
+
+
+def test_greedy_counts_the_rain_man_as_a_creature():
+    env = make("koikoi")
+    env.reset(seed=0)
+    crane, rain_man, swallow = 0, 40, 41
+    assert [env.view().card_worth(card) for card in (crane, rain_man, swallow)] == [20, 10, 10]
