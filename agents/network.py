@@ -10,6 +10,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from sunwise.agents.vectors import WIDE, active, add_times, load, store
+from sunwise.envs.bits import lowest, without_lowest
 from sunwise.envs.jit import float_kernel, kernel
 from sunwise.envs.streams import derive, uniform
 from sunwise.envs.verbs import Array
@@ -35,14 +37,16 @@ class Network:
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         self.weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
-        self._arrays = tuple(self.weights[name] for name in actor_shapes(0, 0, 0, 0))
+        self._arrays = tuple(_padded(self.weights[name]) for name in actor_shapes(0, 0, 0, 0))
         self._widest = max(max(array.shape) for array in self._arrays)
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, np.ndarray]]]:
+        return Network, (self.weights,)  # a copy must be aligned afresh
 
     def scores(self, features: Features) -> np.ndarray:
         """A logit for each row of `features.moves`."""
         scores = np.empty(len(features.moves), np.float32)
-        work, active = np.empty((3, self._widest), np.float32), np.empty(self._widest, np.uint32)
-        _score(*features, self._arrays, work, active, scores)
+        _score(*features, self._arrays, np.zeros((5, self._widest), np.float32), scores)
         return scores
 
     def choose(self, features: Features, temperature: float, key: int) -> tuple[np.ndarray, np.ndarray]:
@@ -56,41 +60,45 @@ class Network:
         return slots, log_probs
 
 
-@float_kernel
-def _layer(inputs: Array, floor: np.float32, weight: Array, bias: Array, active: Array, out: Array) -> None:
+def _padded(array: np.ndarray) -> np.ndarray:
+    """With zeros up to whole blocks, and starting on a cache line."""
+    padded = np.pad(array, [(0, -length % WIDE) for length in array.shape])
+    room = np.empty(padded.size + 16, np.float32)
+    aligned = room[-room.ctypes.data % 64 // 4 :][: padded.size].reshape(padded.shape)
+    aligned[...] = padded
+    return aligned
+
+
+@kernel
+def _layer(inputs: Array, floor: np.float32, weight: Array, bias: Array, out: Array) -> None:
     """out = max(inputs, floor) · weight + bias, where floor is 0 or -inf. Most inputs are zero."""
-    count, width = np.uint32(0), weight.shape[1]
-    for k in range(weight.shape[0]):
-        active[count] = k
-        count += np.uint32((inputs[k] != 0) & (inputs[k] > floor))
-    for j in range(width):
-        out[j] = bias[j]
-    for i in range(0, count - 3, 4):
-        a, b, c, d = active[i], active[i + 1], active[i + 2], active[i + 3]
-        xa, xb, xc, xd = inputs[a], inputs[b], inputs[c], inputs[d]
-        for j in range(width):
-            out[j] += xa * weight[a, j] + xb * weight[b, j] + xc * weight[c, j] + xd * weight[d, j]
-    for i in range(count - count % 4, count):
-        a = active[i]
-        xa = inputs[a]
-        for j in range(width):
-            out[j] += xa * weight[a, j]
+    for j in range(0, weight.shape[1], WIDE):
+        sums = load(bias, j)
+        for first in range(0, weight.shape[0], WIDE):
+            rest = active(load(inputs, first), floor)
+            while rest:
+                k = np.uint64(first + lowest(rest))
+                sums = add_times(sums, inputs[k], load(weight[k], j))
+                rest = without_lowest(rest)
+        store(out, j, sums)
 
 
 @float_kernel
-def _score(
-    positions: Array, moves: Array, starts: Array, arrays: Array, work: Array, active: Array, scores: Array
-) -> None:
+def _score(positions: Array, moves: Array, starts: Array, arrays: Array, work: Array, scores: Array) -> None:
     position_weight, position_bias, context_weight, context_bias = arrays[:4]
     move_weight, head_weight, head_bias, score_weight = arrays[4:]
-    hidden, context, head = work[0], work[1], work[2]
+    position, move, hidden, context, head = work[0], work[1], work[2], work[3], work[4]
     raw, relu = np.float32(-np.inf), np.float32(0)
     for view in range(len(positions)):
-        _layer(positions[view], raw, position_weight, position_bias, active, hidden)
-        _layer(hidden, relu, context_weight, context_bias, active, context)
+        for j in range(positions.shape[1]):  # into whole blocks
+            position[j] = positions[view, j]
+        _layer(position, raw, position_weight, position_bias, hidden)
+        _layer(hidden, relu, context_weight, context_bias, context)
         for row in range(starts[view], starts[view + 1]):
-            _layer(moves[row], raw, move_weight, context, active, hidden)
-            _layer(hidden, relu, head_weight, head_bias, active, head)
+            for j in range(moves.shape[1]):
+                move[j] = moves[row, j]
+            _layer(move, raw, move_weight, context, hidden)
+            _layer(hidden, relu, head_weight, head_bias, head)
             score = np.float32(0)
             for j in range(len(score_weight)):
                 score += (head[j] if head[j] > 0 else relu) * score_weight[j]

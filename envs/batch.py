@@ -16,12 +16,13 @@ from sunwise.configs.schema import whole_number
 from sunwise.envs import lanes
 from sunwise.envs.encoders import CardsEncoder, make_encoder
 from sunwise.envs.game import Game
+from sunwise.envs.jit import kernel
 from sunwise.envs.rendering import check_render_mode, render_view
-from sunwise.envs.rewards import check_reward, pay
+from sunwise.envs.rewards import check_reward, pay_lane
 from sunwise.envs.streams import derive, derive_keys, seed_key
 from sunwise.envs.tables import Tables, checked_actions
-from sunwise.envs.verbs import TERMINATED, TRUNCATED
-from sunwise.envs.view import Views
+from sunwise.envs.verbs import TERMINATED, TRUNCATED, Array
+from sunwise.envs.view import Views, take_records
 
 MAX_BYTES = 8 * 2**30  # for the states and one step's arrays
 T = TypeVar("T")
@@ -38,14 +39,14 @@ class Step:
     terminated: np.ndarray
     truncated: np.ndarray
     _encoder: CardsEncoder = field(repr=False)
-    _finished: list[tuple[np.ndarray, Tables]] = field(default_factory=list, repr=False)
+    _finished: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list, repr=False)  # lanes, states
 
     @cached_property
     def final_scores(self) -> np.ndarray:
         """Games × seats: the totals of matches that ended in this step; zeros in other lanes."""
         scores = np.zeros(self.rewards.shape, np.int32)
-        for which, tables in self._finished:
-            scores[which] = tables.scores
+        for which, states in self._finished:
+            scores[which] = states["scores"][:, : self._encoder.game.players]
         return scores
 
     @cached_property
@@ -56,7 +57,9 @@ class Step:
     def final_observation_for(self, seats: np.ndarray | None) -> np.ndarray:
         """`final_observation` for a chosen seat in each lane."""
         observation = np.zeros_like(self.observation)
-        for which, tables in self._finished:
+        for which, states in self._finished:
+            tables = Tables(self._encoder.game, len(which))
+            tables.states = states
             chosen = tables.player if seats is None else checked_seats(seats, self.rewards.shape)[which]
             observation[which] = self._encoder.encode(tables.views(seats=chosen))
         return observation
@@ -71,6 +74,33 @@ def checked_seats(seats: Any, shape: tuple[int, ...]) -> np.ndarray:
     if given.min() < 0 or given.max() >= players:
         raise InputError(f"seats run from 0 to {players - 1}")
     return np.full(games, given, np.int64)
+
+
+@kernel
+def _settle(
+    states: Array,
+    points: Array,
+    status: Array,
+    by_win: bool,
+    rewards: Array,
+    terminated: Array,
+    truncated: Array,
+    lane_keys: Array,
+    matches: Array,
+    over: Array,
+    keys: Array,
+) -> int:
+    """Pays for the rounds that ended. Lists and counts the lanes whose match did, with `next_keys`."""
+    count = 0
+    for lane in range(len(status)):
+        if status[lane]:
+            pay_lane(by_win, points[lane], states[lane].winners + 0, rewards[lane])
+            if status[lane] >= TERMINATED:
+                terminated[lane], truncated[lane] = status[lane] == TERMINATED, status[lane] == TRUNCATED
+                over[count], keys[count] = lane, derive(lane_keys[lane], matches[lane])
+                matches[lane] += 1
+                count += 1
+    return count
 
 
 class BatchEnv:
@@ -158,15 +188,17 @@ class BatchEnv:
         def advance(span: slice, tables: Tables) -> None:
             outcome = tables.play(checked[span])
             if outcome.ended:
-                scored = np.flatnonzero(outcome.status)
-                winners = tables.states["winners"][scored]
-                step.rewards[span][scored] = pay(self.reward, outcome.points[scored], winners)
-                over = scored[outcome.status[scored] >= TERMINATED]
-                if len(over):
-                    step.terminated[span] = outcome.status == TERMINATED
-                    step.truncated[span] = outcome.status == TRUNCATED
-                    step._finished.append((over + span.start, tables.take(over)))
-                    tables.begin(over, self.next_keys(over + span.start))
+                paid = step.rewards[span], step.terminated[span], step.truncated[span]
+                over, keys = np.empty((2, outcome.ended), np.int64)
+                streams = self._lane_keys[span], self._matches[span]
+                count = _settle(
+                    tables.states, *outcome[:2], self.reward == "win", *paid, *streams, over, keys
+                )
+                if count:
+                    step._finished.append(
+                        (over[:count] + span.start, take_records(tables.states, over[:count]))
+                    )
+                    tables.begin(over[:count], keys[:count])
                 else:
                     tables.deal()
             self._observe(span, tables, step)
@@ -194,7 +226,6 @@ class BatchEnv:
     def _observe(self, span: slice, tables: Tables, step: Step) -> None:
         step.player[span] = tables.states["player"]
         self.encoder.observe(tables, step.player[span], step.observation[span])
-        step.action_mask[span] = 0
         lanes.fill_masks(tables.options, tables.counts, step.action_mask[span])
 
     def _begun(self) -> Tables:

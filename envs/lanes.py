@@ -22,8 +22,10 @@ from sunwise.envs.verbs import (
 WAIT = -1  # the action of a lane that does not move in this step
 
 
-def begin_lanes(states: Array, rules: Array, setups: Array, lanes: Array, keys: Array) -> None:
+def begin_lanes(states: Array, rules: Array, setups: Array, lanes: Array, keys: Array, fixed: bool) -> None:
     for i, lane in enumerate(lanes):
+        if not fixed:
+            clear_record(setups[lane])
         clear_record(states[lane])
         begin(states[lane], rules[0], keys[i], setups[lane])
         states[lane].status = ROUND_OVER
@@ -133,6 +135,8 @@ def first_illegal(actions: Array, options: Array, counts: Array) -> int:
 @kernel
 def fill_masks(options: Array, counts: Array, masks: Array) -> None:
     for lane in range(len(counts)):
+        for action in range(masks.shape[1]):
+            masks[lane, action] = 0
         for i in range(counts[lane]):
             masks[lane, options[lane, i]] = 1
 

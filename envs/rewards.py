@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 
 from sunwise.configs.errors import InputError, unknown
+from sunwise.envs.jit import kernel
+from sunwise.envs.verbs import Array
 
 REWARDS = ("margin", "win")
 
@@ -32,6 +34,26 @@ def win_shares(winners: np.ndarray, seats: int) -> np.ndarray:
     return won / np.maximum(won.sum(axis=1, keepdims=True), 1)
 
 
+@kernel
+def pay_lane(by_win: bool, points: Array, winners: int, rewards: Array) -> None:
+    """Writes each seat's reward for a step, from its points and the `winners` after it."""
+    seats, total = len(points), 0
+    for seat in range(seats):
+        total += (winners >> seat) & 1 if by_win else points[seat]
+    shared = max(total, 1) if by_win else 1
+    for seat in range(seats):
+        gain = (winners >> seat) & 1 if by_win else points[seat]
+        rewards[seat] = (seats * gain - total) / (shared * (seats - 1))
+
+
+@kernel
+def _pay_lanes(by_win: bool, points: Array, winners: Array, rewards: Array) -> None:
+    for lane in range(len(points)):
+        pay_lane(by_win, points[lane], winners[lane] + 0, rewards[lane])
+
+
 def pay(reward: str, points: np.ndarray, winners: np.ndarray) -> np.ndarray:
-    """The rewards of a step (lanes × seats), from its points and the `winners` after it."""
-    return margins(points if reward == "margin" else win_shares(winners, points.shape[1]))
+    """`pay_lane` for lanes × seats."""
+    rewards = np.empty(points.shape)
+    _pay_lanes(reward == "win", points, winners.copy(), rewards)
+    return rewards

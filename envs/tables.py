@@ -92,11 +92,9 @@ class Tables:
 
     def begin(self, which: np.ndarray, keys: np.ndarray, setups: np.ndarray | None = None) -> None:
         """Starts and deals a new match in each lane of `which`. Equal keys give equal shuffles."""
-        if setups is None:
-            self.setups.view(np.uint8).reshape(len(self), -1)[which] = 0
-        else:
+        if setups is not None:
             self.setups[which] = setups
-        self._loops.begin(self.states, self.game.rules, self.setups, which, keys)
+        self._loops.begin(self.states, self.game.rules, self.setups, which, keys, setups is not None)
         self.deal()
 
     def play(self, actions: np.ndarray) -> Outcome:

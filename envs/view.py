@@ -51,7 +51,7 @@ class Views:
 
     @property
     def action_mask(self) -> np.ndarray:
-        masks = np.zeros((len(self), self.game.num_actions), np.int8)
+        masks = np.empty((len(self), self.game.num_actions), np.int8)
         lanes.fill_masks(self.options, self.counts, masks)
         return masks
 

@@ -86,7 +86,7 @@ def test_every_seat_is_credited_with_its_own_margin(game):
 
 @every_game
 def test_torch_and_the_compiled_network_agree(game):
-    model = model_of(game, network__critic_sees_hidden=True).learn()
+    model = model_of(game, network__critic_sees_hidden=True, network__width=70, network__head=9).learn()
     batch = make_batch(game, 40, seed=0, encoder="rich")
     step = batch.reset()
     for _ in range(15):
@@ -100,6 +100,12 @@ def test_torch_and_the_compiled_network_agree(game):
     actions, _ = model.predict(step.observation, action_masks=step.action_mask, deterministic=True)
     assert actions.tolist() == agent.act_batch(views).tolist()
     assert isinstance(model, MaskablePPO)
+
+
+def test_a_run_of_one_update_learns():
+    model = model_of("dovolno", steps=1)
+    before = model.policy.frozen().weights["move_weight"]
+    assert not np.array_equal(model.learn().policy.frozen().weights["move_weight"], before)
 
 
 def test_a_snapshot_never_changes_and_sits_for_a_whole_match():

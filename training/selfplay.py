@@ -56,7 +56,7 @@ class SelfPlayPPO(MaskablePPO):
         super().__init__(
             policy_class,
             no_env,
-            learning_rate=lambda _: along(ppo.learning_rate, self.progress),
+            learning_rate=lambda _: along(ppo.learning_rate, self._begun_at),
             n_steps=ppo.rollout,
             batch_size=ppo.batch_size,
             n_epochs=ppo.epochs,
@@ -76,6 +76,7 @@ class SelfPlayPPO(MaskablePPO):
         self.imitated = 0  # steps of imitation, which `num_timesteps` does not count
         self.seconds = 0.0  # spent in PPO, collecting and updating
         self.cpu_seconds = 0.0
+        self._begun_at = 0.0  # `progress` before this update, so that the last one has a learning rate too
         self._setup_model()
 
     def _setup_model(self) -> None:
@@ -166,7 +167,8 @@ class SelfPlayPPO(MaskablePPO):
     def update(self) -> None:
         """One rollout of PPO."""
         started, cpu_started, before = time.perf_counter(), time.process_time(), self.num_timesteps
-        self.ent_coef = along(self.config.ppo.entropy, self.progress)
+        self._begun_at = self.progress
+        self.ent_coef = along(self.config.ppo.entropy, self._begun_at)
         self.collect_rollouts()
         self.train()
         every = self.config.league.snapshot_every
