@@ -15,19 +15,25 @@ import yaml
 
 from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import Schema, check_format
+from sunwise.configs.schema import BeforeComma, Schema, check_format, comma_advice
 
 MAX_BYTES = 100_000
 MAX_DEPTH = 20
 MAX_VALUES = 10_000  # after aliases are expanded
 _QUICK_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # its error messages say less
+_AFTER_COMMA = re.compile(r",(\d+(?:[eE][-+]?\d+)?)(?=\s*[,\]}#])")
 S = TypeVar("S", bound=Schema)
+
+
+def user_path(path: str | Path) -> Path:
+    """A path with `~` expanded. An unknown `~name` stays as it is, where `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_text(path: Path, most: int = MAX_BYTES) -> str:
     """The text of a UTF-8, UTF-16 or Windows-1251 file."""
     try:
-        with path.open("rb") as file:
+        with user_path(path).open("rb") as file:
             data = file.read(most + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -66,7 +72,9 @@ def parse_yaml(text: str, source: str, shipped: bool = False) -> Any:
         values += 1
         _check_size(depth, values, source)
         if isinstance(node, yaml.ScalarNode):
-            return None if node.tag.endswith(":null") else node.value.strip()
+            if node.tag.endswith(":null"):
+                return None
+            return node.value.strip() if shipped else _scalar(node, text)
         if isinstance(node, yaml.SequenceNode):
             return [build(item, depth + 1) for item in node.value]
         mapping: dict[str, Any] = {}
@@ -77,7 +85,9 @@ def parse_yaml(text: str, source: str, shipped: bool = False) -> Any:
                 raise InputError(f"{where}: a key should be a word")
             if key in mapping:
                 raise InputError(f"{where}: the key {key!r} is repeated")
-            mapping[key] = build(value_node, depth + 1)
+            mapping[key] = value = build(value_node, depth + 1)
+            if isinstance(value, BeforeComma):  # in braces, the rest of the number would become a key
+                raise InputError(f"{where}: {key}: {comma_advice(f'{value},{value.after}')}")
         return mapping
 
     text = "\n".join(line.rstrip() for line in text.splitlines())  # YAML refuses a trailing tab
@@ -93,24 +103,27 @@ def parse_yaml(text: str, source: str, shipped: bool = False) -> Any:
     return None if root is None else build(root, 0)
 
 
+def _scalar(node: yaml.ScalarNode, text: str) -> str:
+    """A scalar's text, marked if it may be the first half of a number that a comma has parted."""
+    after = _AFTER_COMMA.match(text, node.end_mark.index)
+    if not after or node.style or not re.fullmatch(r"[-+\N{MINUS SIGN}]?\d+", node.value):
+        return str(node.value).strip()
+    first = BeforeComma(node.value)
+    first.after = after[1]
+    return first
+
+
 def _check_size(depth: int, values: int, source: str) -> None:
     if depth > MAX_DEPTH or values > MAX_VALUES:
         raise InputError(f"{source} has more than {MAX_DEPTH} levels or {MAX_VALUES:,} values")
 
 
 def _screen(text: str, source: str) -> None:
-    """Stops early at a huge document, and at a decimal comma, which in brackets would part a number."""
+    """Stops early at a huge document."""
     depth = 0
     for values, event in enumerate(yaml.parse(text, Loader=yaml.SafeLoader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         _check_size(depth, values, source)
-        if isinstance(event, yaml.ScalarEvent) and not event.style and re.fullmatch("-?0", event.value):
-            assert event.start_mark is not None
-            if number := re.match(r"-?0,\d+(?![\d.,e])", text[event.start_mark.index :]):
-                where = f"{source}, line {event.start_mark.line + 1}"
-                raise InputError(
-                    f"{where}: {number[0]!r} has a comma; write decimals as 0.5, and lists as [0, 5]"
-                )
 
 
 def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import MAX_DEPTH
+from sunwise.configs.files import MAX_DEPTH, user_path
 
 MAX_LINE = 4_000_000
 
@@ -22,7 +22,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The numbered lines of a UTF-8, UTF-16 or Windows-1251 file, stripped, without the blank ones."""
     number = 0
     try:
-        with path.open("rb") as file:
+        with user_path(path).open("rb") as file:
             wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             # Latin-1 keeps each byte as it is, so that every line can be tried in both narrow encodings.
             text = TextIOWrapper(file, "utf-16" if wide else "latin-1")

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from numbers import Integral
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
@@ -18,12 +19,40 @@ def fold(name: str) -> str:
     return " ".join(words.split())
 
 
+class BeforeComma(str):
+    """The 1 of `[1,5]`. Only its key's type can tell whether that comma might be a decimal one."""
+
+    after: str  # the 5
+
+
+def has_number_comma(text: str) -> bool:
+    """Whether this is one number, written with a decimal comma or with commas between thousands."""
+    return bool(re.fullmatch(r"[-+]?[\d,]*,\d+(\.\d+)?([eE][-+]?\d+)?", text))
+
+
+def comma_advice(number: str) -> str:
+    return f"{number!r} has a comma; write decimals as 0.5 and thousands as 1_000"
+
+
+def _ambiguity(first: BeforeComma) -> ValueError:
+    """The advice needs no spaces or brackets, so it holds on the command line as well as in a file."""
+    both = f"{first},{first.after}"
+    if re.match(r"0\d", first.after):
+        return ValueError(comma_advice(both))
+    return ValueError(
+        f"{both!r} could be one number or two; "
+        f"write {first}.{first.after} for one, or {first}.0,{first.after} for two"
+    )
+
+
 def _real(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"should be a number, not {value}")
+    if isinstance(value, BeforeComma):
+        raise _ambiguity(value)
     if isinstance(value, str):
-        if re.fullmatch(r"[-+]?[\d,]*,\d+(\.\d+)?([eE][-+]?\d+)?", value):
-            raise ValueError(f"{value!r} has a comma; write decimals as 0.5 and thousands as 1_000")
+        if has_number_comma(value):
+            raise ValueError(comma_advice(value))
         try:
             return float(value.replace("\N{MINUS SIGN}", "-"))
         except ValueError:
@@ -34,6 +63,8 @@ def _real(value: Any) -> Any:
 def _whole(value: Any) -> Any:
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
+    if isinstance(value, BeforeComma) and re.match(r"[-+]?(\d+,0\d|[1-9],\d+[eE])", f"{value},{value.after}"):
+        raise _ambiguity(value)  # 10,000 and 1,5e6 are whole numbers either way
     if isinstance(value, str) and re.fullmatch(r"[-+]?\d+(_\d+)*", value):
         return int(value)  # exact, where a float would round a long seed
     return _real(value)
@@ -63,7 +94,15 @@ class Schema(BaseModel):
             if name in known:
                 raise ValueError(f"the key {name!r} is repeated")
             known[name] = value
-        return known
+        return {
+            name: value for name, value in known.items() if value is not None or not cls._is_section(name)
+        }
+
+    @classmethod
+    def _is_section(cls, name: str) -> bool:
+        """Whether a key holds `key: value` lines. With none under it, it is as if it were left out."""
+        kind = cls.model_fields[name].annotation
+        return get_origin(kind) is dict or isinstance(cls.model_fields[name].default, Schema)
 
     @classmethod
     def parse(cls, data: Mapping[str, Any], source: str) -> Self:
@@ -86,9 +125,14 @@ class Schema(BaseModel):
 
 def check_format(data: Mapping[str, Any], newest: int, source: str) -> None:
     """Refuses a newer file before its unknown keys can give a misleading error."""
-    found = str(data.get("format", ""))
-    if found.isdecimal() and int(found) > newest:
-        raise InputError(f"{source} has format {found}, but this Sunwise reads up to {newest}; upgrade it")
+    for found in (str(value) for key, value in data.items() if fold(str(key)) == "format"):
+        number = 0.0
+        with suppress(ValueError):  # the file's schema names that mistake
+            number = float(found)
+        if number > newest:
+            raise InputError(
+                f"{source} has format {found:.20}, but this Sunwise reads up to {newest}; upgrade it"
+            )
 
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
