@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 
 from sunwise.configs import DECKS, presets
-from sunwise.configs.errors import InputError
+from sunwise.configs.errors import InputError, unknown
+from sunwise.configs.files import parse_assignments, read_yaml
+from sunwise.envs import make_game
+from sunwise.envs.fishing.positions import Position
 from sunwise.training import load_config
 
 CLEAN = "game: dovolno\nsteps: 1000000\nrules:\n  doubling: true\nppo:\n  learning_rate: 0.0003\n"
@@ -38,6 +41,8 @@ def test_a_resolved_preset_reads_back_the_same(preset, tmp_path):
         CLEAN.replace("1000000", "'1e6'").replace("0.0003", '" 0.0003"').replace("true", "Yes"),
         CLEAN.replace("1000000", "01000000"),
         CLEAN.upper(),
+        CLEAN.replace("ppo:\n  ", "ppo.").replace("rules:\n  ", "Rules."),
+        CLEAN + "league:\nopponents:\nFormat: 1.0",
     ],
 )
 def test_other_ways_of_saving_read_the_same(tmp_path, content):
@@ -55,8 +60,19 @@ def test_other_ways_of_saving_read_the_same(tmp_path, content):
         (CLEAN + "Steps: 5", "'steps' is repeated"),
         (CLEAN + "  gamma: 1.5", "ppo.gamma: should be less than or equal to 1"),
         (CLEAN + "  gamma: 0,5", "ppo.gamma: '0,5' has a comma"),
-        (CLEAN.replace("0.0003", "[0,001]"), "line 6: '0,001' has a comma"),
-        (CLEAN + "opponents: {current: 0,5}", "line 7: '0,5' has a comma"),
+        (CLEAN.replace("0.0003", "[0,001]"), "ppo.learning_rate.#1: '0,001' has a comma"),
+        (CLEAN.replace("0.0003", "[1,5e-3]"), "write 1.5e-3 for one, or 1.0,5e-3 for two"),
+        (CLEAN.replace("0.0003", "1,5e-3"), "'1,5e-3' has a comma"),
+        (CLEAN.replace("0.0003", "4e-3, 0"), "in brackets: [4e-3, 0]"),
+        (CLEAN + "players: 2,3", "players: write a list in brackets: [2,3]"),
+        (CLEAN + "evaluation:\n  baselines: greedy, random", "in brackets: [greedy, random]"),
+        (CLEAN + "ppo.learning_rate: 1", "'ppo.learning_rate' is repeated"),
+        (CLEAN + "ppo.gama: 1", "did you mean 'gamma'"),
+        (CLEAN + "steps.most: 1", "steps is a single value"),
+        (CLEAN + "start_from: ppo", "width 96 and head 48"),
+        (CLEAN + "Format: 2", "format 2"),
+        (CLEAN + "format: 2.0", "format 2.0"),
+        (CLEAN + "opponents: {current: 0,5}", "line 7: current: '0,5' has a comma"),
         (CLEAN + "  gamma: nan", "ppo.gamma"),
         (CLEAN + "seed: 1.5", "seed"),
         (CLEAN + "players: 5", "players: should be 2 to 3"),
@@ -84,6 +100,59 @@ def test_a_deck_is_found_beside_its_config(tmp_path):
     deck = tmp_path / "моя папка" / "колода.yaml"
     deck.write_bytes((DECKS / "colours-of-the-year.yaml").read_bytes())
     assert Path(loaded(tmp_path, "game: prigorok\nrules: {deck: колода.yaml}").rules["deck"]).samefile(deck)
+
+
+def test_an_empty_section_counts_as_left_out(tmp_path):
+    assert loaded(tmp_path, "game: koikoi\nrules:\nppo:\n") == loaded(tmp_path, "game: koikoi")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("[1, 5e-3]", [1, 0.005]), ("[1.0,5e-3]", [1, 0.005]), ("[1e-3,0]", [0.001, 0]), ("[0,0.5]", [0, 0.5])],
+)
+def test_commas_that_cannot_be_decimal_part_a_list(typed, read):
+    words = [f"ppo.entropy={typed}", "players=[2,3]", "evaluation.baselines=search,samples=4"]
+    config = load_config("dovolno-quick", parse_assignments(words, "--set"))
+    assert (config.ppo.entropy, config.players) == (read, [2, 3])
+    assert config.evaluation.baselines == ["search,samples=4"]
+
+
+def test_whole_numbers_in_a_position_need_no_spaces(tmp_path):
+    (tmp_path / "call.yaml").write_text("hand: []\ntable: []\ntotals: [0,9]")
+    assert Position.parse(read_yaml(tmp_path / "call.yaml"), "call").totals == [0, 9]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("points: 5, group", "points: 7,5, group", r"line \d+: points: '7,5' has a comma"),
+        ("format: 1", "Format: 2", "has format 2"),
+        ("format: 1", "format: 2.0", "has format 2"),
+    ],
+)
+def test_mistakes_in_a_deck(tmp_path, old, new, message):
+    text = (DECKS / "hanafuda.yaml").read_text("utf-8")
+    (tmp_path / "deck.yaml").write_text(text.replace(old, new), "utf-8")
+    with pytest.raises(InputError, match=message):
+        make_game("koikoi", deck=tmp_path / "deck.yaml")
+
+
+def test_a_newer_format_cannot_be_set():
+    with pytest.raises(InputError, match="has format 2"):
+        load_config("dovolno-quick", {"format": 2})
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (deck := tmp_path / "hanafuda.yaml").write_bytes((DECKS / "hanafuda.yaml").read_bytes())
+    assert Path(loaded(tmp_path, "game: koikoi\nrules: {deck: ~/hanafuda.yaml}").rules["deck"]).samefile(deck)
+    with pytest.raises(InputError, match="no config file at ~nobodyx/a"):
+        load_config("~nobodyx/a")
+
+
+def test_a_long_list_of_choices_is_cut_short():
+    assert unknown("card", "x", map(str, range(96))).endswith("18, 19 and 76 more")
+    assert unknown("card", "x", "ab").endswith("choose from a, b")
 
 
 def test_overrides_reach_nested_keys_and_leave_the_rest():

@@ -28,11 +28,16 @@ class Cast:
 
     def identity(self) -> dict[str, Any]:
         """What must not change in the course of a run, and yet is not in its config."""
-        game = self.games[0]
         weights = {f"{name} at {size}": weights_id(agent) for (name, size), agent in self._agents.items()}
-        return {
-            "environment": f"{game.name}-v{game.version}",
-            "encoder": f"rich-v{game.features_version}",
-            "deck": game.deck_id,
-            "weights": {name: digest for name, digest in weights.items() if digest},
+        return game_identity(self.games[0]) | {
+            "weights": {name: digest for name, digest in weights.items() if digest}
         }
+
+
+def game_identity(game: Game) -> dict[str, Any]:
+    """The part of `Cast.identity` that needs no agent."""
+    return {
+        "environment": f"{game.name}-v{game.version}",
+        "encoder": f"rich-v{game.features_version}",
+        "deck": game.deck_id,
+    }

@@ -1,6 +1,6 @@
 """A training config: its schema, and reading it from a preset or a file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -9,25 +9,45 @@ import yaml
 from pydantic import BeforeValidator, Field, model_validator
 
 from sunwise.agents import BASELINES, BUILT_IN, load_agent
-from sunwise.agents.loading import split_name
+from sunwise.agents.loading import is_path, split_name
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs import presets
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.files import read_yaml
-from sunwise.configs.schema import AnyCase, Real, Schema, Whole, check_format, fold
+from sunwise.configs.files import read_yaml, user_path
+from sunwise.configs.schema import AnyCase, Real, Schema, Whole, check_format, fold, has_number_comma
 from sunwise.envs import Game, game_class, make_game
 
 FORMAT = 1
 CURRENT, SNAPSHOTS = "current", "snapshots"
+
+
+def _listed(is_one: Callable[[str], bool]) -> BeforeValidator:
+    """One value stands for a list of it. Text with commas must pass `is_one`, or it lacks its brackets."""
+
+    def as_list(value: Any) -> Any:
+        if isinstance(value, str) and "," in value and not is_one(value):
+            raise ValueError(f"write a list in brackets: [{value}]")
+        return value if isinstance(value, list | tuple) else [value]
+
+    return BeforeValidator(as_list)
+
+
+def _is_one_agent(name: str) -> bool:
+    """Whether its commas are those of a path and of settings."""
+    parts = name.split(",")
+    last = max((index for index, part in enumerate(parts) if "=" not in part), default=0)
+    return last == 0 or is_path(",".join(parts[: last + 1]))
+
 
 Count = Annotated[Whole, Field(ge=1)]
 Positive = Annotated[Real, Field(gt=0)]
 NonNegative = Annotated[Real, Field(ge=0)]
 Fraction = Annotated[Real, Field(ge=0, le=1)]
 Width = Annotated[Whole, Field(ge=4, le=1024)]
-Listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+TableSizes = Annotated[list[Whole], _listed(lambda _: False), Field(min_length=1)]
+Agents = Annotated[list[str], _listed(_is_one_agent), Field(min_length=1)]
 # One number, or the first and last of a straight line over the run.
-Schedule = Annotated[list[NonNegative], Listed, Field(min_length=1, max_length=2)]
+Schedule = Annotated[list[NonNegative], _listed(has_number_comma), Field(min_length=1, max_length=2)]
 
 
 class NetworkConfig(Schema):
@@ -66,7 +86,7 @@ class ImitationConfig(Schema):
 
 
 class EvaluationConfig(Schema):
-    baselines: Annotated[list[str], Listed, Field(min_length=1)] = Field(default=list(BASELINES))
+    baselines: Agents = Field(default=list(BASELINES))
     curve_points: Annotated[Count, Field(le=1000)] = 10
     curve_matches: Count = 400
     matches: Count = 2000
@@ -79,7 +99,7 @@ class Config(Schema):
     format: Count = FORMAT
     game: str
     seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 0
-    players: Annotated[list[Whole], Listed, Field(min_length=1)] = Field(default=[2])
+    players: TableSizes = Field(default=[2])
     rules: dict[str, Any] = Field(default_factory=dict)
     reward: Annotated[Literal["margin", "win"], AnyCase] = "margin"
     steps: Count = 5_000_000
@@ -112,6 +132,10 @@ class Config(Schema):
         """One for each table size."""
         return [make_game(self.game, players=players, **self.rules) for players in self.players]
 
+    def changed_rules(self) -> dict[str, Any]:
+        """The rule options that are not the game's defaults."""
+        return self.games()[0].options.model_dump(mode="json", exclude={"players"}, exclude_defaults=True)
+
     def to_yaml(self) -> str:
         data = self.model_dump(mode="json")
         data["players"] = data["players"] if len(self.players) > 1 else self.players[0]
@@ -127,7 +151,7 @@ _Dumper.add_representer(list, lambda d, items: d.represent_sequence("tag:yaml.or
 
 def find_config(name: str | Path) -> Path:
     """A file, or else the preset of that name, or else a run folder's config."""
-    path = Path(name).expanduser()
+    path = user_path(name)
     if path.is_file():
         return path
     if fold(str(name)) in presets():
@@ -141,12 +165,21 @@ def find_config(name: str | Path) -> Path:
 
 def load_config(name: str | Path, overrides: Mapping[str, Any] | None = None) -> Config:
     """Reads a preset or file, applies overrides such as `{"ppo.games": 512}`, and checks all of it."""
+    config = read_config(name, overrides)
+    check_agents(config, str(name))
+    return config
+
+
+def read_config(name: str | Path, overrides: Mapping[str, Any] | None = None) -> Config:
+    """`load_config`, without loading the agents that the config names."""
     path = find_config(name)
     data, source = read_yaml(path), str(name)
     check_format(data, FORMAT, source)
+    _nest_dotted_keys(data, source)
     _anchor_paths(data, path.parent)
     for key, value in (overrides or {}).items():
         _override(data, key, deepcopy(value))  # a later override may reach into it
+    check_format(data, FORMAT, source)  # an override would be saved with the run
     return resolve(Config.parse(data, source), source)
 
 
@@ -168,6 +201,21 @@ def _override(data: dict[str, Any], key: str, value: Any) -> None:
     data[section][_entry(data[section], rest)] = value
 
 
+def _nest_dotted_keys(data: dict[str, Any], source: str) -> None:
+    """A file may say `ppo.games: 512`, as an override does."""
+    typed = {
+        fold(f"{section}.{key}") for section, keys in data.items() if isinstance(keys, dict) for key in keys
+    }
+    for key in [key for key in data if "." in key]:
+        if fold(key) in typed:
+            raise InputError(f"{source}: the key {key!r} is repeated")
+        typed.add(fold(key))
+        try:
+            _override(data, key, data.pop(key))
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+
+
 def _anchor_paths(data: dict[str, Any], folder: Path) -> None:
     """A deck or agent that a config names is looked for beside that config first."""
 
@@ -185,7 +233,7 @@ def _anchor_paths(data: dict[str, Any], folder: Path) -> None:
 
 
 def resolve(config: Config, source: str = "the config") -> Config:
-    """The config with every rule option spelled out, once its game and agents are known to load."""
+    """The config with every rule option spelled out, and every name in one spelling."""
     opponents: dict[str, float] = {}
     try:
         games = config.games()
@@ -194,23 +242,42 @@ def resolve(config: Config, source: str = "the config") -> Config:
             if name in opponents:
                 raise InputError(f"opponents: the key {name!r} is repeated")
             opponents[name] = share
-        named = [name for name in opponents if name not in (CURRENT, SNAPSHOTS)]
-        teachers = [config.imitation.agent] if config.imitation.steps else []
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    rules = games[0].options.model_dump(mode="json", exclude={"players"})
+    if rules["deck"]:
+        rules["deck"] = str(user_path(rules["deck"]).resolve())
+    return config.model_copy(
+        update={"game": game_class(config.game).name, "rules": rules, "opponents": opponents}
+    )
+
+
+def check_agents(config: Config, source: str = "the config") -> None:
+    """Refuses a resolved config whose agents do not load, or cannot do what it asks of them."""
+    games = config.games()
+    named = [name for name in config.opponents if name not in (CURRENT, SNAPSHOTS)]
+    teachers = [config.imitation.agent] if config.imitation.steps else []
+    try:
         for game in games:
             for name in named:
                 _check_opponent(name, game)
             for name in *config.evaluation.baselines, *teachers:
                 load_agent(name, game)
-        if config.start_from and not isinstance(load_agent(config.start_from, games[0]), TrainedAgent):
-            raise InputError(f"start_from should be a trained agent, not {config.start_from}")
+        if config.start_from:
+            _check_start(config.start_from, config.network, games[0])
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-    rules = games[0].options.model_dump(mode="json", exclude={"players"})
-    if rules["deck"]:
-        rules["deck"] = str(Path(rules["deck"]).resolve())
-    return config.model_copy(
-        update={"game": game_class(config.game).name, "rules": rules, "opponents": opponents}
-    )
+
+
+def _check_start(name: str, network: NetworkConfig, game: Game) -> None:
+    if not isinstance(start := load_agent(name, game), TrainedAgent):
+        raise InputError(f"start_from should be a trained agent, not {name}")
+    width, head = (len(start.network.weights[bias]) for bias in ("position_bias", "head_bias"))
+    if (width, head) != (network.width, network.head):
+        raise InputError(
+            f"start_from is a network of width {width} and head {head}; "
+            "set network.width and network.head to those"
+        )
 
 
 def _check_opponent(name: str, game: Game) -> None:

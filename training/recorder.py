@@ -23,7 +23,16 @@ from sunwise.evaluation.results import json_records
 from sunwise.evaluation.tournaments import Progress, against_table
 from sunwise.training import provenance, state
 from sunwise.training.events import EventFile
-from sunwise.training.run_folder import CONFIG, CURVE, DECK, EVENTS, FORMAT, RECORD, read_record
+from sunwise.training.run_folder import (
+    CONFIG,
+    CURVE,
+    DECK,
+    EVENTS,
+    FORMAT,
+    RECORD,
+    read_record,
+    resume_command,
+)
 from sunwise.training.selfplay import SelfPlayPPO
 
 
@@ -66,7 +75,7 @@ class Recorder:
                     elif record := read_record(self.folder):
                         self._write_record(record | {"status": "interrupted"})
                 if isinstance(error, (*STOPS, InputError)):
-                    error.add_note(f"The run is saved. To go on: sunwise train {self.folder} --resume")
+                    error.add_note(f"The run is saved. To go on: {resume_command(self.folder)}")
                 raise
         self._publish("finished", {"evaluation_seed": settings.seed, "results": json_records(results)})
         self.checkpoints.clear()

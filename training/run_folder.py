@@ -1,6 +1,7 @@
 """Reading run folders: what a finished run found, and which run a config would resume."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -13,7 +14,7 @@ from sunwise.configs.files import read_yaml
 from sunwise.configs.schema import check_format
 from sunwise.envs import game_class
 from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
-from sunwise.training.cast import Cast
+from sunwise.training.cast import Cast, game_identity
 from sunwise.training.config import FORMAT as CONFIG_FORMAT
 from sunwise.training.config import Config
 
@@ -67,40 +68,78 @@ def _decisive(config: Config) -> dict[str, Any]:
     }
 
 
-def _changes(folder: Path, config: Config, cast: Cast) -> list[str]:
+def saved_config(folder: Path) -> Config:
     data, source = read_yaml(folder / CONFIG), str(folder / CONFIG)
     check_format(data, CONFIG_FORMAT, source)
-    saved = Config.parse(data, source)
+    return Config.parse(data, source)
+
+
+def _named_as_saved(config: Config, saved: Config) -> Config:
+    """A file beside a config is saved by its whole path, but its name stays as typed once it is gone."""
+    paths = [Path(name) for name in (*saved.opponents, saved.start_from) if name and Path(name).is_absolute()]
+
+    def whole(name: str) -> str:
+        tail = tuple(part for part in Path(name).parts if part != "..")
+        return next((str(path) for path in paths if path.parts[-len(tail) :] == tail), name)
+
+    opponents = {whole(name): share for name, share in config.opponents.items()}
+    start = config.start_from and whole(config.start_from)
+    return config.model_copy(update={"opponents": opponents, "start_from": start})
+
+
+def _changes(folder: Path, config: Config, cast: Cast | None) -> list[str]:
+    """Without a cast, the agents' weights are not compared."""
+    saved = saved_config(folder)
     if saved.game != config.game:
         return changes({"game": saved.game}, {"game": config.game})
-    now, order = cast.identity(), "the order of opponents"
+    then, order = read_record(folder).get("made_for"), "the order of opponents"
+    if cast is None:
+        config, now = _named_as_saved(config, saved), (then or {}) | game_identity(config.games()[0])
+    else:
+        now = cast.identity()
     return (
         changes(_decisive(saved), _decisive(config))
         or changes({order: list(saved.opponents)}, {order: list(config.opponents)})
-        or changes(read_record(folder).get("made_for", now), now)
+        or changes(then or now, now)
     )
 
 
-def check_same_run(folder: Path, config: Config, cast: Cast) -> None:
+def resume_command(folder: Path) -> str:
+    return f"sunwise train {shlex.quote(str(folder))} --resume"
+
+
+def check_same_run(folder: Path, config: Config, cast: Cast, advice: str | None = None) -> None:
     if (folder / CONFIG).is_file():
-        advice = f". To go on with its own settings: sunwise train {folder} --resume"
-        refuse_changes(folder, _changes(folder, config, cast), advice)
+        own = f"Begin another run with a new --out, or go on with this one: {resume_command(folder)}"
+        refuse_changes(folder, _changes(folder, config, cast), f". {advice or own}")
 
 
-def find_run(name: str, config: Config, cast: Cast) -> Path | None:
-    """Among `runs/NAME`, `runs/NAME-2` and so on: this config's unfinished run, or else its latest."""
+def runs_named(name: str) -> list[Path]:
+    """`runs/NAME`, `runs/NAME-2` and so on, in order."""
     numbered = [
         (int(found[1] or 1), path.parent)
         for path in RUNS.glob(f"*/{CONFIG}")
         if (found := re.fullmatch(rf"{re.escape(name)}(?:-(\d+))?", path.parent.name))
     ]
-    folders = [folder for _, folder in sorted(numbered)]
+    return [folder for _, folder in sorted(numbered)]
+
+
+def find_run(name: str, config: Config, cast: Cast) -> Path | None:
+    """This config's unfinished run in `runs`, or else its latest, or else another config's unfinished one."""
+    folders = runs_named(name)
     same = [folder for folder in folders if not _changes(folder, config, cast)]
     unfinished = [folder for folder in same if not is_finished(folder)]
     if len(unfinished) > 1:
         raise InputError(f"{' and '.join(map(str, unfinished))} are unfinished; choose one with --out")
-    candidates = unfinished or same or folders  # the last is refused later, by its keys
+    # The last kind is refused later, by its keys: it may be the run that was meant, with a --set forgotten.
+    candidates = unfinished or same or [folder for folder in folders if not is_finished(folder)]
     return candidates[-1] if candidates else None
+
+
+def find_finished(folders: list[Path], config: Config) -> Path | None:
+    """The last of these in which this config has finished, judged without loading its agents."""
+    found = [folder for folder in folders if is_finished(folder) and not _changes(folder, config, None)]
+    return found[-1] if found else None
 
 
 def new_folder(name: str) -> Path:

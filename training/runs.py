@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path
 from sunwise.evaluation.jobs.folders import check_folder, held_folder
 from sunwise.evaluation.tournaments import Progress
 from sunwise.training import run_folder
 from sunwise.training.cast import Cast
-from sunwise.training.config import Config, find_config, load_config, resolve
+from sunwise.training.config import Config, check_agents, find_config, read_config, resolve
 from sunwise.training.run_folder import CONFIG, Run
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,8 @@ def train(
         name: what the run is called; by default after its preset.
         progress: told the stage, how much of it is done and how much there is.
     """
-    folder = None if out is None else Path(out).expanduser()
+    folder = None if out is None else user_path(out)
+    source = "the config" if isinstance(config, Config) else str(config)
     if isinstance(config, Config):
         if overrides:
             raise InputError("overrides apply to a preset or file, not to a Config")
@@ -44,9 +46,16 @@ def train(
     else:
         path = find_config(config)
         record = run_folder.read_record(path.parent) if path.name == CONFIG else {}
-        if resume and folder is None and (record or Path(config).expanduser() == path.parent):
+        if resume and folder is None and (record or user_path(config) == path.parent):
             folder = path.parent
-        name, config = name or record.get("preset", path.stem), load_config(config, overrides)
+        name, config = name or record.get("preset", path.stem), read_config(config, overrides)
+    try:
+        check_agents(config, source)
+    except InputError:  # a finished run no longer needs its agents
+        folders = [folder] if folder else run_folder.runs_named(name)
+        if resume and (finished := run_folder.find_finished(folders, config)):
+            return run_folder.read_run(finished, config)
+        raise
     cast = Cast(config)
     if resume:
         folder = folder or run_folder.find_run(name, config, cast)
