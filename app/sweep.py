@@ -54,7 +54,7 @@ def sweep(
     ] = None,
     settings: Settings = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The sweep's folder. Default: runs/sweep-NAME.")
+        Path | None, typer.Option(metavar="DIR", help="The sweep's folder. Default: runs/sweep-NAME-KEYS.")
     ] = None,
     workers: Workers = None,
     ray: Ray = None,

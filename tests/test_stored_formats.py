@@ -13,6 +13,8 @@ import pytest
 from sunwise.app.cli import main
 from sunwise.envs import make_game
 from sunwise.evaluation import tournament
+from sunwise.evaluation.calls.performing import _read
+from sunwise.training import sweep
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -54,3 +56,20 @@ def test_a_sweep_file_of_format_1(tmp_path, capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["sweep", str(FIXTURES / "sweep-1.yaml"), "--out", str(tmp_path), "--workers", "1", "--json"])
     assert len(json.loads(capsys.readouterr().out)["runs"]) == 2
+
+
+def test_a_sweep_folder_of_format_1(tmp_path):
+    out = shutil.copytree(FIXTURES / "sweep-1-finished", tmp_path / "out")
+    stored, run = json.loads((out / "summary.json").read_text("utf-8")), out / "ppo.gamma=0.9" / "seed-0"
+    record = (run / "run.json").read_bytes()
+    fresh = sweep(run, {"ppo.gamma": [0.9]}, 1, out=out, workers=1).summary()
+    assert (run / "run.json").read_bytes() == record
+    assert stored.keys() <= fresh.keys()
+    for section in "results", "runs", "curves":
+        assert stored[section][0].items() <= fresh[section][0].items()
+
+
+def test_a_studys_task_files_of_format_1():
+    values, trials = (_read(FIXTURES / "study-1-tasks" / f"{number}.safetensors") for number in (0, 1))
+    assert len(values) == 4 and {"match", "gain", "actual_margin"} <= set(values)
+    assert trials.calls["trial"].nunique() == len(trials.final) == len(trials.group) > 0

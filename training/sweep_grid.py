@@ -32,6 +32,11 @@ class SweepFile(Schema):
     seeds: Any = None
 
 
+def _safe_name(exact: str) -> str:
+    safe = re.sub(r"[^\w.=+-]+", "_", exact).strip("_.")[:100]
+    return safe if safe == exact else f"{safe}-{hashlib.sha256(exact.encode()).hexdigest()[:6]}"
+
+
 class Setting(NamedTuple):
     """One point of the grid."""
 
@@ -45,15 +50,19 @@ class Setting(NamedTuple):
     @property
     def folder_name(self) -> str:
         """The same in whatever order the keys are given, and safe on any system and as an agent's name."""
-        exact = "+".join(f"{key}={value}" for key, value in sorted(self.values.items())) or "base"
-        safe = re.sub(r"[^\w.=+-]+", "_", exact).strip("_.")[:100]
-        return safe if safe == exact else f"{safe}-{hashlib.sha256(exact.encode()).hexdigest()[:6]}"
+        return _safe_name("+".join(f"{key}={value}" for key, value in sorted(self.values.items())) or "base")
 
 
 class Grid(NamedTuple):
     name: str
     settings: list[Setting]
     seeds: list[int]
+
+    @property
+    def folder_name(self) -> str:
+        """Sweeps of other keys get other folders, and one that gains values or seeds keeps its own."""
+        keys = "+".join(sorted(self.settings[0].values))
+        return f"sweep-{self.name}-{_safe_name(keys)}" if keys else f"sweep-{self.name}"
 
 
 def read_seeds(seeds: Seeds) -> list[int]:
@@ -81,8 +90,6 @@ def _choices(key: str, given: Any) -> list[Any]:
     values = list(values) if isinstance(values, Sequence) else [values]
     if not values:
         raise InputError(f"grid: {key} has no values")
-    if any(isinstance(value, str) and re.fullmatch(r"0\d+", value) for value in values):
-        raise InputError(f"grid: {key}: commas part the values; write decimals as 0.5 and thousands as 1_000")
     return values
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import write_atomically
+from sunwise.configs.files import user_path, write_atomically
 from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoints
 from sunwise.evaluation.jobs.folders import append_whole, held_folder, read_json
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
@@ -25,6 +25,7 @@ from sunwise.training.sweep_results import FORMAT, Sweep, summarise
 
 MARKER = "sweep.json"
 LEG_SECONDS = 25.0  # of a run on a cluster, after which its checkpoint comes home
+_ELSEWHERE = "For a separate sweep, choose another folder with --out"
 
 
 class _Entry(NamedTuple):
@@ -95,6 +96,17 @@ def _bring_home(folder: Path, files: dict[str, bytes]) -> None:
             checkpoints.clear()
 
 
+def _refuse_omissions(folder: Path, entries: list[_Entry]) -> None:
+    """The summaries are written afresh from `entries`, so they would lose any other finished run."""
+    others = set(folder.glob("*/seed-*/")) - {entry.folder for entry in entries}
+    if omitted := sorted(run.relative_to(folder).as_posix() for run in others if run_folder.is_finished(run)):
+        names = ", ".join(omitted[:10]) + (f" and {len(omitted) - 10} more" if len(omitted) > 10 else "")
+        raise InputError(
+            f"{folder} has finished runs that this sweep leaves out: {names}. "
+            f"To add to them, name their values and seeds too. {_ELSEWHERE}"
+        )
+
+
 def sweep(
     source: str | Path,
     grid: Mapping[str, Any] | None = None,
@@ -113,12 +125,13 @@ def sweep(
         grid: the values to try for each key, such as `{"ppo.gae_lambda": [0.8, 0.95]}`.
         seeds: the seeds, or how many (default 3).
         overrides: changes to every run.
-        out: the sweep's folder (default: `runs/sweep-NAME`). A later call may add values and seeds.
+        out: the sweep's folder (default: `runs/sweep-NAME-KEYS`). A later call may add values and
+            seeds, but must still name every run that has finished there.
         workers: how many runs at once (default: one for each core).
         ray: instead of `workers`, the address of a Ray cluster.
     """
     plan = load_grid(source, grid or {}, seeds, overrides or {})
-    folder = run_folder.RUNS / f"sweep-{plan.name}" if out is None else Path(out).expanduser()
+    folder = run_folder.RUNS / plan.folder_name if out is None else user_path(out)
     casts = [Cast(setting.config) for setting in plan.settings]
     entries = [
         _Entry(
@@ -134,8 +147,9 @@ def sweep(
             read_json(folder / MARKER, FORMAT)
         else:
             write_atomically(folder / MARKER, json.dumps({"format": FORMAT, "job": "sweep"}))
+        _refuse_omissions(folder, entries)
         for entry in entries:
-            run_folder.check_same_run(entry.folder, entry.config, casts[entry.setting])
+            run_folder.check_same_run(entry.folder, entry.config, casts[entry.setting], _ELSEWHERE)
         try:
             with Interrupts(), runner:  # the workers save their runs before the folder is let go
                 _train_all(runner, plan.name, casts, entries, progress or (lambda *_: None))

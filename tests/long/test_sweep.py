@@ -66,6 +66,23 @@ def test_it_skips_finished_runs_resumes_others_and_can_grow(whole, tmp_path):
         sweep("dovolno-quick", GRID, 2, BRIEF | {"steps": 2000}, out=tmp_path)
 
 
+def test_a_sweep_that_leaves_out_finished_runs_is_refused(whole):
+    before = contents(whole.folder)
+    for grid, seeds, named in [
+        ({"ppo.gae_lambda": [0.9, 0.7]}, 2, "ppo.gae_lambda=0.5/seed-0, ppo.gae_lambda=0.5/seed-1. "),
+        (GRID, "1-2", "ppo.gae_lambda=0.5/seed-0, ppo.gae_lambda=0.9/seed-0. "),
+    ]:
+        with pytest.raises(InputError, match=f"leaves out: {named}"):
+            run(whole.folder, grid, seeds)
+    assert contents(whole.folder) == before
+
+
+def test_sweeps_of_other_keys_have_other_default_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folders = [run(None, {key: [0.5]}, 1).folder.as_posix() for key in ("ppo.gamma", "ppo.clip_range")]
+    assert folders == ["runs/sweep-dovolno-quick-ppo.gamma", "runs/sweep-dovolno-quick-ppo.clip_range"]
+
+
 def test_sigterm_reaches_the_workers_which_save_their_runs(tmp_path):
     folders = [tmp_path / "base" / f"seed-{seed}" for seed in (0, 1)]
 
@@ -115,6 +132,22 @@ def test_a_grid_is_every_combination_with_lists_in_brackets():
     assert "," not in grid.settings[0].folder_name
 
 
+def test_whole_numbers_need_no_spaces_and_real_ones_need_a_point(tmp_path):
+    (tmp_path / "s.yaml").write_text("base: dovolno-quick\nset:\nseeds: [0,1]")
+    grid = load_grid(
+        tmp_path / "s.yaml", {"imitation.steps": "0,100000", "ppo.gae_lambda": "0.0,1"}, None, {}
+    )
+    found = [(each.config.imitation.steps, each.config.ppo.gae_lambda) for each in grid.settings]
+    assert (found, grid.seeds) == ([(0, 0), (0, 1), (100_000, 0), (100_000, 1)], [0, 1])
+
+
+@pytest.mark.parametrize("line", ["Format: 2", "format: 2.0"])
+def test_a_newer_sweep_file_is_refused(line, tmp_path):
+    (tmp_path / "s.yaml").write_text(f"{line}\nbase: dovolno-quick")
+    with pytest.raises(InputError, match="has format 2"):
+        load_grid(tmp_path / "s.yaml", {}, None, {})
+
+
 @pytest.mark.parametrize(("typed", "seeds"), [("3", [0, 1, 2]), ("7, 2", [7, 2]), ("1-3,9", [1, 2, 3, 9])])
 def test_seeds_are_counted_or_listed(typed, seeds):
     assert read_seeds(typed) == seeds
@@ -127,6 +160,10 @@ def test_seeds_are_counted_or_listed(typed, seeds):
         ({"ppo.gamma": "0.5,2"}, 1, "gamma"),
         ({"ppo.gamma": "0.5,5e-1"}, 1, "comes up 2 times"),
         ({"ppo.entropy": "0,01"}, 1, "write decimals as 0.5"),
+        ({"ppo.entropy": "0,1"}, 1, "write 0.1 for one, or 0.0,1 for two"),
+        ({"ppo.learning_rate": "1,5e-3"}, 1, "write 1.5e-3 for one"),
+        ({"imitation.steps": "10,000"}, 1, "thousands as 1_000"),
+        ({"imitation.steps": "1,5e6"}, 1, "write 1.5e6 for one"),
         ({"ppo.gamma": ""}, 1, "no values"),
         ({"seed": "0,1"}, 1, "--seeds"),
         ({"steps": "1,2"}, 1, "both set and in the grid"),
