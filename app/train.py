@@ -1,8 +1,11 @@
 """`sunwise train`, `config` and `exploit`."""
 
+import json
 import shlex
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,6 +22,9 @@ from sunwise.app.terminal import (
 from sunwise.configs import presets
 from sunwise.configs.files import parse_assignments
 
+if TYPE_CHECKING:
+    from sunwise.training import Run
+
 app = typer.Typer()
 
 Source = Annotated[
@@ -28,6 +34,14 @@ Source = Annotated[
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The run folder. Default: a free name in runs/.")
 ]
+
+
+def _changed_rules(run: "Run") -> list[str]:
+    """The run's rule options that are not the defaults, each as `--rule` takes it."""
+    rules = run.config.changed_rules()
+    if "deck" in rules:
+        rules["deck"] = str(run.folder / "deck.yaml")
+    return [f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in rules.items()]
 
 
 @app.command(
@@ -45,7 +59,7 @@ def train(source: Source, settings: Settings = None, out: Out = None, resume: Re
     from sunwise.evaluation.formatting import margin, percent
 
     overrides = parse_assignments(settings or [], "--set")
-    with progress_bars() as progress:
+    with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
         run = training.train(source, overrides, out=out, resume=resume, progress=progress)
     print_table(
         f"The trained agent against each baseline, seed {run.config.evaluation.seed}",
@@ -65,7 +79,7 @@ def train(source: Source, settings: Settings = None, out: Out = None, resume: Re
     print(f"\nTrained for {run.steps:,} steps in {run.seconds:.0f} s. Saved in {run.folder}; play it with:")
     words = ["sunwise", "tournament", run.config.game, str(run.folder), "heuristic"]
     words += ["--players", str(run.config.players[0])] if run.config.players[0] != 2 else []
-    words += ["--rule", f"deck={run.folder / 'deck.yaml'}"] if run.config.rules["deck"] else []
+    words += [word for rule in _changed_rules(run) for word in ("--rule", rule)]
     print(f"  {shlex.join(words)}")
 
 
@@ -76,12 +90,16 @@ def config(source: Source, settings: Settings = None) -> None:
     """Check a config, and print it with every default filled in."""
     from sunwise.training import load_config
 
-    print(load_config(source, parse_assignments(settings or [], "--set")).to_yaml(), end="")
+    with redirect_stdout(sys.stderr):  # a bot may print as it loads
+        resolved = load_config(source, parse_assignments(settings or [], "--set"))
+    print(resolved.to_yaml(), end="")
 
 
 @app.command(
     epilog=examples(
-        "exploit greedy --minutes 1", "exploit runs/dovolno-quick", "exploit ppo --game prigorok --players 3"
+        "exploit greedy --minutes 1",
+        "exploit runs/dovolno-quick --resume",
+        "exploit ppo --game prigorok --players 3",
     )
 )
 def exploit(
@@ -100,10 +118,8 @@ def exploit(
 ) -> None:
     """Train a best response to an agent, and report what it gains."""
     from sunwise import training
-    from sunwise.evaluation.formatting import margin, percent
-    from sunwise.evaluation.results import json_records
 
-    with progress_bars() as progress:
+    with progress_bars() as progress, redirect_stdout(sys.stderr):
         run = training.exploit(
             agent,
             game,
@@ -118,20 +134,49 @@ def exploit(
             resume=resume,
             progress=progress,
         )
-    row = run.results.to_dict("records")[0]
     if as_json:
-        [found] = json_records(run.results.drop(columns="baseline"))
-        gain = {"gain": found["margin_per_round"], "gain_ci": found["margin_ci"]}
-        budget = {"steps": run.steps, "seconds": run.seconds}
-        facts = {"agent": agent, "game": run.config.game, "seed": seed, "run": str(run.folder)}
-        print_json(facts | gain | {"budget": budget, "evaluation_seed": run.config.evaluation.seed} | found)
-        return
-    print(
-        f"The exploiter gains {margin(row)} points a round on {agent}, and wins {percent(row, 'win_rate')}."
-    )
-    if not row["margin_low"] > 0:
-        print("That is within noise of zero, or below it: no hole was found.")
-    print(f"Budget: {run.steps:,} steps in {run.seconds:.0f} s, seed {seed}.")
+        _print_gain_as_json(agent, run)
+    else:
+        _print_gain(agent, run)
+
+
+def _print_gain_as_json(agent: str, run: "Run") -> None:
+    from sunwise.evaluation.results import json_records
+
+    config = run.config
+    [found] = json_records(run.results.drop(columns="baseline"))
+    gain = {"gain": found["margin_per_round"], "gain_ci": found["margin_ci"]}
+    if config.reward == "win":
+        even = 1 / found["players"]
+        ends = [None if end is None else end - even for end in found["win_rate_ci"]]
+        gain = {"gain": found["win_rate"] - even, "gain_ci": ends}
+    facts: dict[str, Any] = {
+        "agent": agent,
+        "game": config.game,
+        "rules": config.rules,
+        "reward": config.reward,
+    }
+    facts |= {"seed": config.seed, "run": str(run.folder)}
+    budget = {"steps": run.steps, "seconds": run.seconds}
+    print_json(facts | gain | {"budget": budget, "evaluation_seed": config.evaluation.seed} | found)
+
+
+def _print_gain(agent: str, run: "Run") -> None:
+    from sunwise.evaluation.formatting import margin, percent
+
+    row = run.results.to_dict("records")[0]
+    wins, even = percent(row, "win_rate"), 1 / row["players"]
+    if run.config.reward == "win":
+        print(f"Playing to win, the exploiter wins {wins} against {agent}; an even share is {even:.1%}.")
+        if not row["win_rate_low"] > even:
+            print("That is within noise of an even share, or below it: no hole was found.")
+    else:
+        print(f"The exploiter gains {margin(row)} points a round on {agent}, and wins {wins}.")
+        if not row["margin_low"] > 0:
+            print("That is within noise of zero, or below it: no hole was found.")
+    rules = ", ".join(_changed_rules(run)) or "the default rules"
+    print(f"Game: {run.config.game} for {row['players']} players, with {rules}.")
+    print(f"Budget: {run.steps:,} steps in {run.seconds:.0f} s, seed {run.config.seed}.")
     print(f"Measured on {row['matches']:,} fresh matches, seed {run.config.evaluation.seed}; 95% intervals.")
     print("This is a lower bound on exploitability: a larger budget or another method may find more.")
     print(f"The exploiter is saved in {run.folder}.")

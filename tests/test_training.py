@@ -188,8 +188,15 @@ def test_the_exploiter_finds_the_holes_in_greedy(tmp_path):
     assert run.results["margin_low"][0] > 0
 
 
-def test_the_exploiter_of_a_trained_agent_starts_as_its_copy(tmp_path):
+@pytest.mark.parametrize(("agent", "reward"), [("ppo", "margin"), ("ppo,reward=win", "win")])
+def test_the_exploiter_of_a_trained_agent_starts_as_its_copy(agent, reward, tmp_path):
     settings = {key: value for key, value in SMALL.items() if key != "steps"}
-    run = exploit("ppo", minutes=0.001, overrides=settings, out=tmp_path)
-    assert run.curve["margin_per_round"][0] == 0
+    run = exploit(agent, minutes=0.001, overrides=settings, out=tmp_path)
+    assert (run.config.start_from, run.config.reward) == (agent, reward)
+    assert (run.curve["margin_per_round"][0], run.curve["win_rate"][0]) == (0, 0.5)
     assert 0 < run.steps < 10**6
+
+
+def test_the_exploiter_starts_from_the_network_under_a_call_policy_and_may_be_given_a_reward(tmp_path):
+    run = exploit("ppo,calls=stop,reward=win", overrides=SMALL | {"reward": "margin"}, out=tmp_path)
+    assert (run.config.start_from, run.config.ppo.horizon) == ("ppo,reward=win", "round")

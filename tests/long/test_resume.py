@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shlex
 import shutil
 import signal
 import threading
@@ -22,7 +23,7 @@ from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
 from sunwise.evaluation.jobs import checkpoints
 from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoints, fill_fields, read_checkpoint
-from sunwise.training import SelfPlayPPO, load_config, state, train
+from sunwise.training import SelfPlayPPO, exploit, load_config, state, train
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -246,6 +247,53 @@ def test_without_a_folder_resume_finds_this_configs_run(tmp_path, monkeypatch):
         run(None, {"seed": 1}, resume=True)
     with pytest.raises(InputError, match="seed was 1 and is now 2"):
         run(None, {"seed": 2}, resume=True)
+
+
+def test_resume_begins_a_new_run_when_all_others_have_finished(unbroken, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(unbroken.folder, "runs/dovolno-quick")
+    assert run(None, {"seed": 1}, resume=True).folder == Path("runs/dovolno-quick-2")
+    assert run(None, resume=True).folder == Path("runs/dovolno-quick")
+
+
+def test_an_exploiter_resumes_by_the_same_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def against(agent, **arguments):
+        small = {key: TINY[key] for key in ("rules.rounds", "network", "ppo")}
+        return exploit(agent, steps=1500, matches=4, overrides=small, resume=True, **arguments)
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        against("greedy", progress=signal_at(3))
+    assert stop.value.__notes__ == ["The run is saved. To go on, repeat this command with --resume."]
+    assert against("greedy").folder == Path("runs/exploit-dovolno")
+    assert weights(Path("runs/exploit-dovolno")) == weights(against("greedy", out="whole").folder)
+    assert against("heuristic").folder == Path("runs/exploit-dovolno-2")
+
+
+def test_a_finished_run_needs_its_opponent_no_more(unbroken, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own").mkdir()
+    rival = Path(shutil.copy(unbroken.folder / "agent.safetensors", "own/rival.safetensors"))
+    Path("own/mine.yaml").write_text("game: dovolno\nopponents: {rival.safetensors: 1}")
+    settings = {key: value for key, value in TINY.items() if key != "opponents"}
+    first = train("own/mine.yaml", settings)
+    rival.unlink()
+    assert train(first.folder, resume=True).results.equals(first.results)
+    assert train("own/mine.yaml", settings, resume=True).folder == first.folder
+    for changes in {"seed": 1}, {"opponents": {"other/rival.safetensors": 1}}:
+        with pytest.raises(InputError, match="no run folder or agent file"):
+            train("own/mine.yaml", settings | changes, resume=True)
+
+
+def test_the_advised_command_can_be_pasted_into_a_shell(tmp_path):
+    out = tmp_path / "my run"
+    with pytest.raises(KeyboardInterrupt) as stop:
+        run(out, progress=signal_at(1))
+    with pytest.raises(InputError) as refusal:
+        run(out, {"seed": 1}, resume=True)
+    for advice in stop.value.__notes__[0], str(refusal.value):
+        assert shlex.split(advice.partition("sunwise ")[2]) == ["train", str(out), "--resume"]
 
 
 def test_cuda_is_refused_where_there_is_none(tmp_path, monkeypatch):
