@@ -15,6 +15,7 @@ from sunwise.agents import Agent, load_agent
 from sunwise.agents.copies import use_one_thread, weights_id
 from sunwise.agents.user_bot import BotError
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
 from sunwise.envs.records import Record, as_line
@@ -95,7 +96,7 @@ def tournament(
         raise InputError("only a tournament with a folder can resume; name it with --out")
     if resume and keep_matches:
         raise InputError("a resumed tournament cannot keep its matches in memory; read its matches.csv")
-    folder, records = (None if path is None else Path(os.path.expanduser(path)) for path in (out, records))  # noqa: PTH111
+    folder, records = (None if path is None else user_path(path) for path in (out, records))
     report = progress or (lambda *_: None)
     # Whoever passes a bot as an object may well look into it afterwards.
     objects = [

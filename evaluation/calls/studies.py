@@ -1,6 +1,5 @@
 """Runs the call study: plans its tasks, runs them on workers, and merges the results in order."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import pandas as pd
 
 from sunwise.agents.call_rule import CallRule
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
 from sunwise.envs.streams import derive, seed_key
@@ -116,7 +116,7 @@ def study(
     calls, seed = whole_number("calls", calls, 100, MAX_CALLS), whole_number("seed", seed, 0)
     if resume and out is None:
         raise InputError("only a study with a folder can resume; name it with --out")
-    folder = None if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
+    folder = None if out is None else user_path(out)
     if folder:
         check_folder(folder, PLAN, resume)
     with Runner(workers, ray) as runner, ExitStack() as stack:
