@@ -64,14 +64,20 @@ def dovolno(
         list[str] | None,
         typer.Option(metavar="CARDS", help="Cards in hand: for First Snow or, with no captures, Reaping."),
     ] = None,
-    month: Annotated[int | None, typer.Option(help="The trump month, 1-12; needed to score Month.")] = None,
+    month: Annotated[
+        int | None,
+        typer.Option(help="The trump month, 1-12; needed to score Month. Default: a given first_month rule."),
+    ] = None,
     rules: Rules = None,
     as_json: AsJson = False,
 ) -> None:
     """Score what a «Довольно!» player would get by stopping."""
     from sunwise.envs.fishing.scorepad import score
 
-    _print(score(_game("dovolno", rules), [*(cards or []), *(captures or [])], hand or [], month), as_json)
+    game = _game("dovolno", rules)
+    if month is None and "first_month" in game.options.model_fields_set:
+        month = game.options.first_month
+    _print(score(game, [*(cards or []), *(captures or [])], hand or [], month), as_json)
 
 
 @app.command(

@@ -317,3 +317,18 @@ def test_the_commands(tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["records", "check", path + "x"])
     assert "cannot read" in capsys.readouterr().err
+
+
+def test_a_koikoi_ai_file_is_pointed_to_the_importer(read):
+    with pytest.raises(InputError, match="sunwise import koikoi-ai"):
+        read('{"info": {"numRound": 8}, "result": {"isOver": true}, "record": {}}')
+
+
+def test_a_tilde_means_home_and_an_unknown_user_is_a_missing_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    write_records("~/copy.jsonl", read_records(FIXTURE))
+    assert (tmp_path / "home" / "copy.jsonl").exists()
+    assert len(list(read_records("~/copy.jsonl"))) == len(LINES)
+    with pytest.raises(InputError, match="cannot read ~nobodyx/a"):
+        list(read_records("~nobodyx/a"))

@@ -1,5 +1,6 @@
 """A call typed in card names, as the caller's view. The caller is seat 0, and play goes up the seats."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -44,6 +45,7 @@ Totals = Annotated[list[Annotated[Whole, Field(ge=0, le=1_000_000)]], BeforeVali
 class Position(Schema):
     format: Annotated[Whole, Field(ge=1)] = FORMAT
     game: str = "dovolno"
+    players: Whole | None = None
     rules: dict[str, Any] = Field(default_factory=dict)
     hand: Cards
     table: Cards
@@ -58,7 +60,7 @@ class Position(Schema):
 
 
 def read_position(path: str | Path) -> View:
-    return parse_position(read_yaml(Path(path)), str(path))
+    return parse_position(read_yaml(Path(os.path.expanduser(path))), str(path))  # noqa: PTH111
 
 
 def parse_position(data: Mapping[str, Any], source: str = "the position") -> View:
@@ -66,13 +68,22 @@ def parse_position(data: Mapping[str, Any], source: str = "the position") -> Vie
     check_format({fold(str(key)): value for key, value in data.items()}, FORMAT, source)
     typed = Position.parse(data, source)
     try:
-        sized = typed.rival2 is None or "players" in map(fold, typed.rules)
-        game = make_game(typed.game, **typed.rules, **({} if sized else {"players": 3}))
+        game = make_game(typed.game, **_options(typed))
         require_calls(game)
         assert isinstance(game, FishingGame)
         return _view(game, typed)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+
+
+def _options(typed: Position) -> dict[str, Any]:
+    """The rule options, with the table's size."""
+    if "players" in map(fold, typed.rules):
+        if typed.players is not None:
+            raise InputError("players is given twice, by itself and under rules")
+        return typed.rules
+    implied = 2 if typed.rival2 is None else 3
+    return {**typed.rules, "players": implied if typed.players is None else typed.players}
 
 
 def _view(game: FishingGame, typed: Position) -> View:

@@ -1,6 +1,7 @@
 """Records as JSON Lines, a match to a line."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -49,11 +50,15 @@ class _Line(Schema):
 def read_records(path: str | Path) -> Iterator[Record]:
     """The file's matches, one at a time, each replayed first. An InputError names the first fault."""
     empty = True
-    for number, text in read_lines(Path(path)):
+    for number, text in read_lines(Path(os.path.expanduser(path))):  # noqa: PTH111
         where = f"{path}, line {number}"
         if text in ("[", "{"):
             raise InputError(f"{where}: this is JSON over many lines, but a record is one object on one line")
         data = parse_object(text, where)
+        if "format" not in data and {"info", "record"} <= set(data):
+            raise InputError(
+                f"{path} is a KoiKoi-AI match; convert it with `sunwise import koikoi-ai PATH --out FILE`"
+            )
         check_format({fold(key): str(data[key])[:20] for key in data if fold(key) == "format"}, FORMAT, where)
         line = _Line.parse(data, where)
         try:
@@ -108,7 +113,7 @@ def as_line(record: Record) -> str:
 @contextmanager
 def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
     """Makes a new file, and gives a function that adds a record to it. A file left empty is removed."""
-    path, written = Path(path), False
+    path, written = Path(os.path.expanduser(path)), False  # noqa: PTH111
 
     @contextmanager
     def reporting() -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Converts the match files of the KoiKoi-AI project, checking every turn against our engine."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
@@ -89,7 +90,7 @@ def import_matches(path: str | Path, out: str | Path, skipped: Callable[[str], N
     """
 
     def records() -> Iterator[Record]:
-        for file in _match_files(Path(path)):
+        for file in _match_files(Path(os.path.expanduser(path))):  # noqa: PTH111
             try:
                 yield read_match(file)
             except InputError as error:

@@ -51,6 +51,17 @@ def test_the_fixture_of_format_1():
     assert (view.dealer, view.hand_sizes, view.stock_size) == (1, [6, 6], 20)
 
 
+def test_players_is_a_key_as_it_is_a_flag():
+    data = read_yaml(FIXTURE)
+    assert parse_position({**data, "players": "2"}) == read_position(FIXTURE)
+    three = typed(real_calls("dovolno", 3, "random").views(np.arange(1))[0])
+    assert parse_position({**three, "players": 3}).players == 3
+    with pytest.raises(InputError, match="rival2 is given, but the table has 2"):
+        parse_position({**three, "players": 2})
+    with pytest.raises(InputError, match="players is given twice"):
+        parse_position({**data, "players": 2, "rules": {"players": 3}})
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
 def test_files_as_people_save_them(encoding, tmp_path):
     text = FIXTURE.read_text("utf-8").replace("Клён", "КЛЕН").replace("Hive,", "hive (Aug) ;")
@@ -81,6 +92,7 @@ def test_files_as_people_save_them(encoding, tmp_path):
         ("totals", ", 9", "", "give 2 numbers"),
         ("continued", "", "2, 0", "more than your earlier turns allow"),
         ("game", "", "prigorok", "prigorok has no call"),
+        ("players", "", "4", "players"),
         ("format", "1", "2", "reads up to 1"),
         ("hnad", "", "Fox", "did you mean 'hand'"),
     ],
