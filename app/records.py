@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app.terminal import AsJson, examples, print_json, print_table
+from sunwise.app.terminal import AsJson, escaped, examples, print_json, print_table
 
 app = typer.Typer(help="Work with files of recorded matches.", no_args_is_help=True)
 importers = typer.Typer(help="Convert other projects' matches to records.", no_args_is_help=True)
@@ -36,5 +36,8 @@ def koikoi_ai(
     """Convert matches of the KoiKoi-AI project. Unfinished or damaged files are named and skipped."""
     from sunwise.envs.records.koikoi_ai import import_matches
 
-    count = import_matches(path, out, lambda fault: print(f"sunwise: skipped {fault}", file=sys.stderr))
+    def skipped(fault: str) -> None:
+        print(f"sunwise: skipped {escaped(fault)}", file=sys.stderr)
+
+    count = import_matches(path, out, skipped)
     print(f"Wrote {count:,} {'match' if count == 1 else 'matches'} to {out}.")

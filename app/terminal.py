@@ -1,6 +1,7 @@
 """Progress bars, tables and the options that several commands share."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -30,6 +31,9 @@ Ray = Annotated[
         "--ray", metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, ray://HOST:PORT or auto."
     ),
 ]
+
+# Control characters, the marks that reorder a line, and halves of surrogate pairs, which cannot be encoded.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def examples(*commands: str) -> str:
@@ -80,20 +84,25 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
             raise
 
 
+def escaped(text: str) -> str:
+    """Text from a file, made safe to print: a terminal would obey its control characters."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
 def print_table(title: str, note: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Cells are printed as they are, never read as markup or cut short."""
+    """All text is `escaped`, and none is read as markup or cut short."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, name in enumerate(header):
-        table.add_column(Text(name), justify="right" if index else "left", overflow="fold")
+        table.add_column(Text(escaped(name)), justify="right" if index else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(Text, row))
+        table.add_row(*(Text(escaped(cell)) for cell in row))
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 1000
-    console.print(Text(f"\n{title}", "bold"))
+    console.print(Text(f"\n{escaped(title)}", "bold"))
     console.print(table)
     if note:
-        console.print(Text(note, "dim"))
+        console.print(Text(escaped(note), "dim"))
 
 
 def print_json(data: Any) -> None:
