@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import ExitStack
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +12,7 @@ from sunwise.app.terminal import Rules, examples, rule_options
 from sunwise.configs.errors import InputError
 
 if TYPE_CHECKING:
+    from sunwise.agents import Agent
     from sunwise.envs import Game
 
 app = typer.Typer()
@@ -55,12 +57,10 @@ def play(
     ] = None,
 ) -> None:
     """Play against the agents, in a browser or in text."""
-    from sunwise.configs.schema import fold
-    from sunwise.envs import GAMES, make_game
+    from sunwise.envs import make_game
 
     agents, options = list(words or []), rule_options(rules, players)
-    titles = {fold(word) for kind in GAMES.values() for word in (kind.name, kind.title)}
-    name = agents.pop(0) if agents and fold(agents[0]) in titles else None
+    name = agents.pop(0) if agents and _is_game(agents[0]) else None
     if terminal:
         if players is None and "players" not in options and len(agents) > 1:
             options["players"] = len(agents) + 1
@@ -82,6 +82,21 @@ def play(
     serve(prepare, port)
 
 
+def _is_game(word: str) -> bool:
+    """Whether the first word names a game rather than an agent. A misspelt game is refused as one."""
+    from sunwise.agents import BUILT_IN
+    from sunwise.configs.schema import fold
+    from sunwise.envs import GAMES
+
+    games = {fold(title): kind.name for kind in GAMES.values() for title in (kind.name, kind.title)}
+    if fold(word) in games:
+        return True
+    near = get_close_matches(fold(word), [*games, *BUILT_IN], n=1)
+    if near and near[0] in games and not set(word) & set("/\\:,.") and not Path(word).exists():
+        raise InputError(f"unknown game {word!r}; did you mean {games[near[0]]!r}?")
+    return False
+
+
 def _play_in_text(
     game: "Game", agents: list[str], adviser: str | None, seed: int | None, seat: int, save: Path | None
 ) -> None:
@@ -98,22 +113,28 @@ def _play_in_text(
     with ExitStack() as stack:
         write = stack.enter_context(record_writer(save)) if save else None  # refused now, not after the match
         match = start_match(game, opponents, seat, load_agent(adviser or best, game, 0), seed)
-        finished = TextTable(match).play()
-        if write and finished:
-            write(match.record())
-            print(f"Wrote {save}.")
+        try:
+            TextTable(match).play()
+        finally:  # a failing bot, or Ctrl+C while one thinks, loses only the move in progress
+            if write:
+                write(record := match.record_so_far())
+                print(f"Wrote {save}{'' if record.finished else ', with the match unfinished'}.")
 
 
 @app.command(
     epilog=examples(
         "replay match.jsonl",
         "replay matches.jsonl --match 3 --seat 1 --adviser runs/dovolno-quick",
+        "replay matches.jsonl --match 3 --move 41",
         "replay match.jsonl --gif round.gif --round 1",
     )
 )
 def replay(
     record: Annotated[Path, typer.Argument(metavar="RECORD", help="A file of match records.")],
     match: Annotated[int, typer.Option(help="Which of the file's matches, from 1.")] = 1,
+    move: Annotated[
+        int | None, typer.Option(help="Open just before this move, as `calls review` numbers them.")
+    ] = None,
     seat: Annotated[
         int | None, typer.Option(help="Watch from this seat, from 0. Default: all cards.")
     ] = None,
@@ -133,8 +154,12 @@ def replay(
 
     if round is not None and gif is None:
         raise InputError("--round goes with --gif")
+    if move is not None and gif is not None:
+        raise InputError("--move opens the page at a move; with --gif, choose a --round")
     records = list(read_records(record))
     first = whole_number("--match", match, 1, len(records)) - 1
+    if move is not None:
+        whole_number("--move", move, 1, len(records[first].actions))
     if gif is not None:
         from sunwise.app.table.gif import write_gif
 
@@ -143,4 +168,7 @@ def replay(
 
     from sunwise.app.table.server import serve
 
-    serve(lambda: Shelf(records, lambda g: load_agent(adviser or default_policy(g), g, 0), first, seat), port)
+    def adviser_for(game: "Game") -> "Agent":
+        return load_agent(adviser or default_policy(game), game, 0)
+
+    serve(lambda: Shelf(records, adviser_for, first, seat, move), port)

@@ -1,5 +1,6 @@
 """A recorded match as an animated GIF."""
 
+import os
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
@@ -32,7 +33,7 @@ def _pictures(replay: Replay, scenes: Sequence[Scene]) -> Iterator[Image.Image]:
 
 def write_gif(replay: Replay, path: Path, round: int | None = None) -> int:
     """Writes a new file of the whole match or one round, and counts its frames."""
-    scenes = replay.scenes
+    scenes, path = replay.scenes, Path(os.path.expanduser(path))  # noqa: PTH111
     if round is not None:
         whole_number("round", round, 1, len(replay.record.rounds))
         scenes = [scene for scene in scenes if scene.board["round"] == round]
@@ -40,6 +41,10 @@ def write_gif(replay: Replay, path: Path, round: int | None = None) -> int:
         raise InputError(f"{len(scenes):,} frames are more than a GIF's {MAX_FRAMES:,}; choose one --round")
     if path.exists():
         raise InputError(f"{path} already exists; choose another name")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path.parent}: {error.strerror}") from None
 
     # One palette for all frames keeps colours steady, and lets the encoder store only what changes.
     samples = list(_pictures(replay, scenes[:: max(len(scenes) // 6, 1)]))

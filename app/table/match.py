@@ -93,6 +93,10 @@ class Match:
     def record(self) -> Record:
         if not self.view.over:
             raise RefusalError("unfinished", 409)  # a record holds every hidden card
+        return self.record_so_far()
+
+    def record_so_far(self) -> Record:
+        """For a player who has left the match, since it shows the hidden cards."""
         return self._env.record(self.names)
 
     def as_json(self) -> dict[str, Any]:

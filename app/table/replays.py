@@ -1,5 +1,6 @@
 """Recorded matches, ready to be stepped through from any seat."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -26,6 +27,8 @@ class Replay:
         self._stops: list[list[Scene]] = [[dealt(seen(env.snapshot(), seat))]]
         self._next: list[Move | None] = []
         self._boards: list[Board] = []
+        self._taken: list[int] = []  # how many of the record's actions are taken on leaving it
+        total = len(actions)
         while actions:
             try:
                 move = make_move(env, lambda _: actions.pop())
@@ -33,17 +36,26 @@ class Replay:
                 break
             if not move.is_seen_by(seat):
                 continue
-            self._leave(move, read_board(seen(move.before, seat)))
+            taken = total - len(actions)
+            self._leave(move, read_board(seen(move.before, seat)), taken)
             self._stops.append(move.scenes(seat))
             if move.points is not None and not env.view().over:
-                self._leave(None, self._stops[-1][-1].board)
+                self._leave(None, self._stops[-1][-1].board, taken)
                 self._stops.append([dealt(seen(env.snapshot(), seat))])
             last = move.after if move.points is None or env.view().over else env.snapshot()
-        self._leave(None, read_board(seen(last, seat)) if self._next else self._stops[0][0].board)
+        self._leave(None, read_board(seen(last, seat)) if self._next else self._stops[0][0].board, total)
 
-    def _leave(self, move: Move | None, board: Board) -> None:
+    def _leave(self, move: Move | None, board: Board, taken: int) -> None:
         self._next.append(move)
         self._boards.append(board)
+        self._taken.append(taken)
+
+    def step_before(self, move: int) -> int:
+        """The step at which the record's action of this number, from 1, comes next.
+
+        The two counts differ: a deal is a step, a meld is many actions, and a seat does not see every action.
+        """
+        return bisect_left(self._taken, move)
 
     @property
     def scenes(self) -> list[Scene]:
@@ -77,14 +89,20 @@ class Shelf:
     """The records of one file. Their names are only ever shown: none is loaded as an agent."""
 
     def __init__(
-        self, records: Sequence[Record], adviser_for: Callable[[Game], Agent], first: int, seat: int | None
+        self,
+        records: Sequence[Record],
+        adviser_for: Callable[[Game], Agent],
+        first: int,
+        seat: int | None,
+        move: int | None = None,
     ) -> None:
-        """`first` and `seat` are where a page begins."""
+        """`first`, `seat` and `move` are where a page begins."""
         self.records = records
         self._adviser_for = lru_cache(maxsize=8)(adviser_for)
         self._replay = lru_cache(maxsize=8)(lambda index, seat: Replay(self.record(index), seat))
-        self._start = {"first": first, "seat": seat}
-        self.position(first, seat, 0)
+        step = 0 if move is None else self._replay(first, seat).step_before(move)
+        self._start = {"first": first, "seat": seat, "step": step}
+        self.position(first, seat, step)
 
     def record(self, index: int) -> Record:
         return self.records[whole_number("match", index, 0, len(self.records) - 1)]

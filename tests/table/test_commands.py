@@ -10,8 +10,11 @@ import pytest
 from PIL import Image
 
 from playing import started, transcript
+from sunwise.agents import load_agent
+from sunwise.agents.user_bot import BotError
 from sunwise.app.cli import main
 from sunwise.app.table.lobby import start_match
+from sunwise.app.table.replays import Replay
 from sunwise.app.table.server import listen
 from sunwise.app.table.text_table import TextTable
 from sunwise.envs import make_game
@@ -39,11 +42,48 @@ def typed(capsys, tmp_path, monkeypatch):
 
 def test_a_match_in_the_terminal_is_saved(typed):
     command = "play prigorok greedy random --terminal --rule rounds=1 --seed 0 --save new.jsonl"
-    assert "Wrote" not in typed(command, "1\nquit\n")
     printed = typed(command, "hint\n99\n" + "1\n" * 30)
     (record,) = read_records("new.jsonl")
     assert record.names == ["human", "greedy", "random"]
     assert "would:" in printed and f"total {record.totals[0]}" in printed
+
+
+@pytest.mark.parametrize("keys", ["1\nquit\n", "1\n", ""])
+def test_a_match_that_is_left_is_saved_unfinished(typed, keys):
+    printed = typed("play dovolno greedy --terminal --seed 0 --save new.jsonl", keys)
+    (record,) = read_records("new.jsonl")
+    assert "Wrote new.jsonl, with the match unfinished." in printed and not record.finished
+    assert sum(env.view().seat == 0 for env, _ in record.replay()) == keys.count("1")
+    assert "Wrote" in typed("replay new.jsonl --gif new.gif")
+
+
+@pytest.mark.parametrize(("fault", "status"), [(KeyboardInterrupt(), 130), (BotError("it broke"), 2)])
+def test_a_match_is_saved_when_a_rivals_move_is_cut_off(typed, monkeypatch, fault, status):
+    def ask(agent, view):
+        if view.round == 2:
+            raise fault
+        return agent.act(view)
+
+    monkeypatch.setattr("sunwise.app.table.match.ask", ask)
+    typed("play prigorok greedy --terminal --seed 0 --save new.jsonl", "1\n" * 60, status)
+    (record,) = read_records("new.jsonl")
+    assert len(record.actions) > 10 and not record.finished
+
+
+@pytest.mark.parametrize("game", ["dovolno", "seasons"])
+def test_every_move_of_a_record_has_its_step(game):
+    env = started(game)
+    transcript(env, limit=300)
+    record, adviser = env.record(), load_agent("greedy", env)
+    replay, starts = Replay(record, None), []
+    for number, (at, _) in enumerate(record.replay(), 1):
+        step, view = replay.step_before(number), at.view()
+        board = replay.position(step, adviser)["board"]
+        assert (board["round"], board["mover"]) == (view.round, view.seat)
+        if step not in starts:  # a meld's later actions share the step of its first
+            starts.append(step)
+            assert sorted(board["seats"][view.seat]["hand"]) == sorted(view.hand)
+    assert game == "seasons" or len(starts) == len(record.actions)
 
 
 def test_seasons_in_the_terminal_takes_typed_cards(monkeypatch, capsys):
@@ -57,8 +97,8 @@ def test_seasons_in_the_terminal_takes_typed_cards(monkeypatch, capsys):
 
 
 def test_a_round_is_exported_as_a_gif(typed):
-    frames = int(typed("replay old.jsonl --gif one.gif --round 2 --seat 0").split()[-2])
-    with Image.open("one.gif") as gif:
+    frames = int(typed("replay old.jsonl --gif out/one.gif --round 2 --seat 0").split()[-2])
+    with Image.open("out/one.gif") as gif:
         assert gif.n_frames == frames > 5
         assert gif.convert("L").getextrema()[1] > 230
 
@@ -70,6 +110,12 @@ def test_a_round_is_exported_as_a_gif(typed):
         ("replay old.jsonl --gif new.gif --round 3", "from 1 to 2"),
         ("replay old.jsonl --match 2", "from 1 to 1"),
         ("replay old.jsonl --seat 2 --port 0", "seat"),
+        ("replay old.jsonl --gif old.jsonl/new.gif", "cannot make the folder"),
+        ("replay old.jsonl --move 0", "--move should be"),
+        ("replay old.jsonl --move 999", "--move should be"),
+        ("replay old.jsonl --move 1 --gif new.gif", "choose a --round"),
+        ("play dovlno --terminal", "unknown game 'dovlno'; did you mean 'dovolno'"),
+        ("play runs/dovolno --terminal", "runs/dovolno"),
         ("replay missing.jsonl", "cannot read"),
         ("play --terminal --save old.jsonl", "already exists"),
         ("play --terminal --players 2 greedy greedy", "too many"),
