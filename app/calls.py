@@ -1,5 +1,6 @@
 """`sunwise calls`."""
 
+import shlex
 import sys
 from contextlib import redirect_stdout
 from itertools import count
@@ -14,6 +15,7 @@ from sunwise.app.terminal import (
     Resume,
     Rules,
     Workers,
+    escaped,
     examples,
     print_json,
     print_table,
@@ -153,11 +155,21 @@ def advise(
 
 
 @app.command(
-    epilog=examples("calls review matches.jsonl", "calls review matches.jsonl --top 20 --out calls.csv")
+    epilog=examples(
+        "calls review matches.jsonl",
+        "calls review match.jsonl --player human",
+        "calls review matches.jsonl --top 20 --out calls.csv",
+    )
 )
 def review(
     records: Annotated[Path, typer.Argument(metavar="RECORDS", help="A file of recorded matches.")],
     agent: Policy = None,
+    player: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Only this player's calls. In a match that you saved, you are human."
+        ),
+    ] = None,
     top: Annotated[int, typer.Option(min=0, help="How many of the costliest calls to list.")] = 10,
     samples: Annotated[int, typer.Option(help="Deals to choose on, and as many to value on.")] = 500,
     seed: Seed = 0,
@@ -168,10 +180,16 @@ def review(
     from sunwise.evaluation import calls
 
     with progress_bars() as progress, redirect_stdout(sys.stderr):
-        found = calls.review(records, agent, samples, seed, out=out, progress=progress)
+        found = calls.review(records, agent, samples, seed, player=player, out=out, progress=progress)
     if as_json:
         print_json(found.summary(top))
         return
     print_table(*found.overview().text())
+    if len((players := found.by_player()).cells) > 1:
+        print_table(*players.text())
     if (listing := found.listing(top)).cells:
         print_table(*listing.text())
+        first = listing.cells["1"]
+        command = ["sunwise", "replay", records, "--match", first["match"], "--move", first["move"]]
+        command += [] if agent is None else ["--adviser", agent]
+        print(f"\nTo see the first at the table:\n  {escaped(shlex.join(map(str, command)))}")

@@ -2,8 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from sunwise.configs.schema import fold
 from sunwise.envs import View
 from sunwise.envs.fishing.calls import FAR, call_features
+from sunwise.envs.fishing.deck import CALL_BONUS
+from sunwise.envs.fishing.rules import reaping_points
 from sunwise.envs.fishing.view import FishingView
 from sunwise.envs.rewards import check_reward
 from sunwise.evaluation.calls.tabulate import plain
@@ -16,7 +19,7 @@ SAMPLES = 4000
 
 class Advice(NamedTuple):
     choice: str  # "stop" or "continue"
-    clear: bool  # whether the interval of the difference excludes zero
+    clear: bool  # whether the interval of the deciding difference excludes zero
     verdict: str
     reasons: list[str]
     value: CallValue
@@ -63,6 +66,25 @@ def _danger(features: dict[str, int]) -> str:
     return f"No single card lets a rival score from the table; the nearest is {away} from scoring."
 
 
+def _payment(view: FishingView, points: int) -> str:
+    """The lines that add up to what stopping pays."""
+    rules = view.game.rules[0]
+    lines = view.combinations[view.seat] or {
+        "Reaping": reaping_points(rules, int(view.record["hands"][view.seat]))
+    }
+    if extra := points - sum(lines.values()):
+        lines[CALL_BONUS if rules["has_call_bonus"] else "Doubling"] = extra
+    return ", ".join(f"{name} {worth}" for name, worth in lines.items())
+
+
+def _verdict(answer: str, gain: Estimate, in_points: bool, match_tied: bool) -> str:
+    if not gain.excludes_zero:
+        return f"{answer}, though it is too close to be sure."
+    size = f"{abs(gain.value):.1f} points" if in_points else f"{100 * abs(gain.value):.1f} in 100 matches"
+    tie = "the chance of winning the match is the same either way, and " if match_tied else ""
+    return f"{answer}: {tie}it is better by {size} on average."
+
+
 def advise(
     view: View,
     policy: Any = None,
@@ -71,24 +93,24 @@ def advise(
     seed: int = 0,
     reward: str = "margin",
 ) -> Advice:
-    """The arguments are those of `value_call`. `reward` says what to play for: points, or the match."""
-    for_points = check_reward(reward) == "margin"
+    """The arguments are those of `value_call`. `reward` says what to play for: points, or the match.
+
+    Where the chances of winning the match are exactly equal, points decide.
+    """
+    for_points = check_reward(fold(str(reward))) == "margin"
     value = value_call(view, policy, rivals, samples, seed)
     assert isinstance(view, FishingView)
     features = {name: int(column[0]) for name, column in call_features(view.batch).items()}
-    match_gain = Estimate(*(end - value.match_if_stop for end in value.match_if_continue))
-    gain, other = (value.gain, match_gain) if for_points else (match_gain, value.gain)
+    # Rounded, since the mean of many equal chances may be off in its last bit.
+    match_gain = Estimate(*(round(end - value.match_if_stop, 12) for end in value.match_if_continue))
+    match_tied = not for_points and not match_gain.value
+    in_points = for_points or match_tied
+    gain, other = (value.gain, match_gain) if in_points else (match_gain, value.gain)
     continues = gain.value > 0
     words = ("Declare Reaping", "Decline Reaping") if features["reaping"] else ("Stop", "Continue")
-    size = f"{abs(gain.value):.1f} points" if for_points else f"{100 * abs(gain.value):.1f} in 100 matches"
-    verdict = f"{words[continues]}: " + (
-        f"it is better by {size} on average."
-        if gain.excludes_zero
-        else "but the two are too close to tell apart."
-    )
-    made = ", ".join(f"{name} {points}" for name, points in view.combinations[view.seat].items())
+    verdict = _verdict(words[continues], gain, in_points, match_tied)
     reasons = [
-        f"Stopping pays {_counted(value.points, 'point')} ({made or 'Reaping'}), a margin of "
+        f"Stopping pays {_counted(value.points, 'point')} ({_payment(view, value.points)}), a margin of "
         f"{value.stop_margin:+g}. Continuing gives {interval(value.continue_margin, '+.2f')} on average.",
         f"If you continue, you win the round {value.caller_wins:.0%} of the time, a rival wins it "
         f"{value.rival_wins:.0%}, and it is drawn {value.drawn:.0%}.",

@@ -1,5 +1,6 @@
 """Values every call in recorded matches."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from sunwise.evaluation.statistics import Estimate
 from sunwise.evaluation.tournaments import Progress
 
 SAMPLES = 500
+FEW_PLAYERS = 8  # as many as get a row each
 _ANSWERS = np.array(["stop", "continue"])
 
 
@@ -29,6 +31,7 @@ class Review(NamedTuple):
     calls: pd.DataFrame
     agent: str
     seed: int
+    player: str | None = None  # whose calls these are, if not everyone's
 
     def overview(self) -> Finding:
         """A column for all calls, and one for each recorded answer."""
@@ -52,14 +55,32 @@ class Review(NamedTuple):
             }
             for row, measure in measures.items():
                 cells.setdefault(row, {})[column] = measure
-        note = (
-            f"Gains are in points of margin, if {self.agent} plays every seat from the call on. "
+        matches = calls["match"].nunique()
+        note = f"Gains are in points of margin, if {self.agent} plays every seat from the call on. " + (
             "Brackets hold 95% intervals over whole matches."
+            if matches > 1
+            else "One match is too few for intervals on these averages."
         )
         title = (
-            f"Calls in {calls['match'].nunique():,} matches, reviewed by {self.agent} with seed {self.seed}"
+            f"Calls {'' if self.player is None else f'by {self.player} '}in {matches:,} "
+            f"{'match' if matches == 1 else 'matches'}, reviewed by {self.agent} with seed {self.seed}"
         )
         return Finding(title, note, "measure", cells, rates=("the agent agrees", "rollouts agree"))
+
+    def by_player(self) -> Finding:
+        """A row for each name that has a call, or no rows if there are more than FEW_PLAYERS."""
+        calls, names = self.calls, self.calls["player"].unique()
+        cells = {}
+        for name in names if len(names) <= FEW_PLAYERS else ():
+            own = calls[calls["player"] == name]
+            cells[name] = {
+                "calls": len(own),
+                "the agent agrees": mean_over(own, own["agent"] == own["called"], 1),
+                "rollouts agree": mean_over(own, own["best"] == own["called"], 1),
+                "cost a call": mean_over(own, own["cost"], 1),
+            }
+        note = "A call's cost is the gain of the rollouts' answer over the recorded one."
+        return Finding("By player", note, "player", cells, rates=("the agent agrees", "rollouts agree"))
 
     def costliest(self, count: int = 10) -> pd.DataFrame:
         """Picked by the choosing samples, so that luck in the picking does not swell the costs shown."""
@@ -83,13 +104,19 @@ class Review(NamedTuple):
 
     def summary(self, count: int = 10) -> dict[str, Any]:
         costliest = self.costliest(count).to_dict("records")
-        head = {"agent": self.agent, "seed": self.seed, "calls": len(self.calls)}
-        return plain({**head, "overview": self.overview().cells, "costliest": costliest})
+        head = {"agent": self.agent, "seed": self.seed, "player": self.player, "calls": len(self.calls)}
+        tables = {"overview": self.overview().cells, "players": self.by_player().cells}
+        return plain({**head, **tables, "costliest": costliest})
 
 
-def _review_match(number: int, record: Record, model: Model, samples: int, seed: int) -> pd.DataFrame | None:
+def _review_match(
+    number: int, record: Record, model: Model, samples: int, seed: int, player: str | None
+) -> pd.DataFrame | None:
+    if not record.actions:
+        return None
     positions = record.positions()
-    moves = np.flatnonzero(at_call(positions.views))
+    wanted = np.array([player in (None, name) for name in record.names])
+    moves = np.flatnonzero(at_call(positions.views) & wanted[positions.views.records["seat"]])
     if not len(moves):
         return None
     views, continued = positions.views.take(moves), positions.actions[moves] == CONTINUE
@@ -119,40 +146,54 @@ def review(
     samples: int = SAMPLES,
     seed: int = 0,
     *,
+    player: str | None = None,
     out: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Review:
     """Reviews a file of records, or records. Matches of games without calls are passed over.
 
     `policy` plays on from each call, and gives its own answer to compare. `samples` are taken twice.
-    `out` is a new CSV file for `Review.calls`.
+    `player` keeps only the calls made under that name. `out` is a new CSV file for `Review.calls`.
     """
     samples, seed = whole_number("samples", samples, 2, MAX_SAMPLES), whole_number("seed", seed, 0)
-    if out is not None and Path(out).exists():
+    out = None if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
+    if out is not None and out.exists():
         raise InputError(f"cannot write {out}: it already exists; choose another name")
     source = str(records) if isinstance(records, str | Path) else "the records"
     matches = list(read_records(records) if isinstance(records, str | Path) else records)
+    if player is not None:
+        _check_player(player, matches, source)
     models: dict[bytes, Model] = {}
     frames = []
     for number, record in enumerate(matches, 1):
         if has_calls(record.game):
             if (rules := record.game.rules.tobytes()) not in models:
                 models[rules] = make_model(record.game, policy, None)
-            frames.append(_review_match(number, record, models[rules], samples, seed))
+            frames.append(_review_match(number, record, models[rules], samples, seed, player))
         if progress:
             progress("matches", number, len(matches))
     if not (found := [frame for frame in frames if frame is not None]):
-        raise InputError(f"there is no call to review in {source}")
+        whose = "" if player is None else f" by {player!r}"
+        raise InputError(f"there is no call{whose} to review in {source}")
     names = dict.fromkeys(model.agents[0].name for model in models.values())
     calls = pd.concat(found, ignore_index=True)
     if out is not None:
-        _write(Path(out), calls)
-    return Review(calls, " or ".join(names), seed)
+        _write(out, calls)
+    return Review(calls, " or ".join(names), seed, player)
+
+
+def _check_player(player: str, matches: list[Record], source: str) -> None:
+    names = list(dict.fromkeys(name for record in matches for name in record.names))
+    if player not in names:
+        listed = ", ".join(map(repr, names[:FEW_PLAYERS])) + ", …" * (len(names) > FEW_PLAYERS)
+        raise InputError(f"nobody in {source} is named {player!r}; the players are {listed}")
 
 
 def _write(path: Path, calls: pd.DataFrame) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        calls.assign(player=as_text(calls["player"])).round(4).to_csv(path, mode="x", index=False)
+        table = calls.assign(player=as_text(calls["player"])).round(4)
+        # Excel reads UTF-8 only after a byte order mark.
+        table.to_csv(path, mode="x", index=False, encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -31,7 +31,9 @@ class Finding(NamedTuple):
     def _shown(self, row: str, column: str) -> str:
         cell = self.cells[row].get(column, "")
         if isinstance(cell, Estimate):
-            return interval(cell, ".1%" if {row, column} & set(self.rates) else self.style)
+            style = ".1%" if {row, column} & set(self.rates) else self.style
+            bare = math.isnan(cell.low) and not math.isnan(cell.value)  # it rests on one match
+            return f"{cell.value:{style}}" if bare else interval(cell, style)
         return f"{cell:,}" if isinstance(cell, int) else str(cell)
 
     def text(self) -> TextTable:
