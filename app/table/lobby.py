@@ -24,6 +24,7 @@ MAX_MATCHES = 64
 IDLE_SECONDS = 3600  # after which a match may be closed to make room
 # A page sets no file, and none of the limits that keep a match finite.
 _FIXED_RULES = ("players", "deck", "max_rounds", "max_steps")
+_CHOICES = {"seasons_in_year": [0, 3, 4]}  # of numbers, which a schema does not list
 
 
 def _rule(name: str, schema: dict[str, Any], default: Any) -> dict[str, Any]:
@@ -33,7 +34,7 @@ def _rule(name: str, schema: dict[str, Any], default: Any) -> dict[str, Any]:
         "least": schema.get("minimum", schema.get("ge")),
         "most": schema.get("maximum", schema.get("le")),
     }
-    choices = schema.get("items", schema).get("enum")
+    choices = _CHOICES.get(name) or schema.get("items", schema).get("enum")
     return {"name": name, "type": schema["type"], "choices": choices, "default": default} | limits
 
 
@@ -117,7 +118,10 @@ class Lobby:
         for key in rules:
             if key not in (allowed := [rule["name"] for rule in entry["rules"]]):
                 raise InputError(unknown("rule", key, allowed))
-        game = self._table(name, len(opponents) + 1, rules)
+        try:
+            game = self._table(name, len(opponents) + 1, rules)
+        except InputError as error:
+            raise RefusalError("rules", cause=str(error)) from None
         for agent in opponents:
             if agent not in entry["agents"][game.players]:
                 raise InputError(unknown("opponent", agent, entry["agents"][game.players]))

@@ -141,6 +141,8 @@ class SeasonsMoves(Moves):
         if event["verb"] == "draw" and board["viewer"] in (None, mover):
             earlier = Counter(read_board(before)["seats"][mover]["hand"])
             event |= {"verb": "draw_seen", "cards": list(Counter(board["seats"][mover]["hand"]) - earlier)}
+        elif event["verb"] == "draw" and event["owner"] == mover:
+            event["verb"] = "draw_own"
         return [Scene(board, event)]
 
     def score_lines(self, view: SeasonsView, seat: int, points: int) -> dict[str, int]:

@@ -37,8 +37,8 @@ def in_words(tense: str, event: Event, game: str, names: Sequence[str], name: Ca
 
 
 class RefusalError(InputError):
-    """A request that changed nothing. The page translates `code`."""
+    """A request that changed nothing. The page translates `code`; `cause` may tell other callers more."""
 
-    def __init__(self, code: str, status: int = 422) -> None:
-        super().__init__(phrase(f"no.{code}"))
+    def __init__(self, code: str, status: int = 422, cause: str = "") -> None:
+        super().__init__(cause or phrase(f"no.{code}"))
         self.code, self.status = code, status

@@ -3,10 +3,12 @@
 import pytest
 
 from playing import started, transcript
+from sunwise.agents import load_agent
 from sunwise.app.table.lobby import Lobby
 from sunwise.app.table.replays import Shelf
 from sunwise.envs.records import read_records
 from sunwise.envs.seasons.cards import parse_card
+from sunwise.envs.seasons.positions import env_at
 from sunwise.evaluation.calls.values import default_policy
 from table.serving import CHROMIUM, before_a_call, before_a_dig, chromium, served
 
@@ -15,6 +17,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
 
 PHONE = {"viewport": {"width": 375, "height": 720}, "locale": "ru"}
+LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 STARTS = {"dovolno": before_a_call, "seasons": before_a_dig}
 
 
@@ -43,10 +46,15 @@ def address():
 def visit(browser):
     faults, contexts = [], []
 
-    def open_page(url, pace="instant", **settings):
+    def is_fault(message, refusals):
+        return message.type == "error" and not (refusals and "status of 422" in message.text)
+
+    def open_page(url, pace="instant", refusals=False, **settings):
         contexts.append(browser.new_context(**{"locale": "en", "reduced_motion": "reduce"} | settings))
         contexts[-1].add_init_script(f"if (location.port) localStorage.pace = '{pace}'")
-        contexts[-1].on("console", lambda message: message.type == "error" and faults.append(message.text))
+        contexts[-1].on(
+            "console", lambda message: is_fault(message, refusals) and faults.append(message.text)
+        )
         contexts[-1].on("weberror", lambda error: faults.append(error.error))
         contexts[-1].on(
             "request", lambda sent: sent.url.removeprefix("blob:").startswith(url) or faults.append(sent.url)
@@ -93,12 +101,31 @@ def fits_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def is_uncovered(locator):
+    """Whether the element's top and bottom are on the screen, with nothing over them."""
+    return locator.evaluate(
+        """(element) => {
+          const { left, top, bottom } = element.getBoundingClientRect();
+          return [top + 5, bottom - 5].every((y) => element.contains(document.elementFromPoint(left + 5, y)));
+        }"""
+    )
+
+
+def played(game, players, moves):
+    env = started(game, players=players, rounds=1)
+    bot = load_agent("heuristic", env)
+    for _ in range(moves):
+        env.step(bot.act(env.view()))
+    return env
+
+
 def test_dovolno_through_a_call_to_a_saved_record(visit, address, tmp_path):
     page = visit(address)
     deal(page, "dovolno")
     expect(page.locator(".trump-month")).to_contain_text("January")
     move(page, key(page, "card-28").click)
     expect(page.locator(".near .chips")).to_contain_text("Harvest 1/2")
+    expect(page.locator(".near h2")).to_contain_text("combinations worth 0")
     move(page, key(page, "card-12").click)
     expect(page.locator("#bar")).to_contain_text("Stop and score 5")
     key(page, "hint").click()
@@ -107,6 +134,9 @@ def test_dovolno_through_a_call_to_a_saved_record(visit, address, tmp_path):
     expect(page.locator(".log")).to_contain_text("You played on: «Продолжаем»")
     play_out(page)
     key(page, "close").click()
+    key(page, "new").click()
+    key(page, "start").wait_for()
+    page.go_back()
     with page.expect_download() as download:
         key(page, "save").click()
     download.value.save_as(tmp_path / "saved.jsonl")
@@ -190,9 +220,75 @@ def test_a_replay_steps_and_keeps_names_as_text(visit):
         assert not page.locator(".hand.closed").count()
         key(page, "seat").select_option(index=1)
         expect(page.locator(".hand.closed")).to_have_count(1)
+        key(page, "seat").press("ArrowRight")
+        expect(page.locator("#match")).to_have_attribute("data-step", "2")
+        assert "seat=0" in page.url
         key(page, "next_round").click()
         expect(page.locator("h1")).to_contain_text("round 2 of 2")
         page.keyboard.press("End")
         expect(page.locator("#bar")).to_contain_text("Won by")
         assert not page.locator("img[src=x]").count()
         page.close()
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_a_replay_opens_at_a_move_with_no_card_hidden(visit, screen):
+    env = played("prigorok", 2, 16)
+    with served(Shelf([env.record()], default_policy, 0, None, 16)) as url:
+        page = visit(url, **screen)
+        expect(page.locator("#match")).to_have_attribute("data-step", "15")
+        cards = page.locator(".captures .card, .near .hand .card").all()
+        assert len(cards) > 20 and all(map(is_uncovered, cards))
+        assert page.locator("#bar").evaluate("(bar) => bar.scrollWidth <= bar.clientWidth")
+        page.close()
+
+
+def test_four_seats_of_seasons_fit_a_laptop_and_a_phone_keeps_the_hand_in_view(visit):
+    with served(Lobby(seed=0, start=lambda game: played("seasons", 4, 60))) as url:
+        page = visit(url, **LAPTOP)
+        deal(page, "seasons", 4)
+        assert page.locator(".meld").count() > 3
+        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+        page.set_viewport_size(PHONE["viewport"])
+        page.evaluate("scrollTo(0, 0); new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        assert is_uncovered(page.locator(".pile").first)
+        assert all(map(is_uncovered, page.locator("[data-key^=hand-]").all()))
+        page.close()
+
+
+def test_seasons_names_a_rivals_own_stock_and_writes_true_minus_signs(visit):
+    def start(game):  # summer can only draw, and spring's two cards cost it 5 each
+        return env_at(game, hands=["C1 M7 P11", "S1 S5"], drawn=True)
+
+    with served(Lobby(seed=0, start=start)) as url:
+        page = visit(url)
+        deal(page, "seasons")
+        key(page, f"hand-{parse_card('P11', 0)}-0").click()
+        move(page, page.locator("#bar .discard").click)
+        expect(page.locator(".log")).to_contain_text("heuristic drew from their own stock")
+        expect(page.locator(".near h2")).to_contain_text("this round −10")
+        page.close()
+
+
+def test_the_form_on_a_phone_in_russian(visit, address):
+    page = visit(address, refusals=True, **PHONE)
+    key(page, "seasons").click()
+    assert page.evaluate(
+        "[...document.querySelectorAll('fieldset')].every((f) => f.scrollWidth <= f.clientWidth)"
+    )
+    assert key(page, "seasons_in_year").locator("option").all_inner_texts() == ["0", "3", "4"]
+    page.check("[name=leap_year]")
+    page.fill("[name=target_score]", "100")
+    key(page, "start").click()
+    expect(page.locator("#problem")).to_contain_text("В високосный год")
+    key(page, "koikoi").click()
+    expect(page.locator("#problem")).to_be_hidden()
+
+
+def test_a_call_on_a_phone_takes_two_rows(visit, address):
+    page = visit(address, **PHONE)
+    deal(page, "dovolno")
+    for card in "card-28", "card-12":
+        move(page, key(page, card).click)
+    hint, stop, more = (key(page, name).bounding_box()["y"] for name in ("hint", "stop", "continue"))
+    assert hint < stop == more

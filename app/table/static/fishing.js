@@ -24,7 +24,7 @@ function captures(seat, board) {
   const worths = [...new Set(deck.worths)].sort((a, b) => b - a); // cards of a kind are worth the same
   const groups = worths.map((worth) => seat.captures.filter((id) => deck.worths[id] === worth));
   const shown = (id) => card(id, { flags: { trump: monthOf(id) === board.trump } });
-  return h(".captures", null, groups.map((group) => group.length > 0 && fan("small", group.map(shown))));
+  return h(".captures.small", null, groups.map((group) => group.length > 0 && fan("small", group.map(shown))));
 }
 
 function point(month) {

@@ -9,12 +9,14 @@ import { language, LANGUAGES, setLanguage, t } from "./words.js";
 
 await setLanguage();
 const menu = await api("menu");
+const STEPPING = ["ArrowLeft", "ArrowRight", "PageUp", "PageDown", "Home", "End"]; // a focused list keeps other keys
 let screen;
 let opened; // the reply that opened a match, whose first moves are yet to be shown
 
 async function translate(code) {
   localStorage.setItem("language", code);
   await setLanguage(code);
+  report(null);
   drawTools();
   await screen.translate();
 }
@@ -53,7 +55,8 @@ addEventListener("hashchange", route);
 addEventListener("pointerdown", () => screen.onPointer?.());
 addEventListener("keydown", (event) => {
   const modified = event.ctrlKey || event.metaKey || event.altKey;
-  if (!modified && screen.state && !byId("pad").open && !event.target.matches("select")) screen.onKey(event);
+  const choosing = event.target.matches("select") && !STEPPING.includes(event.key);
+  if (!modified && !choosing && screen.state && !byId("pad").open) screen.onKey(event);
 });
 byId("problem").addEventListener("click", () => report(null));
 await route();

@@ -2,7 +2,7 @@
 
 import { card, deck, fan } from "./cards.js";
 import { button, byId, fill, h } from "./dom.js";
-import { has, parts, percent, setGame, signed, t } from "./words.js";
+import { has, minus, parts, percent, setGame, signed, t } from "./words.js";
 
 export function seatName({ names, seat: own }, seat) {
   if (seat === own) return t("you");
@@ -37,7 +37,7 @@ export function logPanel(state, log) {
   return h("section.log", null, h("h2", null, t("log")), h("ol", { tabindex: 0 }, log.map(line).reverse()));
 }
 
-const row = (head, cells) => h("tr", null, h("th", null, head), cells.map((cell) => h("td", null, cell)));
+const row = (head, cells) => h("tr", null, h("th", null, head), cells.map((cell) => h("td", null, minus(cell))));
 const namesRow = (state, head) =>
   h("tr", null, [head, ...state.names.map((_, seat) => seatName(state, seat))].map((n) => h("th", { title: n }, n)));
 

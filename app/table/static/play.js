@@ -45,8 +45,11 @@ export class Play {
   }
 
   async abandon() {
-    if (!this.state.board.over && !confirm(t("abandon"))) return;
-    await api(this.path, null, "DELETE").catch((error) => report(error.message));
+    // A finished match stays on the server, so that Back can still reach its record.
+    if (!this.state.board.over) {
+      if (!confirm(t("abandon"))) return;
+      await api(this.path, null, "DELETE").catch((error) => report(error.message));
+    }
     location.hash = "";
   }
 
@@ -115,6 +118,7 @@ export class Play {
       await this.choose([...new Set([...keep.filter((key) => held.includes(key)), `${dug}-0`])]);
     }
     this.draw();
+    if (!this.left && deck.engine === "seasons") reveal(byId("board").querySelector(".near"));
     if (this.byKeys) this.focusable()[0]?.focus();
   }
 

@@ -4,8 +4,8 @@ import { api, report } from "./api.js";
 import { loadDeck } from "./cards.js";
 import { button, byId, fill, h, select } from "./dom.js";
 import { inWords, seatName, verdict } from "./panels.js";
-import { drawTable, IDLE } from "./table.js";
-import { t } from "./words.js";
+import { drawTable, IDLE, reveal } from "./table.js";
+import { minus, t } from "./words.js";
 
 const STEP_MS = 1400;
 
@@ -19,10 +19,12 @@ export class Replay {
     this.retool = retool;
     const match = Math.min(number("match", menu.first), menu.matches.length - 1);
     const seat = number("seat", asked.has("seat") ? null : menu.seat);
-    this.place = { match, seat: seat < menu.matches[match].names.length ? seat : null, step: number("step", 0) };
+    const step = number("step", match === menu.first ? menu.step : 0);
+    this.place = { match, seat: seat < menu.matches[match].names.length ? seat : null, step };
   }
 
   open() {
+    byId("match").classList.add("replay");
     return this.go({}, true);
   }
 
@@ -36,7 +38,7 @@ export class Replay {
 
   tools() {
     const { match, seat } = this.place;
-    const titles = this.matches.map(({ names, totals }, at) => [at, `${at + 1}. ${names.join(" – ")} ${totals.join(":")}`]);
+    const titles = this.matches.map(({ names, totals }, at) => [at, `${at + 1}. ${names.join(" – ")} ${totals.map(minus).join(":")}`]);
     const own = this.matches[match];
     const seats = [[null, t("all_cards")], ...own.names.map((_, at) => [at, t("seen_by", { seat: seatName(own, at) })])];
     return [
@@ -58,10 +60,18 @@ export class Replay {
       if (state.step === state.steps) this.run(false);
       if (newDeck) this.retool();
       this.draw();
+      this.uncover(newDeck);
     } catch (error) {
       this.run(false);
       report(error.message);
     }
+  }
+
+  /** Scrolls the near hand out from under the bar, unless the viewer has scrolled up to the other seats. */
+  uncover(always) {
+    const [near, bar] = [byId("board").querySelector(".near"), byId("bar").getBoundingClientRect()];
+    const { top, bottom } = near.getBoundingClientRect();
+    if (bottom > bar.top && (always || top < bar.top)) reveal(near.querySelector(".hand"));
   }
 
   step(by) {

@@ -79,25 +79,23 @@ function seatPanel(state, board, index, controls, near) {
   const counted = [null, index].includes(board.viewer) ? "would_score" : "area_scores"; // hidden hands are left out
   const notes = [t(`season.${seat.season}`), t(counted, seat), seat.out && t("out")];
   const held = [...seat.hidden.map((season) => back(season)), ...ordered(seat.hand).map((id) => card(id))];
-  const hand = near
-    ? h(".hand", null, ownHand(seat, board, controls))
-    : h(".hand", null, fan(seat.hidden.length ? "small" : "compact", held), t("in_hand", { count: held.length }));
-  const supply = [!near && hand, stock(state, seat, index, controls, drawing), pile(seat, index, controls, drawing)];
+  const hand = !near && h(".hand", null, fan(seat.hidden.length ? "small" : "compact", held), t("in_hand", { count: held.length }));
+  const supply = [hand, stock(state, seat, index, controls, drawing), pile(seat, index, controls, drawing)];
   return h(
     "section.seat.rummy",
     { flags: { near, moving: board.mover === index }, "data-seat": index },
     seatHeading(state, board, index, ...notes),
-    h(".area", null, h(".supply", null, supply), h(".melds", null, seat.melds.map((each) => meld(each, controls)))),
-    near && hand,
+    h(".area", null, h(".supply", null, supply), seat.melds.map((each) => meld(each, controls))),
   );
 }
 
 export function boardOf(state, board, controls) {
   const near = board.viewer ?? 0;
-  const rivals = board.seats.slice(1).map((_, step) => (near + 1 + step) % board.seats.length);
+  const seats = board.seats.map((_, step) => (near + 1 + step) % board.seats.length); // the near one is last
+  const flags = { paired: seats.length > 2, four: seats.length > 3 };
   return [
-    h(".rivals.rows", { flags: { three: rivals.length > 2 } }, rivals.map((seat) => seatPanel(state, board, seat, controls))),
-    seatPanel(state, board, near, controls, true),
+    h(".seats", { flags }, seats.map((seat) => seatPanel(state, board, seat, controls, seat === near))),
+    h(".held", null, near !== state.seat && h("span.note.name", null, seatName(state, near)), ownHand(board.seats[near], board, controls)),
   ];
 }
 

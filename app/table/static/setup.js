@@ -43,6 +43,7 @@ export class Setup {
   changing(change) {
     return (value) => {
       change(value);
+      report(null);
       this.draw();
     };
   }
@@ -53,7 +54,7 @@ export class Setup {
     if (type === "boolean") {
       return h("input", { type: "checkbox", name, checked: value, onchange: (e) => set(e.target.checked) });
     }
-    if (type === "integer") {
+    if (type === "integer" && !choices) {
       const oninput = ({ target }) => set(target.value === "" ? null : Number(target.value));
       return h("input", { type: "number", name, value, min: least, max: most, placeholder: "—", oninput });
     }

@@ -9,6 +9,9 @@ import * as seasons from "./seasons.js";
 /** The controls of a board on which nothing can be done. */
 export const IDLE = { active: false, offers: [], plays: [], usable: [], selected: [] };
 
+// A Seasons hand sticks just above the bar, whose height follows its text.
+new ResizeObserver(() => byId("board").style.setProperty("--bar", `${byId("bar").offsetHeight}px`)).observe(byId("bar"));
+
 export const engine = () => ({ fishing, seasons })[deck.engine];
 
 export function drawTable(state, board, log, sheet, controls) {
@@ -20,9 +23,10 @@ export function drawTable(state, board, log, sheet, controls) {
   fill(byId("side"), hint, sheetPanel(state, board, sheet), logPanel(state, log), engine().sideOf(state, board));
 }
 
-/** Scrolls as little as it can to bring an element into view, clear of the bar that sticks to the bottom. */
+/** Scrolls as little as it can to bring an element into view, clear of what sticks to the bottom. */
 export function reveal(element) {
   if (!element) return;
-  element.style.scrollMarginBottom = `${byId("felt").contains(element) ? byId("bar").offsetHeight + 12 : 0}px`;
+  const stuck = byId("bar").offsetHeight + (byId("board").querySelector(".held")?.offsetHeight ?? 0);
+  element.style.scrollMarginBottom = `${byId("felt").contains(element) ? stuck + 12 : 0}px`;
   element.scrollIntoView({ block: "nearest" });
 }

@@ -21,10 +21,13 @@ export function setGame(name) {
 
 export const has = (key) => Object.hasOwn(phrases, key);
 
+/** A number with a true minus sign. Anything else is left as it is. */
+export const minus = (value) => (typeof value === "number" && value < 0 ? `−${-value}` : value);
+
 /** A phrase as a list of texts and whatever elements `fields` put in it. */
 export function parts(key, fields = {}) {
   const phrase = phrases[`${key}@${game}`] ?? phrases[key] ?? key;
-  return phrase.split(/\{(\w+)\}/).map((part, index) => (index % 2 ? fields[part] : part));
+  return phrase.split(/\{(\w+)\}/).map((part, index) => (index % 2 ? minus(fields[part]) : part));
 }
 
 export const t = (key, fields) => parts(key, fields).join("");
