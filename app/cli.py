@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sunwise.app import bench, calls, play, records, score, sweep, tournament, train
-from sunwise.app.terminal import examples
+from sunwise.app.terminal import escaped, examples
 from sunwise.configs.errors import InputError
 
 app = typer.Typer(
@@ -47,5 +47,6 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="sunwise")
     except InputError as error:
-        print(f"sunwise: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
+        message = "\n".join([f"sunwise: {error}", *getattr(error, "__notes__", ())])
+        print(*map(escaped, message.split("\n")), sep="\n", file=sys.stderr)
         sys.exit(2)

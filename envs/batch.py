@@ -1,11 +1,12 @@
 """Many matches stepped at once, each restarting as it ends."""
 
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Discrete
@@ -17,6 +18,7 @@ from sunwise.envs import lanes
 from sunwise.envs.encoders import CardsEncoder, make_encoder
 from sunwise.envs.game import Game
 from sunwise.envs.jit import kernel
+from sunwise.envs.recycling import Recycler
 from sunwise.envs.rendering import check_render_mode, render_view
 from sunwise.envs.rewards import check_reward, pay_lane
 from sunwise.envs.streams import derive, derive_keys, seed_key
@@ -25,7 +27,7 @@ from sunwise.envs.verbs import TERMINATED, TRUNCATED, Array
 from sunwise.envs.view import Views, take_records
 
 MAX_BYTES = 8 * 2**30  # for the states and one step's arrays
-T = TypeVar("T")
+PART = 2048  # lanes that are stepped and observed together, while they are in a core's cache
 
 
 @dataclass
@@ -144,20 +146,39 @@ class BatchEnv:
         return self.size
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_parts", "_pool")}
+        made = "_parts", "_pool", "_observations"
+        return {name: value for name, value in vars(self).items() if name not in made}
 
     @cached_property
     def _parts(self) -> list[tuple[slice, Tables]]:
-        edges = [self.size * thread // self.threads for thread in range(self.threads + 1)]
+        count = max(self.threads, self.size // PART)
+        edges = [self.size * part // count for part in range(count + 1)]
         return [(slice(*pair), self.tables.part(slice(*pair))) for pair in pairwise(edges)]
 
     @cached_property
     def _pool(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(self.threads - 1)
 
-    def _on_each_part(self, work: Callable[[slice, Tables], T]) -> list[T]:
-        others = [self._pool.submit(work, *part) for part in self._parts[1:]]
-        return [work(*self._parts[0]), *(future.result() for future in others)]
+    @cached_property
+    def _observations(self) -> Recycler:
+        return Recycler(self.size, self.layout.size)
+
+    def _on_each_part(self, work: Callable[[slice, Tables], None]) -> None:
+        """Threads take parts from both ends, so each mostly keeps its own, and none waits for a slow one."""
+        waiting = deque(self._parts)
+
+        def work_through(take: Callable[[], tuple[slice, Tables]]) -> None:
+            while True:
+                try:
+                    part = take()
+                except IndexError:
+                    return
+                work(*part)
+
+        others = [self._pool.submit(work_through, waiting.pop) for _ in range(self.threads - 1)]
+        work_through(waiting.popleft)
+        for future in others:
+            future.result()
 
     def reset(
         self,
@@ -214,7 +235,7 @@ class BatchEnv:
 
     def _blank_step(self) -> Step:
         return Step(
-            observation=np.empty((self.size, self.layout.size), np.float32),
+            observation=self._observations.empty(),
             action_mask=np.empty((self.size, self.game.num_actions), np.int8),
             player=np.empty(self.size, np.int64),
             rewards=np.zeros((self.size, self.game.players), np.float32),

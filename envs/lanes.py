@@ -123,10 +123,11 @@ def resample_views(views: Array, rules: Array, keys: Array, options: Array, coun
 @kernel
 def first_illegal(actions: Array, options: Array, counts: Array) -> int:
     """The first lane whose action is not among its options, or -1."""
+    least = min(options.shape[1], 10)  # a loop of steady length is quicker than a shorter one
     for lane in range(len(actions)):
-        found = False
-        for i in range(counts[lane]):
-            found |= options[lane, i] == actions[lane]
+        found, action, count = False, actions[lane], counts[lane]
+        for i in range(max(count, least)):
+            found |= (options[lane, i] == action) & (i < count)
         if not found:
             return lane
     return -1

@@ -12,7 +12,7 @@ from sunwise.envs import make_batch
 
 K = TypeVar("K")
 Workload = Callable[[], int]  # does a little work, and says how many decisions that was
-LARGE_BATCH = 16_384  # enough for two threads to gain
+LARGE_BATCH = 65_536  # enough for two threads to gain
 
 
 def rate(work: Workload, seconds: float, clock: Callable[[], float] = time.process_time) -> float:

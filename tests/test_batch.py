@@ -8,7 +8,7 @@ import pytest
 
 from playing import every_game, every_table, is_over, started
 from sunwise.agents import load_agent
-from sunwise.envs import make, make_batch
+from sunwise.envs import make, make_batch, recycling
 
 pytestmark = pytest.mark.rules
 FIELDS = (
@@ -146,3 +146,29 @@ def test_fixed_deals_are_by_lane_and_end_with_their_match():
 def test_bad_arguments_are_refused(size, options, message):
     with pytest.raises(ValueError, match=message):
         make_batch("dovolno", size, **options)
+
+
+def test_memory_is_reused_only_once_nothing_refers_to_it(monkeypatch):
+    monkeypatch.setattr(recycling, "SMALL", 0)
+    batch = make_batch("dovolno", 8, seed=0)
+    row = batch.reset().observation[3, 1:]
+    kept, addresses = row.copy(), set()
+    for _ in range(12):
+        step = batch.step(batch.sample_actions())
+        addresses.add(step.observation.ctypes.data)
+        assert np.array_equal(step.observation, batch.views().observation())
+    assert np.array_equal(row, kept)
+    assert len(addresses) == 2
+
+
+def test_a_batch_of_many_parts_plays_as_one(monkeypatch):
+    whole = make_batch("dovolno", 50, seed=0, rounds=1)
+    whole.reset()
+    monkeypatch.setattr("sunwise.envs.batch.PART", 7)
+    parted = make_batch("dovolno", 50, seed=0, rounds=1, threads=3)
+    parted.reset()
+    for _ in range(60):
+        actions = whole.sample_actions()
+        first, second = whole.step(actions), parted.step(actions)
+        for name in "observation", "action_mask", "rewards", "final_scores", "final_observation":
+            assert np.array_equal(getattr(first, name), getattr(second, name))

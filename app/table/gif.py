@@ -1,6 +1,5 @@
 """A recorded match as an animated GIF."""
 
-import os
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
@@ -11,6 +10,7 @@ from sunwise.app.table.moves import Scene
 from sunwise.app.table.replays import Replay
 from sunwise.app.table.words import in_words
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
 from sunwise.envs.art.decks import DeckArt
 from sunwise.envs.art.pictures import draw_board
@@ -33,7 +33,7 @@ def _pictures(replay: Replay, scenes: Sequence[Scene]) -> Iterator[Image.Image]:
 
 def write_gif(replay: Replay, path: Path, round: int | None = None) -> int:
     """Writes a new file of the whole match or one round, and counts its frames."""
-    scenes, path = replay.scenes, Path(os.path.expanduser(path))  # noqa: PTH111
+    scenes, path = replay.scenes, user_path(path)
     if round is not None:
         whole_number("round", round, 1, len(replay.record.rounds))
         scenes = [scene for scene in scenes if scene.board["round"] == round]

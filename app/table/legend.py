@@ -31,4 +31,4 @@ def legend(game: Any, language: str) -> dict[str, Any]:
         }
         for k, each in enumerate(game.combinations)
     ]
-    return common | {"combinations": combinations, "worths": game.deck.card_worths()}
+    return common | {"combinations": combinations, "ranks": game.deck.card_ranks()}

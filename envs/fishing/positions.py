@@ -1,6 +1,5 @@
 """A call typed in card names, as the caller's view. The caller is seat 0, and play goes up the seats."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -60,12 +59,12 @@ class Position(Schema):
 
 
 def read_position(path: str | Path) -> View:
-    return parse_position(read_yaml(Path(os.path.expanduser(path))), str(path))  # noqa: PTH111
+    return parse_position(read_yaml(Path(path)), str(path))
 
 
 def parse_position(data: Mapping[str, Any], source: str = "the position") -> View:
     """The view for the keys of a position file. An InputError says why it cannot arise in play."""
-    check_format({fold(str(key)): value for key, value in data.items()}, FORMAT, source)
+    check_format(data, FORMAT, source)
     typed = Position.parse(data, source)
     try:
         game = make_game(typed.game, **_options(typed))

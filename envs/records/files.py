@@ -1,7 +1,6 @@
 """Records as JSON Lines, a match to a line."""
 
 import json
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -11,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path
 from sunwise.configs.json_files import MAX_LINE, parse_object, read_lines
 from sunwise.configs.schema import Schema, Whole, check_format, fold
 from sunwise.envs import game_class
@@ -50,7 +50,7 @@ class _Line(Schema):
 def read_records(path: str | Path) -> Iterator[Record]:
     """The file's matches, one at a time, each replayed first. An InputError names the first fault."""
     empty = True
-    for number, text in read_lines(Path(os.path.expanduser(path))):  # noqa: PTH111
+    for number, text in read_lines(user_path(path)):
         where = f"{path}, line {number}"
         if text in ("[", "{"):
             raise InputError(f"{where}: this is JSON over many lines, but a record is one object on one line")
@@ -59,7 +59,7 @@ def read_records(path: str | Path) -> Iterator[Record]:
             raise InputError(
                 f"{path} is a KoiKoi-AI match; convert it with `sunwise import koikoi-ai PATH --out FILE`"
             )
-        check_format({fold(key): str(data[key])[:20] for key in data if fold(key) == "format"}, FORMAT, where)
+        check_format(data, FORMAT, where)
         line = _Line.parse(data, where)
         try:
             game = _game(line.game, line.version, json.dumps([line.rules, line.deck]))
@@ -113,7 +113,7 @@ def as_line(record: Record) -> str:
 @contextmanager
 def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
     """Makes a new file, and gives a function that adds a record to it. A file left empty is removed."""
-    path, written = Path(os.path.expanduser(path)), False  # noqa: PTH111
+    path, written = user_path(path), False
 
     @contextmanager
     def reporting() -> Iterator[None]:

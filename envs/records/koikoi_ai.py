@@ -1,6 +1,5 @@
 """Converts the match files of the KoiKoi-AI project, checking every turn against our engine."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
@@ -11,7 +10,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import read_text
+from sunwise.configs.files import read_text, user_path
 from sunwise.configs.json_files import MAX_LINE, parse_object
 from sunwise.configs.schema import Schema, Whole, whole_number
 from sunwise.envs import make_game
@@ -90,7 +89,7 @@ def import_matches(path: str | Path, out: str | Path, skipped: Callable[[str], N
     """
 
     def records() -> Iterator[Record]:
-        for file in _match_files(Path(os.path.expanduser(path))):  # noqa: PTH111
+        for file in _match_files(user_path(path)):
             try:
                 yield read_match(file)
             except InputError as error:

@@ -1,6 +1,5 @@
 """Values every call in recorded matches."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
 from sunwise.envs.fishing.calls import at_call, call_features, has_calls
 from sunwise.envs.fishing.state import CONTINUE
@@ -156,7 +156,7 @@ def review(
     `player` keeps only the calls made under that name. `out` is a new CSV file for `Review.calls`.
     """
     samples, seed = whole_number("samples", samples, 2, MAX_SAMPLES), whole_number("seed", seed, 0)
-    out = None if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
+    out = None if out is None else user_path(out)
     if out is not None and out.exists():
         raise InputError(f"cannot write {out}: it already exists; choose another name")
     source = str(records) if isinstance(records, str | Path) else "the records"

@@ -21,8 +21,8 @@ function progress(seat) {
 }
 
 function captures(seat, board) {
-  const worths = [...new Set(deck.worths)].sort((a, b) => b - a); // cards of a kind are worth the same
-  const groups = worths.map((worth) => seat.captures.filter((id) => deck.worths[id] === worth));
+  const ranks = [...new Set(deck.ranks)].sort((a, b) => b - a); // one for each kind of card
+  const groups = ranks.map((rank) => seat.captures.filter((id) => deck.ranks[id] === rank));
   const shown = (id) => card(id, { flags: { trump: monthOf(id) === board.trump } });
   return h(".captures.small", null, groups.map((group) => group.length > 0 && fan("small", group.map(shown))));
 }
