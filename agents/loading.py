@@ -12,7 +12,7 @@ from sunwise.agents.calls import with_calls
 from sunwise.agents.compiled import CompiledAgent
 from sunwise.agents.network import Network
 from sunwise.agents.search import SearchAgent
-from sunwise.agents.strategies import strategy
+from sunwise.agents.strategies import search_caution, strategy
 from sunwise.agents.trained import TrainedAgent, shipped_weights
 from sunwise.agents.user_bot import UserBot, import_bot, made_bot
 from sunwise.configs.errors import InputError, unknown
@@ -96,7 +96,8 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
             policy: Agent = CompiledAgent(game, strategy("playout", game))
         elif isinstance(policy := load_agent(search.policy, game, seed), SearchAgent):
             raise InputError("the agent search: policy: search cannot play its own rollouts")
-        caution = (1.0 if search.policy else 0.0) if search.caution is None else search.caution
+        usual = max(search_caution(game), 1.0 if search.policy else 0.0)
+        caution = usual if search.caution is None else search.caution
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
     if word == "ppo" or is_path(base):
         if word == "ppo":

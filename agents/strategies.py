@@ -15,3 +15,8 @@ STRATEGIES: dict[str, dict[str, Strategy]] = {
 
 def strategy(name: str, game: Game) -> Strategy:
     return at_random if name == "random" else STRATEGIES[game.engine][name]
+
+
+def search_caution(game: Game) -> float:
+    """In Seasons the luckiest of many moves, on so long a round, is mostly worse than the policy's own."""
+    return {"seasons": 2.0}.get(game.engine, 0.0)

@@ -115,7 +115,7 @@ def test_with_more_agents_it_is_a_round_robin_in_every_order():
 
 def test_figures_follow_from_the_matches_with_intervals_over_rotations():
     results = tournament(
-        "dovolno", ["heuristic", "greedy", "random"], 90, players=3, rounds=2, keep_matches=True
+        "dovolno", ["heuristic", "greedy", "random"], 150, players=3, rounds=2, keep_matches=True
     )
     m = results.matches
     scores, wins = (m[[f"{what}_{seat}" for seat in range(3)]].to_numpy() for what in ("score", "win"))
@@ -125,15 +125,15 @@ def test_figures_follow_from_the_matches_with_intervals_over_rotations():
     for row in results.table.itertuples():
         seats = [table.index(row.agent) for table in seated(m, 3)]
         by_deal = (
-            np.reshape([margin_of(*pair) for pair in zip(seats, scores, strict=True)], (30, 3)).mean(axis=1)
+            np.reshape([margin_of(*pair) for pair in zip(seats, scores, strict=True)], (50, 3)).mean(axis=1)
             / 2
         )
         assert row.margin_per_round == pytest.approx(by_deal.mean())
         assert (row.margin_low, row.margin_high) == pytest.approx(
             stats.ttest_1samp(by_deal, 0).confidence_interval()
         )
-        assert row.win_rate == pytest.approx(wins[np.arange(90), seats].mean())
-    assert results.seats["win_rate"][0] == pytest.approx(wins[np.arange(90), m["first_seat"]].mean())
+        assert row.win_rate == pytest.approx(wins[np.arange(150), seats].mean())
+    assert results.seats["win_rate"][0] == pytest.approx(wins[np.arange(150), m["first_seat"]].mean())
     lead = results.head_to_head.set_index(["agent", "rival"])["margin_per_round"]
     assert lead["greedy", "random"] == pytest.approx(-lead["random", "greedy"])
     assert lead["greedy"].mean() == pytest.approx(results.table["margin_per_round"][1])

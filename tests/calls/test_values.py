@@ -179,8 +179,8 @@ def test_features_of_a_position_worked_out_by_hand():
         "helpers": 1,
         "safe_ready": 1,
         "prospects": 5,
-        "hand_gain": 5,
-        "month_gain": 5,
+        "hand_gain": 5 + 1,  # Revels, and Land with ten plain cards
+        "month_gain": 5 + 6 + 2 + 8,  # Revels, Land with 15, Creatures with 6, and Summer
     }
     # The rival lacks Snowdrop Letter alone, and has already left Snowdrop 1 on the table.
     rival = {"rival_need": 1, "rival_outs": 1, "rival_new_outs": 0, "rival_points": 0, "rival_threat": 6}
