@@ -8,18 +8,20 @@ that flag.
 import ast
 import hashlib
 import os
+import re
 import sys
 import tempfile
 import threading
 import types
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache, NullCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -55,22 +57,37 @@ def _compile(function: Any, modules: set[str], **options: Any) -> Any:
     compiled = decorate(function)
     folder = _cache_folder(frozenset(modules))
     if folder is not None:
-        with _cache_setting:
-            before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                compiled.enable_caching()
-            finally:
-                numba.config.CACHE_DIR = before
-        compiled._cache.save_overload = partial(_save_alone, compiled._cache.save_overload, folder)
+        compiled._cache = _FolderCache(function, folder)
     return compiled
 
 
-def _save_alone(save: Callable[..., None], folder: Path, *entry: Any) -> None:
-    """Numba numbers its files without a lock, so two processes could file different code under one number."""
-    from filelock import FileLock  # only needed after compiling
+class _FolderCache:
+    """Numba's cache of one function, in our folder. It is opened on first use, since most never are."""
 
-    with suppress(OSError), FileLock(folder / "lock"):  # a full disk costs the cache, not the run
-        save(*entry)
+    def __init__(self, function: Any, folder: Path) -> None:
+        self.function = function
+        self.folder = folder
+
+    @cached_property
+    def _opened(self) -> Any:
+        with _cache_setting:
+            before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self.folder)
+            try:
+                return FunctionCache(self.function)
+            except (OSError, RuntimeError):  # the source has gone, or nothing is writable any more
+                return NullCache()
+            finally:
+                numba.config.CACHE_DIR = before
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._opened, name)
+
+    def save_overload(self, *entry: Any) -> None:
+        """Numba numbers its files without a lock, so two processes could give two entries one number."""
+        from filelock import FileLock  # only needed after compiling
+
+        with suppress(OSError), FileLock(self.folder / "lock"):  # a full disk costs the cache, not the run
+            self._opened.save_overload(*entry)
 
 
 @cache
@@ -96,10 +113,10 @@ def _cache_folder(modules: frozenset[str]) -> Path | None:
 
 @cache
 def _source(module: str) -> tuple[str, list[str]]:
-    """A loaded module's hash, and the modules of its own project that it imports."""
+    """A loaded module's hash, and the modules of its own project that it imports before its first definition."""
     source = Path(str(sys.modules[module].__file__)).read_bytes()
     imports = []
-    for node in ast.parse(source).body:
+    for node in ast.parse(re.split(rb"\n(?:def |class |@)", source, maxsplit=1)[0]).body:
         if isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):

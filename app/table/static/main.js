@@ -33,6 +33,7 @@ function started(reply) {
 async function show(next, fresh) {
   screen?.leave?.();
   screen = next;
+  scrollTo(0, 0); // or a match would open where the long form was left
   drawTools();
   await screen.open(fresh);
 }
