@@ -113,7 +113,7 @@ def _cache_folder(modules: frozenset[str]) -> Path | None:
 
 @cache
 def _source(module: str) -> tuple[str, list[str]]:
-    """A loaded module's hash, and the modules of its own project that it imports before its first definition."""
+    """A loaded module's hash, and the modules of its own project that it imports at its top."""
     source = Path(str(sys.modules[module].__file__)).read_bytes()
     imports = []
     for node in ast.parse(re.split(rb"\n(?:def |class |@)", source, maxsplit=1)[0]).body:
