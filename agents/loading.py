@@ -16,7 +16,7 @@ from sunwise.agents.strategies import search_caution, strategy
 from sunwise.agents.trained import TrainedAgent, shipped_weights
 from sunwise.agents.user_bot import UserBot, import_bot, made_bot
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.files import parse_assignments
+from sunwise.configs.files import parse_assignments, user_path
 from sunwise.configs.schema import AnyCase, Real, Schema, Whole, fold
 from sunwise.envs import Game
 
@@ -77,8 +77,8 @@ def split_name(name: str) -> tuple[str, dict[str, Any]]:
 
 def is_path(name: str) -> bool:
     try:
-        return bool(name) and Path(name).expanduser().exists()
-    except (OSError, RuntimeError):
+        return bool(name) and user_path(name).exists()
+    except OSError:
         return False
 
 
@@ -104,7 +104,7 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
             shipped = ShippedSettings.parse(settings, "the agent ppo")
             path, temperature = shipped_weights(game, shipped.reward), shipped.temperature
         else:
-            path = Path(base).expanduser()
+            path = user_path(base)
             temperature = TrainedSettings.parse(settings, f"the agent {base}").temperature
         return TrainedAgent(game, Network(open_agent(path, game).weights), temperature, seed)
     if re.fullmatch(r"\w[\w.-]*:[\w.]+", base):

@@ -38,7 +38,7 @@ Out = Annotated[
 
 def _changed_rules(run: "Run") -> list[str]:
     """The run's rule options that are not the defaults, each as `--rule` takes it."""
-    rules = run.config.changed_rules()
+    rules = run.config.games()[0].changed_rules()
     if "deck" in rules:
         rules["deck"] = str(run.folder / "deck.yaml")
     return [f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in rules.items()]

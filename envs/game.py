@@ -63,6 +63,10 @@ class Game(ABC):
             sizes = f"{least} to {most}" if least < most else least
             raise InputError(f"{self.name} options: players: should be {sizes}, not {self.players}")
 
+    def changed_rules(self) -> dict[str, Any]:
+        """The rule options that are not the defaults, apart from the table's size."""
+        return self.options.model_dump(mode="json", exclude={"players"}, exclude_defaults=True)
+
     @abstractmethod
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         """One setup record from `reset`'s options. Unknown keys are ignored, as PettingZoo asks."""

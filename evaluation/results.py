@@ -34,26 +34,21 @@ def _typical_change(tally: Tally, agent: int) -> float:
     return max((2 * tally.margin_squares[:, agent].sum() / max(tally.matches[:, agent].sum(), 1)) ** 0.5, 1)
 
 
-def _unseen(tally: Tally, agent: int, mirror: bool) -> tuple[float, float]:
-    """The `unseen_variance` of an agent's win rate and of its margin."""
-    if mirror:
-        return 0.0, 0.0
-    matches, seats = tally.matches[:, agent], tally.wins_by_place.shape[1]
-    return (
-        unseen_variance(~np.isclose(tally.wins[:, agent] * seats, matches), 1, matches),
-        unseen_variance(tally.margin[:, agent] != 0, _typical_change(tally, agent), tally.rounds[:, agent]),
-    )
+def _unseen(mirror: bool, differs: np.ndarray, size: float, counts: np.ndarray) -> float:
+    return 0.0 if mirror else unseen_variance(differs, size, counts)
 
 
 def standing(tally: Tally, agent: int, mirror: bool = False) -> dict[str, Any]:
     """One agent's row of `Results.table`. In a `mirror` one agent fills every seat, so a tie is no luck."""
     wins, matches, margin = tally.wins[:, agent], tally.matches[:, agent], tally.margin[:, agent]
     exact = mirror and not margin.any() and not tally.truncated[:, agent].any()
-    for_wins, for_margin = _unseen(tally, agent, mirror)
+    seats, rounds = tally.wins_by_place.shape[1], tally.rounds[:, agent]
+    for_wins = _unseen(mirror, ~np.isclose(wins * seats, matches), 1, matches)
+    for_margin = _unseen(mirror, margin != 0, _typical_change(tally, agent), rounds)
     return (
         {"matches": int(matches.sum())}
         | _columns("win_rate", (ratio if exact else proportion)(wins, matches, for_wins))
-        | _margin(margin, tally.rounds[:, agent], for_margin)
+        | _margin(margin, rounds, for_margin)
         | {"truncated": int(tally.truncated[:, agent].sum())}
     )
 
@@ -123,11 +118,8 @@ class Results:
 
     def _difference(self, totals: np.ndarray, counts: np.ndarray, a: int, b: int, size: float) -> Estimate:
         """A match that goes otherwise gives one agent `size` and may take as much from the other."""
-        unseen = self._unseen(~np.isclose(totals[:, a], totals[:, b]), 2 * size, counts[:, a])
+        unseen = _unseen(self.mirror, ~np.isclose(totals[:, a], totals[:, b]), 2 * size, counts[:, a])
         return ratio_difference((totals[:, a], counts[:, a]), (totals[:, b], counts[:, b]), unseen)
-
-    def _unseen(self, differs: np.ndarray, size: float, counts: np.ndarray) -> float:
-        return 0.0 if self.mirror else unseen_variance(differs, size, counts)
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
@@ -137,10 +129,10 @@ class Results:
             leads, rounds, above, met = (
                 each[:, a, b] for each in (t.lead, t.met_rounds, t.above, t.meetings)
             )
-            lead = ratio(leads, rounds, self._unseen(leads != 0, _typical_change(t, a), rounds))
+            lead = ratio(leads, rounds, _unseen(self.mirror, leads != 0, _typical_change(t, a), rounds))
             rows.append(
                 {"agent": self.agents[a], "rival": self.agents[b]}
-                | _columns("above", proportion(above, met, self._unseen(2 * above != met, 1, met)))
+                | _columns("above", proportion(above, met, _unseen(self.mirror, 2 * above != met, 1, met)))
                 | _columns("margin_per_round", lead, "margin")
                 | {"within_noise": not lead.excludes_zero}
             )
@@ -187,10 +179,9 @@ class Results:
     @property
     def heading(self) -> str:
         each = f" for each of {self.lineups} line-ups" if self.lineups > 1 else ""
-        changed = self.game.options.model_dump(mode="json", exclude_defaults=True, exclude={"players"})
         rules = "".join(
             f"{key}={str(value).lower() if isinstance(value, bool) else value}, "
-            for key, value in changed.items()
+            for key, value in self.game.changed_rules().items()
         )
         return (
             f"{self.game.title}, {self.game.players} players, {rules}"

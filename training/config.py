@@ -132,10 +132,6 @@ class Config(Schema):
         """One for each table size."""
         return [make_game(self.game, players=players, **self.rules) for players in self.players]
 
-    def changed_rules(self) -> dict[str, Any]:
-        """The rule options that are not the game's defaults."""
-        return self.games()[0].options.model_dump(mode="json", exclude={"players"}, exclude_defaults=True)
-
     def to_yaml(self) -> str:
         data = self.model_dump(mode="json")
         data["players"] = data["players"] if len(self.players) > 1 else self.players[0]

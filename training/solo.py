@@ -98,7 +98,7 @@ class SoloBatch:
         return out
 
     def masks(self) -> np.ndarray:
-        masks = np.zeros((len(self.tables), self.game.num_actions), np.int8)
+        masks = np.empty((len(self.tables), self.game.num_actions), np.int8)
         fill_masks(self.tables.options, self.tables.counts, masks)
         return masks.view(bool)
 

@@ -67,13 +67,13 @@ def _fishing(canvas: _Canvas, board: Board, titles: list[str]) -> None:
         canvas.card(board["spot"], MARGIN + 86, top, 76, marked=True)
     canvas.row(board["table"], 200, top, WIDTH - 200 - MARGIN, 76, board["marked"])
     game = canvas.art.game
+    ranks = game.deck.card_ranks()
     for index, seat in enumerate(board["seats"]):
         y = HEADER + FISHING_TABLE + index * FISHING_SEAT
         canvas.panel(y, FISHING_SEAT, titles[index], board["mover"] == index)
         canvas.row(_hand(seat), MARGIN, y + 28, 480, 58)
         made = [name for name, row in zip(game.lines, seat["progress"], strict=False) if row["points"]]
         canvas.text(shorten(", ".join([f"captures: {seat['points']}", *made]), 58), 520, y + 8, 13)
-        ranks = game.deck.card_ranks()
         by_kind = sorted(seat["captures"], key=lambda card: -ranks[card])
         canvas.row(by_kind, 520, y + 34, WIDTH - 520 - MARGIN, 52)
 

@@ -91,6 +91,7 @@ class Deck(Schema):
 
     shipped: ClassVar[Path]
     worths: ClassVar[dict[str, int]]  # its kinds of card, and what `greedy` thinks of each
+    ranks: ClassVar[dict[str, int]] = {}  # kinds that are laid out as if they had another worth
     barred: ClassVar[dict[str, tuple[str, ...]]]  # by game: the keys of a combination that it has no use for
 
     format: Annotated[Whole, Field(ge=1)]
@@ -112,12 +113,14 @@ class Deck(Schema):
         return self._ids[fold(name)]
 
     def card_ranks(self) -> list[int]:
-        """For laying out captures by kind: as `card_worths`, but the Rain Man lies with the lights."""
-        ranks = {**self.worths, "rain": self.worths.get("light", 0)}
-        return [max(map(ranks.__getitem__, card.kinds), default=1) for card in self.cards]
+        """For laying out captures by kind, highest first."""
+        return self._by_kind(self.worths | self.ranks)
 
     def card_worths(self) -> list[int]:
-        return [max(map(self.worths.__getitem__, card.kinds), default=1) for card in self.cards]
+        return self._by_kind(self.worths)
+
+    def _by_kind(self, values: dict[str, int]) -> list[int]:
+        return [max(map(values.__getitem__, card.kinds), default=1) for card in self.cards]
 
     def of_kind(self, kind: str | None) -> list[int]:
         return [id_ for id_, card in enumerate(self.cards) if kind in card.kinds]
@@ -178,6 +181,7 @@ class ColoursDeck(Deck):
 class HanafudaDeck(Deck):
     shipped: ClassVar = DECKS / "hanafuda.yaml"
     worths: ClassVar = {"light": 20, "rain": 10, "animal": 10, "ribbon": 5, "plain": 1}
+    ranks: ClassVar = {"rain": worths["light"]}
     barred: ClassVar = {"koikoi": ("trump", "spoiled_by_snow")}
 
     koikoi: KoiKoiScoring
