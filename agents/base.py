@@ -8,7 +8,7 @@ import numpy as np
 
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game, View, Views
-from sunwise.envs.streams import derive, seed_key
+from sunwise.envs.compile.streams import derive, seed_key
 
 
 class Agent(ABC):

@@ -17,10 +17,10 @@ from sunwise.agents.strategies import strategy
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import fold, whole_number
 from sunwise.envs import Views
+from sunwise.envs.compile.streams import derive, derive_keys
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import at_call, call_features, margin_of, require_calls, stopped
 from sunwise.envs.fishing.state import CONTINUE, STOP
-from sunwise.envs.streams import derive, derive_keys
-from sunwise.envs.tables import Tables
 
 CALL_POLICIES = ("stop", "continue", "threshold-N", "rollout", "rule", "own")
 ROLLOUT_SAMPLES = 256

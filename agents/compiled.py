@@ -6,9 +6,9 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.envs import Game, Views
-from sunwise.envs.jit import kernel
-from sunwise.envs.streams import below, derive
-from sunwise.envs.verbs import Array, Record
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.streams import below, derive
+from sunwise.envs.core.verbs import Array, Record
 
 Strategy = Callable[[Record, Record, Array, int], int]
 

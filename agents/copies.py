@@ -12,7 +12,7 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.trained import TrainedAgent
-from sunwise.envs.streams import derive
+from sunwise.envs.compile.streams import derive
 
 
 def fresh(agent: Agent, key: int) -> Agent:

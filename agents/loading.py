@@ -2,34 +2,24 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from sunwise.agents.agent_file import open_agent
 from sunwise.agents.base import Agent
 from sunwise.agents.calls import with_calls
 from sunwise.agents.compiled import CompiledAgent
-from sunwise.agents.network import Network
 from sunwise.agents.search import SearchAgent
+from sunwise.agents.stored import load_shipped, load_stored
 from sunwise.agents.strategies import search_caution, strategy
-from sunwise.agents.trained import TrainedAgent, shipped_weights
 from sunwise.agents.user_bot import UserBot, import_bot, made_bot
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import parse_assignments, user_path
-from sunwise.configs.schema import AnyCase, Real, Schema, Whole, fold
+from sunwise.configs.schema import Real, Schema, Whole, fold
 from sunwise.envs import Game
 
 BASELINES = ("random", "greedy", "heuristic")
 BUILT_IN = (*BASELINES, "search", "ppo")
-
-
-class TrainedSettings(Schema):
-    temperature: Annotated[Real, Field(ge=0)] = 0.0
-
-
-class ShippedSettings(TrainedSettings):
-    reward: Annotated[Literal["margin", "win"], AnyCase] = "margin"  # what it was trained for
 
 
 class SearchSettings(Schema):
@@ -99,14 +89,10 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         usual = max(search_caution(game), 1.0 if search.policy else 0.0)
         caution = usual if search.caution is None else search.caution
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
-    if word == "ppo" or is_path(base):
-        if word == "ppo":
-            shipped = ShippedSettings.parse(settings, "the agent ppo")
-            path, temperature = shipped_weights(game, shipped.reward), shipped.temperature
-        else:
-            path = user_path(base)
-            temperature = TrainedSettings.parse(settings, f"the agent {base}").temperature
-        return TrainedAgent(game, Network(open_agent(path, game).weights), temperature, seed)
+    if word == "ppo":
+        return load_shipped(settings, game, seed)
+    if is_path(base):
+        return load_stored(base, settings, game, seed)
     if re.fullmatch(r"\w[\w.-]*:[\w.]+", base):
         return import_bot(base, game, seed, settings)
     if re.search(r"[/\\.]", base):

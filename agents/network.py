@@ -11,11 +11,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from sunwise.agents.vectors import WIDE, active, add_times, load, store
-from sunwise.envs.bits import lowest, without_lowest
-from sunwise.envs.jit import float_kernel, kernel
-from sunwise.envs.streams import derive, uniform
-from sunwise.envs.verbs import Array
-from sunwise.envs.view import Features
+from sunwise.envs.compile.bits import lowest, without_lowest
+from sunwise.envs.compile.jit import float_kernel, kernel
+from sunwise.envs.compile.streams import derive, uniform
+from sunwise.envs.core.verbs import Array
+from sunwise.envs.core.view import Features
 
 
 def actor_shapes(positions: int, moves: int, width: int, head: int) -> dict[str, tuple[int, ...]]:

@@ -12,15 +12,15 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.agents.rollouts import play_out, seated
 from sunwise.envs import Game, Views
-from sunwise.envs.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.compile.streams import below, derive, derive_keys, seed_key, uniform
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import NOBODY, Array, Record
 from sunwise.envs.fishing.calls import at_call
 from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.state import CARDS, MAX_SEATS
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import scratch
-from sunwise.envs.streams import below, derive, derive_keys, seed_key, uniform
-from sunwise.envs.tables import Tables
-from sunwise.envs.verbs import NOBODY, Array, Record
 
 CLASSES = 12
 _SEAT_CARDS = MAX_SEATS * CARDS

@@ -7,9 +7,9 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.envs import Views
-from sunwise.envs.lanes import WAIT
-from sunwise.envs.streams import derive_keys
-from sunwise.envs.tables import Tables
+from sunwise.envs.compile.streams import derive_keys
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.tables import Tables
 
 # Gives an action for each of some lanes that have a move to make.
 Mover = Callable[[Tables, np.ndarray], np.ndarray]

@@ -9,19 +9,15 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.agents.compiled import CompiledAgent, choose
 from sunwise.agents.rollouts import play_out, view_keys
+from sunwise.configs.machine import cores
 from sunwise.envs import Game, Views
-from sunwise.envs.memory import copy_record
-from sunwise.envs.rewards import margins
-from sunwise.envs.streams import derive, derive_keys
-from sunwise.envs.tables import Tables
-from sunwise.envs.verbs import PLAYING, Array, conceal, legal, play, resample
+from sunwise.envs.compile.memory import copy_record
+from sunwise.envs.compile.streams import derive, derive_keys
+from sunwise.envs.core.rewards import margins
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import PLAYING, Array, conceal, legal, play, resample
 
 BLOCK = 128  # samples that a policy plays out in one batch; fixed, so that threads change no result
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

@@ -13,7 +13,7 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game, View, Views
-from sunwise.envs.tables import IllegalActionError, checked_actions
+from sunwise.envs.core.tables import IllegalActionError, checked_actions
 
 
 class BotError(InputError):

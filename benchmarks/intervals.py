@@ -11,8 +11,8 @@ import pandas as pd
 
 from sunwise.agents import load_agent
 from sunwise.envs import Game, View, Views, make_game
+from sunwise.envs.core.rewards import margins
 from sunwise.envs.fishing.state import CONTINUE, REAPING
-from sunwise.envs.rewards import margins
 from sunwise.evaluation import tournament
 from sunwise.evaluation.statistics import proportion, ratio
 from sunwise.evaluation.tournaments import against_table

@@ -19,15 +19,15 @@ import numpy as np
 from sunwise.agents.seasons.greedy import greedy
 from sunwise.agents.seasons.heuristic import heuristic
 from sunwise.envs import make_game
-from sunwise.envs.bits import lowest, size, without_lowest
-from sunwise.envs.jit import kernel
-from sunwise.envs.lanes import WAIT
+from sunwise.envs.compile.bits import lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.streams import derive, derive_keys, seed_key, uniform
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.tables import Tables, checked_actions
+from sunwise.envs.core.verbs import PLAYING, ROUND_OVER, TERMINATED, TRUNCATED, Array, Record
 from sunwise.envs.seasons.actions import COMMIT, DISCARD, NEW_RUN, TAKE
 from sunwise.envs.seasons.cards import BACKS, CARDS, FACES, WILD
 from sunwise.envs.seasons.play import taken_from
-from sunwise.envs.streams import derive, derive_keys, seed_key, uniform
-from sunwise.envs.tables import Tables, checked_actions
-from sunwise.envs.verbs import PLAYING, ROUND_OVER, TERMINATED, TRUNCATED, Array, Record
 
 RANDOM, STALLING, HOARDING, GREEDY, HEURISTIC = range(5)
 SHARES = (0.3, 0.25, 0.25, 0.1, 0.1)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from sunwise.configs import moved  # noqa: F401 - every package of ours imports this one
+
 FOLDER = Path(__file__).parent
 DECKS = FOLDER / "decks"
 

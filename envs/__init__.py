@@ -6,13 +6,14 @@ from typing import Any
 import pettingzoo
 
 from sunwise.configs.errors import InputError, unknown
+from sunwise.configs.moved import released_names
 from sunwise.configs.schema import fold
 from sunwise.envs.aec import CardEnv
 from sunwise.envs.batch import BatchEnv, Step
+from sunwise.envs.core.game import Game
+from sunwise.envs.core.view import View, Views
 from sunwise.envs.fishing.game import Dovolno, KoiKoi, Prigorok
-from sunwise.envs.game import Game
 from sunwise.envs.seasons.game import Seasons
-from sunwise.envs.view import View, Views
 
 __all__ = ["GAMES", "BatchEnv", "CardEnv", "Game", "Step", "View", "Views", "make", "make_batch", "make_game"]
 
@@ -62,3 +63,5 @@ for _game in GAMES.values():
     pettingzoo.register(
         "aec", f"sunwise/{_game.name}-v{_game.version}", entry_point=partial(make, _game.name)
     )
+
+__getattr__ = released_names(__name__)

@@ -10,15 +10,15 @@ from pettingzoo import AECEnv
 
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import whole_number
-from sunwise.envs.encoders import make_encoder
-from sunwise.envs.game import Deal, Game
-from sunwise.envs.history import History
-from sunwise.envs.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
-from sunwise.envs.rewards import check_reward, pay
-from sunwise.envs.streams import derive_keys, seed_key
-from sunwise.envs.tables import IllegalActionError, Tables
-from sunwise.envs.verbs import ROUND_OVER, TERMINATED
-from sunwise.envs.view import View
+from sunwise.envs.compile.streams import derive_keys, seed_key
+from sunwise.envs.core.encoders import make_encoder
+from sunwise.envs.core.game import Deal, Game
+from sunwise.envs.core.history import History
+from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
+from sunwise.envs.core.rewards import check_reward, pay
+from sunwise.envs.core.tables import IllegalActionError, Tables
+from sunwise.envs.core.verbs import ROUND_OVER, TERMINATED
+from sunwise.envs.core.view import View
 
 if TYPE_CHECKING:
     from sunwise.envs.records import Record

@@ -14,17 +14,17 @@ from gymnasium.vector import AutoresetMode
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
-from sunwise.envs import lanes
-from sunwise.envs.encoders import CardsEncoder, make_encoder
-from sunwise.envs.game import Game
-from sunwise.envs.jit import kernel
-from sunwise.envs.recycling import Recycler
-from sunwise.envs.rendering import check_render_mode, render_view
-from sunwise.envs.rewards import check_reward, pay_lane
-from sunwise.envs.streams import derive, derive_keys, seed_key
-from sunwise.envs.tables import Tables, checked_actions
-from sunwise.envs.verbs import TERMINATED, TRUNCATED, Array
-from sunwise.envs.view import Views, take_records
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.streams import derive, derive_keys, seed_key
+from sunwise.envs.core import lanes
+from sunwise.envs.core.buffer_pool import Recycler
+from sunwise.envs.core.encoders import CardsEncoder, make_encoder
+from sunwise.envs.core.game import Game
+from sunwise.envs.core.rendering import check_render_mode, render_view
+from sunwise.envs.core.rewards import check_reward, pay_lane
+from sunwise.envs.core.tables import Tables, checked_actions
+from sunwise.envs.core.verbs import TERMINATED, TRUNCATED, Array
+from sunwise.envs.core.view import Views, take_records
 
 MAX_BYTES = 8 * 2**30  # for the states and one step's arrays
 PART = 2048  # lanes that are stepped and observed together, while they are in a core's cache

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
+from sunwise.evaluation.jobs.append_only import GrowingFile
 from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoint, Checkpoints
 from sunwise.evaluation.jobs.folders import LOCK
-from sunwise.evaluation.jobs.growing import GrowingFile
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
 from sunwise.evaluation.jobs.plans import PLAN, planned_folder
 from sunwise.evaluation.matches import Played

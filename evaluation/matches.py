@@ -10,14 +10,14 @@ from sunwise.agents import Agent
 from sunwise.agents.copies import fresh, seeded_globals
 from sunwise.agents.user_bot import BotError
 from sunwise.envs import Game
-from sunwise.envs.bits import lowest, without_lowest
-from sunwise.envs.history import BatchHistory
-from sunwise.envs.jit import kernel
-from sunwise.envs.lanes import WAIT
-from sunwise.envs.rewards import margins, win_shares
-from sunwise.envs.streams import derive, derive_keys
-from sunwise.envs.tables import Tables
-from sunwise.envs.verbs import TRUNCATED, Array
+from sunwise.envs.compile.bits import lowest, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.streams import derive, derive_keys
+from sunwise.envs.core.history import BatchHistory
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.rewards import margins, win_shares
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import TRUNCATED, Array
 from sunwise.evaluation.jobs.runner import stop_if_abandoned
 
 

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from sunwise.envs.jit import kernel
-from sunwise.envs.rewards import margins
-from sunwise.envs.verbs import Array
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.rewards import margins
+from sunwise.envs.core.verbs import Array
 from sunwise.evaluation.matches import Played
 
 MAX_GROUPS = 2048

@@ -18,10 +18,10 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
+from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.envs.records import Record, as_line
-from sunwise.envs.streams import derive, seed_key
 from sunwise.evaluation.formatting import as_csv, margin
-from sunwise.evaluation.jobs.plans import describe_table
+from sunwise.evaluation.identity import describe_table
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.ledger import Ledger
 from sunwise.evaluation.matches import Chunk, Lineup, Played, lineups, play_chunk

@@ -54,7 +54,7 @@ print(sorted({"torch", "matplotlib", "pandas", "fastapi", "ray"} & set(sys.modul
 
 def test_the_cache_follows_callees_and_the_bounds_flag_and_needs_no_writable_folder(tmp_path):
     (package := tmp_path / "sample").mkdir()
-    header = "from sunwise.envs.jit import kernel\n"
+    header = "from sunwise.envs.compile.jit import kernel\n"
     (package / "outer.py").write_text(f"{header}from sample.inner import g\n@kernel\ndef f(a): return g(a)\n")
     call = """
 import numpy

@@ -8,7 +8,8 @@ import pytest
 
 from playing import every_game, every_table, is_over, started
 from sunwise.agents import load_agent
-from sunwise.envs import make, make_batch, recycling
+from sunwise.envs import make, make_batch
+from sunwise.envs.core import buffer_pool
 
 pytestmark = pytest.mark.rules
 FIELDS = (
@@ -149,7 +150,7 @@ def test_bad_arguments_are_refused(size, options, message):
 
 
 def test_memory_is_reused_only_once_nothing_refers_to_it(monkeypatch):
-    monkeypatch.setattr(recycling, "SMALL", 0)
+    monkeypatch.setattr(buffer_pool, "SMALL", 0)
     batch = make_batch("dovolno", 8, seed=0)
     row = batch.reset().observation[3, 1:]
     kept, addresses = row.copy(), set()

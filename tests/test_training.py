@@ -14,11 +14,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from playing import every_game, margin_of
 from sunwise.agents import load_agent
 from sunwise.envs import make_batch
-from sunwise.envs.view import Features
+from sunwise.envs.core.view import Features
 from sunwise.evaluation import tournament
 from sunwise.training import SelfPlayPPO, exploit, load_config, train
-from sunwise.training.league import LEARNER
-from sunwise.training.rollout import CUT_OFF, ENDED, OPEN, Rollout, ragged_inputs
+from sunwise.training.selfplay.league import LEARNER
+from sunwise.training.selfplay.rollout import CUT_OFF, ENDED, OPEN, Rollout, ragged_inputs
 
 SMALL = {
     "steps": 4000,

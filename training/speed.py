@@ -5,9 +5,9 @@ import time
 import torch
 from sb3_contrib import MaskablePPO
 
+from sunwise.training.algorithms.ppo import SelfPlayPPO
 from sunwise.training.config import load_config
-from sunwise.training.gym_env import make_gym_env
-from sunwise.training.selfplay import SelfPlayPPO
+from sunwise.training.envs.gym_env import make_gym_env
 
 
 def self_play_rate(game: str, seconds: float, seed: int = 0) -> float:

@@ -1,11 +1,11 @@
 """The yardstick against which strength is quoted. Its play must never change."""
 
-from sunwise.envs.bits import bit
+from sunwise.envs.compile.bits import bit
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import month_of
 from sunwise.envs.fishing.outlook import best_capture, total
 from sunwise.envs.fishing.state import PLAY, STOP, TAKE
-from sunwise.envs.jit import kernel
-from sunwise.envs.verbs import Array, Record
 
 
 @kernel

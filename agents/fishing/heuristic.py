@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from sunwise.envs.bits import bit, size
+from sunwise.envs.compile.bits import bit, size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import month_of
 from sunwise.envs.fishing.knowledge import unseen_cards
 from sunwise.envs.fishing.outlook import best_capture, capture_chances, chance_to_grow, total, weigh_cards
 from sunwise.envs.fishing.scoring import call_bonus, in_force, payout, score_combinations, score_seat, stake
 from sunwise.envs.fishing.state import CALL, CARDS, CONTINUE, REAPING, STOP, TAKE
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import scratch
-from sunwise.envs.verbs import Array, Record
 
 BLOCKING = 0.9  # what denying a rival a point is worth beside making one
 MAKING = 0.6  # the bonus for each point of a combination completed now

@@ -1,6 +1,7 @@
 """The yardstick: sheds cards as fast as it can, with no thought for points. docs/seasons.md defines it."""
 
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.actions import DISCARD, NEW_RUN, OPEN, PLAY, STEAL, STOCK, TAKE
 from sunwise.envs.seasons.cards import FACES, NONE, WILD
 from sunwise.envs.seasons.links import run_links, set_links
@@ -9,7 +10,6 @@ from sunwise.envs.seasons.outlook import cards_left_after
 from sunwise.envs.seasons.play import taken_from
 from sunwise.envs.seasons.scoring import face_in_hand
 from sunwise.envs.seasons.state import DRAWING
-from sunwise.envs.verbs import Array, Record
 
 DEEPEST_DIG = 6  # cards taken, while its own stock lasts
 WILD_LINKS = 1000  # above any other card's

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import scratch
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.actions import DISCARD, MAX_LEGAL, NEW_RUN
 from sunwise.envs.seasons.appraisal import WEIGHTS, Weights, best_action, discard_worth, play_worth
 from sunwise.envs.seasons.outlook import look_ahead, survey
-from sunwise.envs.verbs import Array, Record
 
 
 @kernel

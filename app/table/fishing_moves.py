@@ -5,7 +5,7 @@ from typing import Any
 
 from sunwise.app.table.moves import Gesture, Moves, Offer, Scene
 from sunwise.envs.art.boards import Board, read_board
-from sunwise.envs.bits import members
+from sunwise.envs.compile.bits import members
 from sunwise.envs.fishing.state import CARDS, CONTINUE, NO_CARD, STOP
 from sunwise.envs.fishing.view import FishingView
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from sunwise.envs.art.calendar import month_name
 from sunwise.envs.art.decks import DeckArt, deck_svgs
-from sunwise.envs.bits import members
+from sunwise.envs.compile.bits import members
 
 
 def legend(game: Any, language: str) -> dict[str, Any]:

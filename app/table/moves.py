@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sunwise.app.table.words import Event, RefusalError
 from sunwise.envs import View
 from sunwise.envs.art.boards import Board
-from sunwise.envs.tables import Tables
+from sunwise.envs.core.tables import Tables
 
 Small = Annotated[int, Field(ge=0, le=255)]
 Cards = Annotated[list[Small], Field(max_length=32)]

@@ -9,13 +9,13 @@ from sunwise.app.table.moves import Gesture, Moves, Offer, Scene, imagined, lega
 from sunwise.app.table.seasons_plays import card_of, tablings
 from sunwise.app.table.words import Event
 from sunwise.envs.art.boards import read_board, wild_months
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.seasons.actions import COMMIT, DISCARD, NEW_RUN, OPEN, PLAY, STEAL, TAKE, TAKE_DEEPER
 from sunwise.envs.seasons.cards import BIRTHDAY, FACES, FIRST_HOLIDAY, MONTHS, WILD
 from sunwise.envs.seasons.play import taken_from
 from sunwise.envs.seasons.scoring import score_lines
 from sunwise.envs.seasons.state import BUILDING, LINES, SHORTEST_MELD, STEALING
 from sunwise.envs.seasons.view import SeasonsView, read_meld, read_pile
-from sunwise.envs.tables import Tables
 
 
 def _placed(record: np.void, rules: np.void, index: int) -> list[tuple[int, int | None]]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from sunwise.app.table.moves import legal_in, stepped
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.seasons import actions
 from sunwise.envs.seasons.cards import FACES, FIRST_HOLIDAY, MONTHS, WILD
 from sunwise.envs.seasons.play import played_card
 from sunwise.envs.seasons.state import SET
-from sunwise.envs.tables import Tables
 
 Steps = tuple[int, ...]
 

@@ -8,7 +8,7 @@ from sunwise.app.table.moves import Moves, Scene, seen
 from sunwise.app.table.seasons_moves import SeasonsMoves
 from sunwise.envs import CardEnv, Game, View
 from sunwise.envs.art.boards import read_board
-from sunwise.envs.tables import Tables
+from sunwise.envs.core.tables import Tables
 
 _MOVES: dict[str, Moves] = {"fishing": FishingMoves(), "seasons": SeasonsMoves()}
 

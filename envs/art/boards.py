@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.envs.bits import members
+from sunwise.envs.compile.bits import members
+from sunwise.envs.core.verbs import NOBODY, PLAYING
+from sunwise.envs.core.view import View
 from sunwise.envs.fishing.view import FishingView
 from sunwise.envs.seasons.cards import BACKS, FACES, WILD, listed
 from sunwise.envs.seasons.view import Meld, SeasonsView
-from sunwise.envs.verbs import NOBODY, PLAYING
-from sunwise.envs.view import View
 
 Board = dict[str, Any]
 

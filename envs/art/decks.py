@@ -3,9 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-from sunwise.envs.art import fishing_cards, seasons_cards, svg
+from sunwise.envs.art import svg
 from sunwise.envs.art.shapes import Drawing
+from sunwise.envs.fishing.art import cards as fishing_cards
 from sunwise.envs.fishing.state import CARDS
+from sunwise.envs.seasons.art import cards as seasons_cards
 from sunwise.envs.seasons.cards import FACES
 
 

@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from sunwise.envs.view import View
+from sunwise.envs.core.view import View
 
 _shown: dict[tuple[int, int], Any] = {}  # display handles, by cell run and environment
 

@@ -12,7 +12,7 @@ from sunwise.envs.art.calendar import SEASONS, month_name
 from sunwise.envs.art.decks import DeckArt
 from sunwise.envs.art.raster import font, rasterise
 from sunwise.envs.art.shapes import GOLD, INK, PAPER
-from sunwise.envs.view import View
+from sunwise.envs.core.view import View
 
 FELT, PANEL = "#1d4d3b", "#173e30"
 WIDTH, MARGIN, HEADER, FOOTER = 960, 16, 48, 32

@@ -3,19 +3,19 @@
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.envs.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.game import Game
+from sunwise.envs.core.layout import put_all
+from sunwise.envs.core.rewards import margins
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import Array, Record
+from sunwise.envs.core.view import Views
 from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.knowledge import unseen_cards
 from sunwise.envs.fishing.outlook import captured_cards, missing, threat, wanted_cards
 from sunwise.envs.fishing.scoring import best_of, in_force, score_seat
 from sunwise.envs.fishing.state import CALL, REAPING, STOP
-from sunwise.envs.game import Game
-from sunwise.envs.jit import kernel
-from sunwise.envs.layout import put_all
-from sunwise.envs.rewards import margins
-from sunwise.envs.tables import Tables
-from sunwise.envs.verbs import Array, Record
-from sunwise.envs.view import Views
 
 FAR = 4  # a need of this many cards stands for any more, and for a combination out of reach
 

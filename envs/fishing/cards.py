@@ -1,7 +1,7 @@
 """Months within sets of cards. Card id = 4 × (month − 1) + slot, so a month is four adjacent bits."""
 
-from sunwise.envs.bits import size
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.bits import size
+from sunwise.envs.compile.jit import kernel
 
 _FIRST_SLOTS = 0x111111111111
 

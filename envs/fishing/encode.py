@@ -1,11 +1,11 @@
 """The `cards` observation and the whole state, as card planes and counters."""
 
-from sunwise.envs.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.layout import Layout, Part, put, squash
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.knowledge import may_hold_snow, unseen_cards
 from sunwise.envs.fishing.state import CARDS, MAX_ROUNDS, MAX_STOCK, MONTHS, NO_CARD, PHASES, TAKE
-from sunwise.envs.jit import kernel
-from sunwise.envs.layout import Layout, Part, put, squash
-from sunwise.envs.verbs import Array, Record
 
 
 def _public_parts(players: int) -> list[Part]:

@@ -6,7 +6,11 @@ is best placed for the feature at hand.
 
 import numpy as np
 
-from sunwise.envs.bits import bit, size
+from sunwise.envs.compile.bits import bit, size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.core.layout import Layout, Part, put, put_all, squash
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import month_of, months_of
 from sunwise.envs.fishing.knowledge import may_hold_snow, unseen_cards
 from sunwise.envs.fishing.outlook import (
@@ -43,10 +47,6 @@ from sunwise.envs.fishing.state import (
     STOP,
     TAKE,
 )
-from sunwise.envs.jit import kernel
-from sunwise.envs.layout import Layout, Part, put, put_all, squash
-from sunwise.envs.memory import scratch
-from sunwise.envs.verbs import Array, Record
 
 
 def position_layout(tracks: int, combinations: int) -> Layout:

@@ -7,10 +7,10 @@ import numpy as np
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
-from sunwise.envs.bits import members, to_bits
+from sunwise.envs.compile.bits import members, to_bits
+from sunwise.envs.core.game import Deal
 from sunwise.envs.fishing.cards import whole_months
 from sunwise.envs.fishing.state import CARDS, SETUP
-from sunwise.envs.game import Deal
 
 
 def parse_setup(rules: np.void, options: Mapping[str, Any]) -> np.ndarray:

@@ -11,7 +11,9 @@ import numpy as np
 from pydantic import Field
 
 from sunwise.configs.schema import AnyCase, Schema, Whole
-from sunwise.envs.bits import members, to_bits
+from sunwise.envs.compile.bits import members, to_bits
+from sunwise.envs.core.game import Deal, Game
+from sunwise.envs.core.verbs import Verbs
 from sunwise.envs.fishing import encode, features, knowledge, render, rules, scoring
 from sunwise.envs.fishing.deck import (
     DEALERS_POINT,
@@ -37,8 +39,6 @@ from sunwise.envs.fishing.state import (
     STOP,
 )
 from sunwise.envs.fishing.view import FishingView
-from sunwise.envs.game import Deal, Game
-from sunwise.envs.verbs import Verbs
 
 
 class FishingOptions(Schema):

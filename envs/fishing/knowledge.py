@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from sunwise.envs.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.compile.streams import below, derive, shuffle
+from sunwise.envs.core.verbs import NOBODY, Array, Record
 from sunwise.envs.fishing.cards import months_of, whole_months
 from sunwise.envs.fishing.state import ALL_CARDS, CARDS, MAX_SEATS, MAX_STOCK, NO_CARD, PLAY, REAPING
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import scratch
-from sunwise.envs.streams import below, derive, shuffle
-from sunwise.envs.verbs import NOBODY, Array, Record
 
 
 @kernel

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sunwise.envs.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import has_pair, month_of, months_of
 from sunwise.envs.fishing.scoring import required_cards, score_combinations
 from sunwise.envs.fishing.state import CARDS
-from sunwise.envs.jit import kernel
-from sunwise.envs.verbs import Array, Record
 
 OUT_OF_REACH = 12
 # The share of a combination's points that one more of its cards is worth, by cards missing.

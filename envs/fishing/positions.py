@@ -13,7 +13,9 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
 from sunwise.configs.schema import AnyCase, Schema, Whole, check_format, fold
 from sunwise.envs import make_game
-from sunwise.envs.bits import members, to_bits
+from sunwise.envs.compile.bits import members, to_bits
+from sunwise.envs.core.verbs import NOBODY
+from sunwise.envs.core.view import View, Views
 from sunwise.envs.fishing.calls import require_calls
 from sunwise.envs.fishing.cards import month_of, whole_months
 from sunwise.envs.fishing.game import FishingGame
@@ -21,8 +23,6 @@ from sunwise.envs.fishing.render import MONTH_NAMES
 from sunwise.envs.fishing.rules import reaping_points
 from sunwise.envs.fishing.scoring import score_combinations
 from sunwise.envs.fishing.state import CALL, CARDS, CONTINUE, MONTHS, NO_CARD, REAPING, STATE, STOP
-from sunwise.envs.verbs import NOBODY
-from sunwise.envs.view import View, Views
 
 FORMAT = 1
 DEALERS = ("you", "rival", "rival2")  # by seat

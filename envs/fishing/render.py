@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sunwise.envs.bits import members
+from sunwise.envs.compile.bits import members
+from sunwise.envs.core.verbs import NOBODY, TERMINATED
 from sunwise.envs.fishing.scoring import stake
 from sunwise.envs.fishing.state import CALL, NO_CARD, OVER, PLAY, REAPING, TAKE
-from sunwise.envs.verbs import NOBODY, TERMINATED
 
 if TYPE_CHECKING:
     from sunwise.envs.fishing.game import FishingGame

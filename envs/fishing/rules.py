@@ -2,7 +2,11 @@
 
 import numpy as np
 
-from sunwise.envs.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.compile.streams import below, derive, shuffle
+from sunwise.envs.core.verbs import NOBODY, PLAYING, ROUND_OVER, TERMINATED, Array, Record
 from sunwise.envs.fishing.cards import month_of, whole_months
 from sunwise.envs.fishing.scoring import has_new_combination, payout, score_seat, stake
 from sunwise.envs.fishing.state import (
@@ -20,10 +24,6 @@ from sunwise.envs.fishing.state import (
     STOP,
     TAKE,
 )
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import scratch
-from sunwise.envs.streams import below, derive, shuffle
-from sunwise.envs.verbs import NOBODY, PLAYING, ROUND_OVER, TERMINATED, Array, Record
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
-from sunwise.envs.bits import to_bits
+from sunwise.envs.compile.bits import to_bits
 from sunwise.envs.fishing.cards import month_of, whole_months
 from sunwise.envs.fishing.deck import CALL_BONUS
 from sunwise.envs.fishing.game import FishingGame

@@ -1,9 +1,9 @@
 """What captured cards are worth. Sets of combinations are bits, like sets of cards."""
 
-from sunwise.envs.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Record
 from sunwise.envs.fishing.state import SNOW_IN_CAPTURES, SNOW_IN_HAND
-from sunwise.envs.jit import kernel
-from sunwise.envs.verbs import Record
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sunwise.envs.verbs import common_fields
+from sunwise.envs.core.verbs import common_fields
 
 CARDS = 48
 MONTHS = 12

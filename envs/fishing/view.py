@@ -1,11 +1,11 @@
 """A fishing game's view, as readable fields. Cards are ids, in ascending order."""
 
-from sunwise.envs.bits import members
+from sunwise.envs.compile.bits import members
+from sunwise.envs.core.verbs import NOBODY
+from sunwise.envs.core.view import View
 from sunwise.envs.fishing.knowledge import unseen_cards
 from sunwise.envs.fishing.scoring import stake
 from sunwise.envs.fishing.state import NO_CARD, PHASES
-from sunwise.envs.verbs import NOBODY
-from sunwise.envs.view import View
 
 
 class FishingView(View):

@@ -14,7 +14,7 @@ from sunwise.configs.files import user_path
 from sunwise.configs.json_files import MAX_LINE, parse_object, read_lines
 from sunwise.configs.schema import Schema, Whole, check_format, fold
 from sunwise.envs import game_class
-from sunwise.envs.game import Deal, Game
+from sunwise.envs.core.game import Deal, Game
 from sunwise.envs.records.record import Record, Round
 
 FORMAT = 1

@@ -14,13 +14,13 @@ from sunwise.configs.files import read_text, user_path
 from sunwise.configs.json_files import MAX_LINE, parse_object
 from sunwise.configs.schema import Schema, Whole, whole_number
 from sunwise.envs import make_game
-from sunwise.envs.bits import members
+from sunwise.envs.compile.bits import members
+from sunwise.envs.core.game import Deal, Game
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import TERMINATED
 from sunwise.envs.fishing.state import CALL, CONTINUE, MONTHS, OVER, STOP, TAKE
-from sunwise.envs.game import Deal, Game
 from sunwise.envs.records.files import write_records
 from sunwise.envs.records.record import Record, Round, deal_round
-from sunwise.envs.tables import Tables
-from sunwise.envs.verbs import TERMINATED
 
 
 def _card_id(card: Any) -> int:

@@ -10,11 +10,11 @@ import numpy as np
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs.aec import CardEnv
-from sunwise.envs.game import Deal, Game
-from sunwise.envs.history import History
-from sunwise.envs.tables import IllegalActionError, Tables
-from sunwise.envs.verbs import PLAYING, ROUND_OVER
-from sunwise.envs.view import Views
+from sunwise.envs.core.game import Deal, Game
+from sunwise.envs.core.history import History
+from sunwise.envs.core.tables import IllegalActionError, Tables
+from sunwise.envs.core.verbs import PLAYING, ROUND_OVER
+from sunwise.envs.core.view import Views
 
 _LANE = np.zeros(1, np.int64)
 

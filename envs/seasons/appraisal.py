@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from sunwise.envs.bits import size
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.bits import size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.actions import DISCARD, NEW_RUN, TAKE
 from sunwise.envs.seasons.cards import BACKS, BIRTHDAY, FACES, FIRST_HOLIDAY, WILD
 from sunwise.envs.seasons.encode import rounds_left
 from sunwise.envs.seasons.outlook import Outlook, Scene, Stage, shedding, stage, stock_odds
 from sunwise.envs.seasons.scoring import face_in_hand
-from sunwise.envs.verbs import Array, Record
 
 DECISIVE = 500.0  # for ending a round that wins or loses the match
 SAFE_LEAD = 10  # covers the guess at rivals' hands

@@ -13,8 +13,8 @@ from typing import Any
 
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import fold
-from sunwise.envs.bits import bit, members, size
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.bits import bit, members, size
+from sunwise.envs.compile.jit import kernel
 
 SEASONS = ("spring", "summer", "autumn", "winter")  # also the backs
 SUITS = ("comet", "moon", "planet", "sun")

@@ -4,13 +4,13 @@ Seats are counted from the observer's. A *card plane* has 54 entries for each ba
 order of the action ids; a *face plane* adds the backs together.
 """
 
-from sunwise.envs.bits import bit, lowest, size, without_lowest
-from sunwise.envs.jit import kernel
-from sunwise.envs.layout import Layout, Part, put, squash
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.layout import Layout, Part, put, squash
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.cards import BACKS, DECK_SIZE, FACES, MONTHS, NONE, WILD
 from sunwise.envs.seasons.knowledge import unseen_by
 from sunwise.envs.seasons.state import BUILDING, HAND_SIZE, PHASES, SET, SHORTEST_MELD, STEALING
-from sunwise.envs.verbs import Array, Record
 
 MELD_ENTRIES = 6
 PHASE_COUNT = len(PHASES)

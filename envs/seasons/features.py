@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from sunwise.envs.bits import size
-from sunwise.envs.jit import kernel
-from sunwise.envs.layout import Layout, Part, put
-from sunwise.envs.memory import scratch
+from sunwise.envs.compile.bits import size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.core.layout import Layout, Part, put
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.actions import (
     COMMIT,
     DISCARD,
@@ -33,7 +34,6 @@ from sunwise.envs.seasons.outlook import (
 from sunwise.envs.seasons.play import played_card, taken_from
 from sunwise.envs.seasons.position_features import describe_position, scaled, signed
 from sunwise.envs.seasons.state import BUILDING
-from sunwise.envs.verbs import Array, Record
 
 KINDS = ("stock", "take", "discard", "new_run", "new_set", "lay_off", "steal", "play", "commit")
 _FIRST_IDS = (TAKE, DISCARD, NEW_RUN, NEW_SET, OPEN, STEAL, PLAY, COMMIT)  # of each kind after the first

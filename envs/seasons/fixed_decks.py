@@ -8,8 +8,8 @@ import numpy as np
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
-from sunwise.envs.bits import members
-from sunwise.envs.game import Deal
+from sunwise.envs.compile.bits import members
+from sunwise.envs.core.game import Deal
 from sunwise.envs.seasons.cards import (
     BACKS,
     FACES,

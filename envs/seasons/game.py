@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.envs.game import Deal, Game
+from sunwise.envs.core.game import Deal, Game
+from sunwise.envs.core.verbs import Verbs
 from sunwise.envs.seasons import (
     actions,
     encode,
@@ -23,7 +24,6 @@ from sunwise.envs.seasons.fixed_decks import dealt_decks, parse_setup, setup_for
 from sunwise.envs.seasons.options import SeasonsOptions, rules_record
 from sunwise.envs.seasons.state import SETUP, STATE
 from sunwise.envs.seasons.view import SeasonsView
-from sunwise.envs.verbs import Verbs
 
 
 class Seasons(Game):

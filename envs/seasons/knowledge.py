@@ -10,13 +10,13 @@ is, so it stays among `secret` and `unseen`, counted as `untraced`, until public
 
 import numpy as np
 
-from sunwise.envs.bits import bit, lowest, size, without_lowest
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import scratch
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.compile.streams import derive, shuffle, uniform
+from sunwise.envs.core.verbs import NOBODY, Record
 from sunwise.envs.seasons.cards import BACKS, DECK_SIZE, FACES, WILD, joined, wilds_in, without
 from sunwise.envs.seasons.state import ALL_CARDS, SEATS
-from sunwise.envs.streams import derive, shuffle, uniform
-from sunwise.envs.verbs import NOBODY, Record
 
 
 @kernel

@@ -1,7 +1,8 @@
 """The legal actions. They depend only on the mover's hand and on what is public."""
 
-from sunwise.envs.bits import bit, lowest, without_lowest
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.actions import (
     COMMIT,
     DISCARD,
@@ -50,7 +51,6 @@ from sunwise.envs.seasons.melds import (
     with_card,
 )
 from sunwise.envs.seasons.state import ACTING, BUILDING, DRAWING, SET, SHORTEST_MELD, WILDS
-from sunwise.envs.verbs import Array, Record
 
 
 @kernel

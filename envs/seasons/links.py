@@ -1,7 +1,8 @@
 """How well cards go together, short of a meld."""
 
-from sunwise.envs.bits import bit, size
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.bits import bit, size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Record
 from sunwise.envs.seasons.cards import (
     BIRTHDAY,
     EVERY_SUIT,
@@ -15,7 +16,6 @@ from sunwise.envs.seasons.cards import (
 )
 from sunwise.envs.seasons.melds import Hand, lay_off, next_faces, tally
 from sunwise.envs.seasons.state import SET, SHORTEST_MELD
-from sunwise.envs.verbs import Record
 
 
 @kernel

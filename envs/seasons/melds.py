@@ -5,8 +5,9 @@ These kernels work on small values rather than on the state, so that callers can
 
 from typing import NamedTuple
 
-from sunwise.envs.bits import bit, lowest, size, without_lowest
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.cards import (
     BACKS,
     BIRTHDAY,
@@ -24,7 +25,6 @@ from sunwise.envs.seasons.cards import (
     wilds_in,
 )
 from sunwise.envs.seasons.state import SET, SHORTEST_MELD
-from sunwise.envs.verbs import Array, Record
 
 MONTHS_PER_BIRTHDAY = 3
 TALLY_BITS = 5  # a month has at most 16 naturals

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from sunwise.configs.schema import Schema, Whole
-from sunwise.envs.bits import to_bits
+from sunwise.envs.compile.bits import to_bits
 from sunwise.envs.seasons.cards import EVERY_SUIT, FIRST_HOLIDAY, MONTHS, NONE, SEASONS, season_start
 from sunwise.envs.seasons.deck import Deck, Season
 from sunwise.envs.seasons.state import RULES

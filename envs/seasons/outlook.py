@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sunwise.envs.bits import bit, size
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import copy_record, scratch
+from sunwise.envs.compile.bits import bit, size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import copy_record, scratch
+from sunwise.envs.core.verbs import Record
 from sunwise.envs.seasons.actions import STOCK, TAKE
 from sunwise.envs.seasons.cards import BACKS, FACES, WILD, joined
 from sunwise.envs.seasons.knowledge import unseen_by
@@ -17,7 +18,6 @@ from sunwise.envs.seasons.play import play
 from sunwise.envs.seasons.scoring import HAND_MONTHS, area_points, hand_points
 from sunwise.envs.seasons.state import ACTING, STATE, WILDS
 from sunwise.envs.seasons.tabling import finish_play, table_more
-from sunwise.envs.verbs import Record
 
 NO_RIVAL = -(10**9)
 

@@ -1,7 +1,8 @@
 """A turn: drawing, tabling, stealing and discarding."""
 
-from sunwise.envs.bits import bit, size
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.bits import bit, size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import TERMINATED, TRUNCATED, Record
 from sunwise.envs.seasons.actions import (
     COMMIT,
     DISCARD,
@@ -31,7 +32,6 @@ from sunwise.envs.seasons.knowledge import give_up, receive_openly, receive_secr
 from sunwise.envs.seasons.melds import being_built, extended
 from sunwise.envs.seasons.rounds import end_round, show_stock_top
 from sunwise.envs.seasons.state import ACTING, BUILDING, DRAWING, SET, STEALING
-from sunwise.envs.verbs import TERMINATED, TRUNCATED, Record
 
 
 @kernel

@@ -3,9 +3,10 @@
 Points are squashed so that ordinary play spreads over about ±1 and nothing leaves that range far behind.
 """
 
-from sunwise.envs.bits import bit, size
-from sunwise.envs.jit import kernel
-from sunwise.envs.layout import Layout, Part, put
+from sunwise.envs.compile.bits import bit, size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.layout import Layout, Part, put
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.appraisal import WEIGHTS, danger, rival_outs, verdict
 from sunwise.envs.seasons.cards import BACKS, BIRTHDAY, FACES, HOLIDAYS, NONE, WILD, wilds_in
 from sunwise.envs.seasons.encode import PHASE_COUNT, rounds_left
@@ -14,7 +15,6 @@ from sunwise.envs.seasons.melds import hand_of
 from sunwise.envs.seasons.outlook import Scene, Stage, guessed_hand_points, hand_size
 from sunwise.envs.seasons.scoring import area_points, count_of, hand_points
 from sunwise.envs.seasons.state import BUILDING, SEATS, SET, WILDS
-from sunwise.envs.verbs import Array, Record
 
 SEAT_FEATURES = (
     *("in_match", "cards", "nearly_out", "known_cards", "known_wilds", "hand_points", "area_points"),

@@ -17,8 +17,10 @@ import numpy as np
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs.aec import CardEnv
-from sunwise.envs.bits import to_bits
-from sunwise.envs.game import Game
+from sunwise.envs.compile.bits import to_bits
+from sunwise.envs.compile.streams import seed_key
+from sunwise.envs.core.game import Game
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.seasons.cards import (
     BIRTHDAY,
     FACES,
@@ -36,8 +38,6 @@ from sunwise.envs.seasons.knowledge import receive_openly, receive_secretly
 from sunwise.envs.seasons.rounds import clear_table, show_stock_top
 from sunwise.envs.seasons.state import ACTING, DRAWING
 from sunwise.envs.seasons.typed_melds import TypedMeld, lay_meld
-from sunwise.envs.streams import seed_key
-from sunwise.envs.tables import Tables
 
 REST = "..."
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sunwise.envs.bits import members
+from sunwise.envs.compile.bits import members
+from sunwise.envs.core.verbs import NOBODY, PLAYING, ROUND_OVER, TERMINATED
 from sunwise.envs.seasons.cards import BACKS, FACES, SEASONS, card_name, card_names, listed
 from sunwise.envs.seasons.scoring import score_lines
 from sunwise.envs.seasons.state import BUILDING, LINES, PHASES, STEALING
 from sunwise.envs.seasons.view import read_meld, read_pile, read_stock_backs
-from sunwise.envs.verbs import NOBODY, PLAYING, ROUND_OVER, TERMINATED
 
 
 def _status(record: np.void) -> str:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from sunwise.envs.bits import bit, lowest, size, without_lowest
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import clear_record, scratch
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import clear_record, scratch
+from sunwise.envs.compile.streams import derive, uniform
+from sunwise.envs.core.verbs import NOBODY, ROUND_OVER, TERMINATED, TRUNCATED, Array, Record
 from sunwise.envs.seasons.cards import (
     BACKS,
     CARDS,
@@ -20,8 +22,6 @@ from sunwise.envs.seasons.cards import (
 from sunwise.envs.seasons.knowledge import receive_secretly, show_hands
 from sunwise.envs.seasons.scoring import score_lines
 from sunwise.envs.seasons.state import ALL_CARDS, HAND_SIZE, LINES, SEATS, WILDS
-from sunwise.envs.streams import derive, uniform
-from sunwise.envs.verbs import NOBODY, ROUND_OVER, TERMINATED, TRUNCATED, Array, Record
 
 DECK_PARTS = SEATS * BACKS
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sunwise.envs.game import Game
+from sunwise.envs.core.game import Game
 from sunwise.envs.seasons.cards import Typed, check_copies, parse_cards, parse_season
 from sunwise.envs.seasons.knowledge import receive_openly
 from sunwise.envs.seasons.rounds import clear_table

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from sunwise.envs.bits import bit, size
-from sunwise.envs.jit import kernel
-from sunwise.envs.memory import scratch
+from sunwise.envs.compile.bits import bit, size
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.cards import (
     BACKS,
     BIRTHDAY,
@@ -18,7 +19,6 @@ from sunwise.envs.seasons.cards import (
     wilds_in,
 )
 from sunwise.envs.seasons.state import LINES, SET
-from sunwise.envs.verbs import Array, Record
 
 # In the order of the deck file's `points`.
 HAND_WILDS, HAND_HOLIDAYS, HAND_MONTHS, HAND_BIRTHDAYS, HAND_CAPTURED = range(5)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sunwise.envs.core.verbs import common_fields
 from sunwise.envs.seasons.cards import BACKS, CARDS, DECK_SIZE, MONTHS
-from sunwise.envs.verbs import common_fields
 
 SEATS = 4
 ALL_CARDS = SEATS * DECK_SIZE

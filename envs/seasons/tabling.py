@@ -4,8 +4,9 @@ Callers try each legal action and let these finish the turn, so their order need
 `spare` counts cards that the mover holds besides those in the sketch: one, for a draw from a stock.
 """
 
-from sunwise.envs.bits import bit, lowest, without_lowest
-from sunwise.envs.jit import kernel
+from sunwise.envs.compile.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Record
 from sunwise.envs.seasons.actions import NEW_RUN, NEW_SET
 from sunwise.envs.seasons.cards import (
     BACKS,
@@ -34,7 +35,6 @@ from sunwise.envs.seasons.melds import (
 )
 from sunwise.envs.seasons.play import add_to_meld, close_play, found_meld, open_lay_off, pay_for_wild
 from sunwise.envs.seasons.state import ACTING, BUILDING, SET, STEALING, WILDS
-from sunwise.envs.verbs import Record
 
 LAST_RESORT = 100  # above any natural's other uses
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sunwise.envs.bits import members
+from sunwise.envs.compile.bits import members
+from sunwise.envs.core.view import View
 from sunwise.envs.seasons.cards import (
     BACKS,
     BIRTHDAY,
@@ -21,7 +22,6 @@ from sunwise.envs.seasons.cards import (
 from sunwise.envs.seasons.knowledge import unseen_by
 from sunwise.envs.seasons.scoring import score_lines
 from sunwise.envs.seasons.state import BUILDING, LINES, PHASES, SET, STEALING
-from sunwise.envs.view import View
 
 
 class TabledWild(NamedTuple):

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 from sunwise.configs.schema import fold
 from sunwise.envs import View
+from sunwise.envs.core.rewards import check_reward
 from sunwise.envs.fishing.calls import FAR, call_features
 from sunwise.envs.fishing.deck import CALL_BONUS
 from sunwise.envs.fishing.rules import reaping_points
 from sunwise.envs.fishing.view import FishingView
-from sunwise.envs.rewards import check_reward
 from sunwise.evaluation.calls.tabulate import plain
 from sunwise.evaluation.calls.values import CallValue, value_call
 from sunwise.evaluation.formatting import interval

@@ -14,13 +14,13 @@ from sunwise.agents.rollouts import play_out, seated
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs import BatchEnv, CardEnv, Game, make_game
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import copy_record
+from sunwise.envs.compile.streams import derive, seed_key, shuffle
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.tables import Outcome, Tables
+from sunwise.envs.core.verbs import PLAYING, ROUND_OVER, TERMINATED, Array
 from sunwise.envs.fishing.calls import is_asked
-from sunwise.envs.jit import kernel
-from sunwise.envs.lanes import WAIT
-from sunwise.envs.memory import copy_record
-from sunwise.envs.streams import derive, seed_key, shuffle
-from sunwise.envs.tables import Outcome, Tables
-from sunwise.envs.verbs import PLAYING, ROUND_OVER, TERMINATED, Array
 from sunwise.evaluation.calls.sampling import sample_calls
 from sunwise.evaluation.calls.values import load_players
 

@@ -13,10 +13,10 @@ import numpy as np
 from sunwise.agents import Agent
 from sunwise.agents.rollouts import play_out, seated
 from sunwise.envs import Game
-from sunwise.envs.rewards import win_shares
-from sunwise.envs.streams import derive_keys, seed_key
-from sunwise.envs.tables import Tables
-from sunwise.envs.verbs import ROUND_OVER, TERMINATED
+from sunwise.envs.compile.streams import derive_keys, seed_key
+from sunwise.envs.core.rewards import win_shares
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import ROUND_OVER, TERMINATED
 
 ROUNDS = 4096  # sampled
 REACH = 120  # the longest lead told apart from a longer one, in units

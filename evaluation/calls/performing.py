@@ -9,7 +9,7 @@ import pandas as pd
 
 from sunwise.agents.copies import fresh, seeded_globals
 from sunwise.configs.files import write_atomically
-from sunwise.envs.streams import derive
+from sunwise.envs.compile.streams import derive
 from sunwise.evaluation.calls.sampling import Trials
 from sunwise.evaluation.calls.tasks import Task, run_task
 from sunwise.evaluation.jobs.checkpoints import Checkpoint, encode, nested, read_checkpoint

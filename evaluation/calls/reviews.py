@@ -10,10 +10,10 @@ import pandas as pd
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
+from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, call_features, has_calls
 from sunwise.envs.fishing.state import CONTINUE
 from sunwise.envs.records import Record, read_records
-from sunwise.envs.streams import seed_key
 from sunwise.evaluation.calls.tabulate import Finding, mean_over, plain
 from sunwise.evaluation.calls.values import MAX_SAMPLES, Model, appraise, make_model
 from sunwise.evaluation.formatting import as_text

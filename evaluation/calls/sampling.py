@@ -12,11 +12,11 @@ from sunwise.agents.calls import ROLLOUT_SAMPLES, by_rollout
 from sunwise.agents.rollouts import play_out, seated
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
+from sunwise.envs.compile.streams import derive, derive_keys
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import at_call, call_features, is_asked, margin_of, stopped
 from sunwise.envs.fishing.state import CONTINUE
-from sunwise.envs.lanes import WAIT
-from sunwise.envs.streams import derive, derive_keys
-from sunwise.envs.tables import Tables
 from sunwise.evaluation.statistics import Estimate, ratio, ratio_difference
 
 GROUP = 8  # matches in a group of trials; the slow `rollout` policy is tried in the first of each

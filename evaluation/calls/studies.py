@@ -13,14 +13,15 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
-from sunwise.envs.streams import derive, seed_key
+from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.evaluation.calls.fitting import fit_rule
 from sunwise.evaluation.calls.performing import perform_tasks
 from sunwise.evaluation.calls.sampling import GROUP, Trials
 from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE, settings
 from sunwise.evaluation.calls.tasks import Setting, Task, TrialTask, ValueTask
+from sunwise.evaluation.identity import describe_table
 from sunwise.evaluation.jobs.folders import check_folder
-from sunwise.evaluation.jobs.plans import PLAN, describe_table, planned_folder
+from sunwise.evaluation.jobs.plans import PLAN, planned_folder
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.tournaments import Progress
 

@@ -8,9 +8,9 @@ import pandas as pd
 from sunwise.agents import Agent
 from sunwise.agents.rollouts import play_out, seated
 from sunwise.envs import Game
+from sunwise.envs.compile.streams import derive
 from sunwise.envs.fishing.calls import call_features, margin_of
 from sunwise.envs.fishing.state import CONTINUE
-from sunwise.envs.streams import derive
 from sunwise.evaluation.calls.odds import leads
 from sunwise.evaluation.calls.sampling import Trials, sample_calls, try_calls
 from sunwise.evaluation.calls.values import Model, appraise

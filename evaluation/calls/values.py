@@ -13,8 +13,8 @@ from sunwise.agents.rollouts import view_keys
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, View, Views
+from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, margin_of, require_calls, stopped
-from sunwise.envs.streams import seed_key
 from sunwise.evaluation.calls.odds import MatchOdds
 from sunwise.evaluation.statistics import Estimate, row_means
 

@@ -2,32 +2,20 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sunwise.agents import Agent
-from sunwise.agents.copies import weights_id
 from sunwise.configs.files import write_atomically
-from sunwise.envs import Game
+from sunwise.configs.moved import released_names
 from sunwise.evaluation.jobs.folders import changes, held_folder, read_json, refuse_changes
 
 FORMAT = 1
 PLAN = "plan.json"
 
 log = logging.getLogger(__name__)
-
-
-def describe_table(game: Game, agents: Sequence[Agent]) -> dict[str, Any]:
-    """A game and its players for a plan. Files are known by their contents."""
-    return {
-        "environment": f"{game.name}-v{game.version}",
-        "rules": game.options.model_dump(mode="json", exclude={"deck"}),
-        "deck": game.deck_id,
-        "agents": [agent.name for agent in agents],
-        "weights": {agent.name: digest for agent in agents if (digest := weights_id(agent))},
-    }
+__getattr__ = released_names(__name__)
 
 
 @contextmanager

@@ -14,8 +14,8 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPo
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
-from sunwise.agents.search import cores
 from sunwise.configs.errors import InputError
+from sunwise.configs.machine import cores
 from sunwise.configs.schema import whole_number
 from sunwise.evaluation.jobs.cluster import Cluster
 from sunwise.evaluation.jobs.packing import PackingError, outcome, pack

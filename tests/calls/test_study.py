@@ -13,12 +13,12 @@ from sunwise.agents.call_rule import CallRule
 from sunwise.agents.rollouts import play_out, seated
 from sunwise.app.cli import main
 from sunwise.envs import make, make_game
+from sunwise.envs.compile.streams import derive_keys
+from sunwise.envs.core.rewards import margins
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.positions import parse_position, read_position
 from sunwise.envs.fishing.state import CONTINUE, STOP
 from sunwise.envs.records import write_records
-from sunwise.envs.rewards import margins
-from sunwise.envs.streams import derive_keys
-from sunwise.envs.tables import Tables
 from sunwise.evaluation.calls import advise, review
 from sunwise.evaluation.calls.findings import summary
 from sunwise.evaluation.calls.fitting import below, fit_rule

@@ -10,13 +10,13 @@ from sunwise.agents import load_agent
 from sunwise.agents.reading import _class_of, guessed, learn_reading
 from sunwise.configs.errors import InputError
 from sunwise.envs import make, make_batch
-from sunwise.envs.bits import to_bits
+from sunwise.envs.compile.bits import to_bits
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.rewards import margins, win_shares
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import call_features
 from sunwise.envs.fishing.positions import parse_position
 from sunwise.envs.fishing.state import CONTINUE, STOP
-from sunwise.envs.lanes import WAIT
-from sunwise.envs.rewards import margins, win_shares
-from sunwise.envs.tables import Tables
 from sunwise.evaluation.calls import value_call, value_calls
 from sunwise.evaluation.calls.values import make_model
 

@@ -12,8 +12,8 @@ from sunwise.app.cli import main
 from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
 from sunwise.envs import make, make_batch, make_game
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.scorepad import score
-from sunwise.envs.tables import Tables
 from sunwise.evaluation import tournament
 
 pytestmark = pytest.mark.rules

@@ -16,7 +16,8 @@ from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
 from sunwise.evaluation import tournament
 from sunwise.evaluation.calls.studies import study
-from sunwise.training import sweep, sweeps
+from sunwise.training import sweep
+from sunwise.training.sweeps import running as sweeps
 
 BOT = """
 import os, pathlib, random, time

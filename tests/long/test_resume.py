@@ -23,7 +23,8 @@ from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
 from sunwise.evaluation.jobs import checkpoints
 from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoints, fill_fields, read_checkpoint
-from sunwise.training import SelfPlayPPO, exploit, load_config, state, train
+from sunwise.training import SelfPlayPPO, exploit, load_config, train
+from sunwise.training.runs import state
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -48,7 +49,7 @@ def no_pictures():
     """They take most of a tiny run's time."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sunwise.evaluation.plots.learning_curve", lambda *_: None)
-        patch.setattr("sunwise.training.recorder.as_png", lambda *_, dpi: b"")
+        patch.setattr("sunwise.training.runs.recorder.as_png", lambda *_, dpi: b"")
         yield
 
 

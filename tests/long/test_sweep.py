@@ -16,8 +16,8 @@ from sunwise.app.cli import main
 from sunwise.configs.errors import InputError
 from sunwise.evaluation.jobs.checkpoints import Checkpoints
 from sunwise.training import load_config, sweep, train
-from sunwise.training.run_folder import read_record
-from sunwise.training.sweep_grid import load_grid, read_seeds
+from sunwise.training.runs.run_folder import read_record
+from sunwise.training.sweeps.grid import load_grid, read_seeds
 
 BRIEF = TINY | {"players": 2, "steps": 1000}
 GRID = {"ppo.gae_lambda": [0.5, 0.9]}

@@ -5,12 +5,12 @@ import pytest
 
 from sunwise.agents import load_agent
 from sunwise.envs import make_game
-from sunwise.envs.lanes import WAIT
-from sunwise.envs.rewards import win_shares
+from sunwise.envs.compile.streams import derive_keys
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.rewards import win_shares
+from sunwise.envs.core.tables import Tables, checked_actions
 from sunwise.envs.seasons.cards import card_names
 from sunwise.envs.seasons.positions import env_at
-from sunwise.envs.streams import derive_keys
-from sunwise.envs.tables import Tables, checked_actions
 
 pytestmark = pytest.mark.rules
 

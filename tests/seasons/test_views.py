@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from sunwise.envs import make, make_batch, make_game
-from sunwise.envs.lanes import WAIT
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import PLAYING
 from sunwise.envs.seasons import actions
 from sunwise.envs.seasons.cards import FACE_NAMES, SEASONS, card_name, card_names, listed, parse_card
 from sunwise.envs.seasons.positions import env_at
-from sunwise.envs.tables import Tables
-from sunwise.envs.verbs import PLAYING
 
 pytestmark = pytest.mark.rules
 

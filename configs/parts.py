@@ -1,0 +1,54 @@
+"""Users' own code, named as `module:attribute`: bots, encoders, rewards, networks, algorithms and games."""
+
+import inspect
+import re
+import sys
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from sunwise.configs.errors import InputError
+
+FAILURES = (Exception, SystemExit)  # what a user's code may raise. Ctrl-C is not its fault
+
+
+def names_code(name: object) -> bool:
+    """Whether this has the form `module:attribute`."""
+    return isinstance(name, str) and bool(re.fullmatch(r"\w[\w.-]*:[\w.]+", name))
+
+
+def import_part(name: str, what: str) -> Any:
+    """The object of this name, from an installed module or one in the working folder."""
+    module, _, attribute = name.partition(":")
+    if str(Path.cwd()) not in sys.path:  # as `python -m` would have it, but shadowing nothing
+        sys.path.append(str(Path.cwd()))
+    try:
+        return attrgetter(attribute)(import_module(module))
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise InputError(f"cannot load the {what} {name}: {error}") from error
+    except FAILURES as error:
+        raise InputError(f"cannot load the {what} {name}: {describe_failure(error)}") from error
+
+
+def part_name(part: object) -> str:
+    """`module:attribute` for a function or class, or for an object's class."""
+    named: Any = part if hasattr(part, "__qualname__") else type(part)
+    return f"{named.__module__}:{named.__qualname__}"
+
+
+def wanted_by(maker: Callable[..., Any], offered: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the offered keywords for which a class or function has parameters."""
+    parameters = inspect.signature(maker).parameters
+    return {key: value for key, value in offered.items() if key in parameters}
+
+
+def describe_failure(error: BaseException) -> str:
+    """An exception and the line that raised it, without a traceback."""
+    trace = inspect.getinnerframes(error.__traceback__) if error.__traceback__ else []
+    where = ""
+    if trace:  # code that came to a worker by value has lost its file name, but its module has not
+        file = trace[-1].frame.f_globals.get("__file__", trace[-1].filename)
+        where = f" ({Path(file).name}, line {trace[-1].lineno})"
+    return f"{type(error).__name__}: {error}{where}"

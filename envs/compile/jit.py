@@ -1,0 +1,63 @@
+"""Compiles kernels with Numba."""
+
+import hashlib
+import sys
+import types
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from sunwise.envs.compile.cache import attach_cache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compiles a function on first use. Kernels release the GIL and cannot allocate: see `memory`."""
+    return cast(F, _compile(function, {function.__module__}))
+
+
+def float_kernel(function: F) -> F:
+    """A kernel whose floating-point sums may be reordered, so that they run as vector code."""
+    return cast(F, _compile(function, {function.__module__}, fastmath={"reassoc", "contract", "nsz"}))
+
+
+def specialise(template: F, **callees: Any) -> F:
+    """Compiles `template` with the given global names standing for the given kernels.
+
+    This is how one loop serves every game. A closure would do the same, but Numba cannot cache it.
+    """
+    used = {name: callee for name, callee in sorted(callees.items()) if name in template.__code__.co_names}
+    names = " ".join(f"{name}={callee.__module__}.{callee.__qualname__}" for name, callee in used.items())
+    copy = types.FunctionType(template.__code__, {**template.__globals__, **used}, template.__name__)
+    copy.__qualname__ = f"{template.__name__}_{hashlib.sha256(names.encode()).hexdigest()[:12]}"
+    modules = {template.__module__}.union(*(getattr(it, "modules", {it.__module__}) for it in used.values()))
+    return cast(F, _compile(copy, modules))
+
+
+def _compile(function: Any, modules: set[str], **options: Any) -> Any:
+    # Without reference counts (_nrt), passing an array between kernels costs nothing.
+    decorate = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
+    compiled = decorate(function)
+    compiled.modules = frozenset(modules)
+    attach_cache(compiled, compiled.modules)
+    return compiled
+
+
+class _CompileNotice(event.Listener):
+    """Says once why nothing seems to happen."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"].__module__.startswith("sunwise."):
+            self.said = True
+            print("sunwise: compiling the engine; later runs load it from a cache", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

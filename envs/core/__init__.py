@@ -1,0 +1,1 @@
+"""What all games share: the contract, batched state, views, history, encoders and rewards."""

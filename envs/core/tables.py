@@ -1,0 +1,172 @@
+"""Many matches of one game, with no observations or restarts. Everything that plays is built on this."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from sunwise.configs.errors import InputError
+from sunwise.envs.core import lanes
+from sunwise.envs.core.game import Game
+from sunwise.envs.core.view import Views, take_records
+
+
+class Outcome(NamedTuple):
+    """What one step did in each lane."""
+
+    points: np.ndarray  # lanes × seats, scored in this step
+    status: np.ndarray  # PLAYING unless this step ended a round or the match
+    ended: int  # how many lanes are not PLAYING
+
+
+class Loops(NamedTuple):
+    begin: Callable[..., None]
+    deal: Callable[..., None]
+    play: Callable[..., int]
+    observe: Callable[..., None]
+
+
+class Tables:
+    """`size` lanes. A step is `play` and then `deal`; between them a finished round can be inspected.
+
+    `options[lane, :counts[lane]]` are a lane's legal actions. A finished lane has none.
+    """
+
+    def __init__(self, game: Game, size: int) -> None:
+        self.game = game
+        self.states = np.zeros(size, game.state_dtype)
+        self.setups = np.zeros(size, game.setup_dtype)
+        self.options = np.zeros((size, game.max_legal), np.int16)
+        self.counts = np.zeros(size, np.int64)
+        self._view = np.zeros(1, game.state_dtype)
+
+    @classmethod
+    def resampled(cls, views: Views, keys: np.ndarray) -> Self:
+        """A lane for each view, with the cards that it cannot see dealt afresh by its key."""
+        game, tables = views.game, cls(views.game, len(views))
+        tables.states = take_records(views.records, np.arange(len(views)))
+        resample = game.verbs.specialise(lanes.resample_views)
+        resample(tables.states, game.rules, keys, tables.options, tables.counts)
+        return tables
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leaves compiled code out of copies and pickles, and copies states with their padding."""
+        kept = {name: value for name, value in vars(self).items() if name != "_loops"}
+        return {**kept, "states": self.states.view(np.uint8)}
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        vars(self).update(kept, states=kept["states"].view(kept["game"].state_dtype))
+
+    @cached_property
+    def _loops(self) -> Loops:
+        templates = lanes.begin_lanes, lanes.deal_lanes, lanes.play_lanes, lanes.observe_lanes
+        return Loops(*map(self.game.verbs.specialise, templates))
+
+    @property
+    def player(self) -> np.ndarray:
+        """The seat to move in each lane."""
+        return self.states["player"].astype(np.int64)
+
+    @property
+    def scores(self) -> np.ndarray:
+        """Running totals, lanes × seats."""
+        return self.states["scores"][:, : self.game.players].copy()
+
+    def _with_lanes(self, pick: Callable[[np.ndarray], np.ndarray]) -> Self:
+        other = object.__new__(type(self))
+        lanes = {name: pick(getattr(self, name)) for name in ("states", "setups", "options", "counts")}
+        vars(other).update(vars(self), **lanes, _view=np.empty(1, self.game.state_dtype))
+        return other
+
+    def part(self, span: slice) -> Self:
+        """Tables that share these lanes' memory, for one thread to work on."""
+        return self._with_lanes(lambda array: array[span])
+
+    def take(self, which: np.ndarray) -> Self:
+        """A copy of the chosen lanes."""
+        return self._with_lanes(lambda array: take_records(array, which))
+
+    def begin(self, which: np.ndarray, keys: np.ndarray, setups: np.ndarray | None = None) -> None:
+        """Starts and deals a new match in each lane of `which`. Equal keys give equal shuffles."""
+        if setups is not None:
+            self.setups[which] = setups
+        self._loops.begin(self.states, self.game.rules, self.setups, which, keys, setups is not None)
+        self.deal()
+
+    def play(self, actions: np.ndarray) -> Outcome:
+        """Takes an int64 action in each lane, or WAIT. They must be legal: see `checked_actions`."""
+        points = np.zeros((len(actions), self.game.players), np.int32)
+        status = np.zeros(len(actions), np.int8)
+        ended = self._loops.play(
+            self.states, self.game.rules, actions, self.options, self.counts, points, status
+        )
+        return Outcome(points, status, ended)
+
+    def deal(self) -> None:
+        """Starts the next round in each lane that has just finished one."""
+        self._loops.deal(self.states, self.game.rules, self.setups, self.options, self.counts)
+
+    def views(self, which: np.ndarray | None = None, seats: np.ndarray | None = None) -> Views:
+        """Views of the chosen lanes (default: all) for the given seats (default: each lane's mover)."""
+        game = self.game
+        which = np.arange(len(self)) if which is None else which
+        records = np.empty(len(which), game.state_dtype)
+        if seats is None:
+            game.verbs.specialise(lanes.view_movers)(self.states, game.rules, which, records)
+            options, counts = self.options.take(which, axis=0), self.counts[which]
+            lanes.clear_spare_options(options, counts)
+            return Views(game, records, options, counts)
+        views = Views(game, records, np.zeros((len(which), game.max_legal), np.int16), np.empty_like(which))
+        view = game.verbs.specialise(lanes.view_lanes)
+        view(self.states, game.rules, which, seats, records, views.options, views.counts)
+        return views
+
+    def revealed(self) -> Views:
+        """Each lane with nothing concealed, for onlookers. Such a view has no seat and no legal actions."""
+        records = take_records(self.states, np.arange(len(self)))
+        return Views(self.game, records, np.zeros_like(self.options), np.zeros_like(self.counts))
+
+    def observe_cards(self, seats: np.ndarray, out: np.ndarray) -> None:
+        self._loops.observe(self.states, self.game.rules, seats, self._view, out)
+
+    def encoded_states(self) -> np.ndarray:
+        """Each lane's whole state, hidden cards included."""
+        out = np.zeros((len(self), self.game.state_layout.size), np.float32)
+        self.game.verbs.specialise(lanes.encode_states)(self.states, self.game.rules, out)
+        return out
+
+    def hidden_features(self, which: np.ndarray) -> np.ndarray:
+        """Features of what each chosen lane's mover cannot see."""
+        out = np.zeros((len(which), self.game.hidden_layout.size), np.float32)
+        self.game.verbs.specialise(lanes.describe_hidden_lanes)(self.states, self.game.rules, which, out)
+        return out
+
+
+class IllegalActionError(InputError):
+    """An action that the rules do not allow. Nothing has changed."""
+
+    def __init__(self, game: Game, action: object, legal: list[int], lane: int | None = None) -> None:
+        where = "" if lane is None else f" in lane {lane}"
+        names = ", ".join(f"{option} ({game.action_name(option)})" for option in legal)
+        super().__init__(f"illegal action {action!r}{where}; the legal ones are {names or 'none'}")
+        self.game, self.action, self.legal, self.lane = game, action, legal, lane
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.game, self.action, self.legal, self.lane)
+
+
+def checked_actions(actions: Any, at: Tables | Views) -> np.ndarray:
+    """`actions` as a fresh int64 array that compiled code can trust: one legal action for each lane."""
+    given = np.asarray(actions)
+    if given.shape != (len(at),) or given.dtype.kind not in "iu":
+        raise InputError(f"expected {len(at)} integer actions, got {given.dtype} of shape {given.shape}")
+    checked = given.astype(np.int64)
+    lane = lanes.first_illegal(checked, at.options, at.counts)
+    if lane >= 0:
+        legal = at.options[lane, : at.counts[lane]].tolist()
+        raise IllegalActionError(at.game, int(given[lane]), legal, lane)
+    return checked

@@ -1,0 +1,1 @@
+"""The fishing games' cards and table, drawn."""

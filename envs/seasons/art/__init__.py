@@ -1,0 +1,1 @@
+"""The Seasons cards and table, drawn."""

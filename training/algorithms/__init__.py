@@ -1,0 +1,1 @@
+"""What learns from self-play's decisions, and the networks that it trains."""

@@ -1,0 +1,1 @@
+"""One learner against given opponents, for Gymnasium and Stable-Baselines3."""

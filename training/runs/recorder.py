@@ -1,0 +1,185 @@
+"""Drives a model through its run, and keeps the run's folder up to date."""
+
+import json
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from stable_baselines3.common.logger import Logger
+
+from sunwise.agents.agent_file import NAME_IN_RUN, save_agent
+from sunwise.configs.errors import InputError
+from sunwise.configs.files import write_atomically
+from sunwise.evaluation import plots
+from sunwise.evaluation.jobs.checkpoints import Checkpoints
+from sunwise.evaluation.jobs.folders import changes, refuse_changes
+from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
+from sunwise.evaluation.report import as_png
+from sunwise.evaluation.results import json_records
+from sunwise.evaluation.tournaments import Progress, against_table
+from sunwise.training.algorithms.ppo import SelfPlayPPO
+from sunwise.training.runs import provenance, state
+from sunwise.training.runs.events import EventFile
+from sunwise.training.runs.run_folder import (
+    CONFIG,
+    CURVE,
+    DECK,
+    EVENTS,
+    FORMAT,
+    RECORD,
+    read_record,
+    resume_command,
+)
+
+
+class Recorder:
+    """The checkpoint alone says where a run stands. The other files are written from that."""
+
+    def __init__(self, model: SelfPlayPPO, folder: Path, name: str, progress: Progress) -> None:
+        self.model, self.folder, self.progress = model, folder, progress
+        self.config = model.config
+        self.checkpoints, self.interrupts = Checkpoints(folder), Interrupts()
+        self.events = EventFile(folder / EVENTS)
+        self.curve: list[dict[Any, Any]] = []
+        self.points = -1  # how many of the curve's points are passed; the one before PPO is point 0
+        self.started = time.perf_counter()
+        self.facts: dict[str, Any] = {
+            "preset": name,
+            "seed": self.config.seed,
+            "commit": provenance.commit(),
+            "started": datetime.now(UTC).isoformat(timespec="seconds"),
+            "versions": provenance.versions(),
+            "made_for": model.cast.identity(),
+        }
+
+    def run(self, seconds: float) -> None:
+        """Finishes the run, or stops at a checkpoint after `seconds`."""
+        deadline, settings = time.perf_counter() + seconds, self.config.evaluation
+        self._open()
+        with self.interrupts:
+            try:
+                self._checkpoint("running")
+                if not self._train(deadline):
+                    self._checkpoint("running")
+                    return
+                self._checkpoint("trained")
+                results = self._evaluate(settings.matches, settings.seed, self.progress)
+            except BaseException as error:
+                with suppress(OSError):  # the first error says more
+                    if self.interrupts.whole and not isinstance(error, OSError):
+                        self._checkpoint("interrupted")
+                    elif record := read_record(self.folder):
+                        self._write_record(record | {"status": "interrupted"})
+                if isinstance(error, (*STOPS, InputError)):
+                    error.add_note(f"The run is saved. To go on: {resume_command(self.folder)}")
+                raise
+        self._publish("finished", {"evaluation_seed": settings.seed, "results": json_records(results)})
+        self.checkpoints.clear()
+
+    def _open(self) -> None:
+        model, folder = self.model, self.folder
+        if not (folder / CONFIG).exists():
+            write_atomically(folder / CONFIG, self.config.to_yaml())
+        if model.cast.deck is not None and not (folder / DECK).exists():
+            write_atomically(folder / DECK, model.cast.deck)
+        if checkpoint := self.checkpoints.load():
+            saved = checkpoint.facts["run"]
+            refuse_changes(folder, changes(saved["facts"]["made_for"], self.facts["made_for"]))
+            try:
+                state.restore(model, checkpoint)
+            except (KeyError, ValueError, RuntimeError) as error:
+                release = saved["facts"]["versions"]["sunwise"]
+                raise InputError(f"the checkpoint in {folder} needs Sunwise {release}: {error}") from None
+            self.facts, self.curve, self.points = saved["facts"], saved["curve"], saved["points"]
+            self.started -= saved["seconds"]
+        model.set_logger(Logger(None, [self.events]))
+
+    def _train(self, deadline: float) -> bool:
+        """Whether it reached the end. It makes one update at least, so that every call gets on."""
+        model, config = self.model, self.config
+        total = int(60 * config.minutes + 1) if config.minutes else config.steps
+        updated = False
+        while True:
+            if model.is_imitating:
+                self.progress("imitating", model.imitated, config.imitation.steps)
+            else:
+                if config.imitation.steps:
+                    self.progress("imitating", config.imitation.steps, config.imitation.steps)
+                self.progress("training", int(min(model.progress, 1) * total), total)
+                if (reached := int(model.progress * config.evaluation.curve_points)) > self.points:
+                    self._add_curve_point(reached)
+                if model.progress >= 1:
+                    return True
+            if updated and time.perf_counter() > deadline:
+                return False
+            if self.checkpoints.due:
+                self._checkpoint("running")
+            with self.interrupts.step():
+                model.imitate() if model.is_imitating else model.update()
+            updated = True
+
+    def _evaluate(self, matches: int, seed: int, progress: Progress) -> pd.DataFrame:
+        model, baselines = self.model, self.config.evaluation.baselines
+        agent = model.agent(self.facts["preset"])
+        rows: list[dict[str, Any]] = []
+        pairs = [(game, baseline) for game in model.games for baseline in baselines]
+        for game, baseline in pairs:
+            progress("evaluating", len(rows), len(pairs))
+            found = against_table(game, agent, model.cast.agent(baseline, game), matches, seed)
+            rows.append({"players": game.players, "baseline": baseline} | found)
+        progress("evaluating", len(rows), len(pairs))
+        return pd.DataFrame(rows)
+
+    def _add_curve_point(self, number: int) -> None:
+        """The curve has other deals than the final table, so that watching it cannot flatter that."""
+        settings, steps = self.config.evaluation, self.model.num_timesteps
+        self._checkpoint("running")  # a slow baseline must not put the last updates at risk
+        point = self._evaluate(settings.curve_matches, settings.seed + 1, lambda *_: None)
+        point.insert(0, "steps", steps)
+        rows = point.to_dict("records")
+        curve = pd.DataFrame(self.curve + rows)
+        write_atomically(self.folder / CURVE, curve.to_csv(index=False))
+        sample = f"{settings.curve_matches:,} matches a point, evaluation seed {settings.seed + 1}"
+        title = f"{self.facts['preset']}, seed {self.config.seed}\n{sample}"
+        write_atomically(self.folder / "curve.png", as_png(plots.learning_curve(curve, title), dpi=120))
+        with self.interrupts.step():
+            self.curve, self.points = self.curve + rows, number
+            for row in rows:
+                tag = f"margin/{row['baseline']}, {row['players']} players"
+                self.model.logger.record(tag, row["margin_per_round"])
+            self.model.logger.dump(steps)
+
+    def _checkpoint(self, status: str) -> None:
+        with self.interrupts.step():
+            checkpoint = state.capture(self.model)
+            checkpoint.facts["run"] = {
+                "facts": self.facts,
+                "curve": self.curve,
+                "points": self.points,
+                "seconds": time.perf_counter() - self.started,
+            }
+            self.checkpoints.save(checkpoint)
+            self.events.flush()
+            self._publish(status)
+
+    def _publish(self, status: str, results: Mapping[str, Any] | None = None) -> None:
+        model = self.model
+        facts = self.facts | {
+            "players": self.config.players,
+            "steps": model.num_timesteps,
+            "imitation_steps": model.imitated,
+            "seconds": round(time.perf_counter() - self.started, 1),
+            "ppo_seconds": round(model.seconds, 1),
+            "ppo_cpu_seconds": round(model.cpu_seconds, 1),
+        }
+        history = facts | {"config": self.config.model_dump(mode="json")}
+        save_agent(self.folder / NAME_IN_RUN, model.policy.frozen().weights, model.games[0], history)
+        record = {"format": FORMAT, "status": status, "progress": min(model.progress, 1.0), **facts}
+        self._write_record(record | dict(results or {}))
+
+    def _write_record(self, record: Mapping[str, Any]) -> None:
+        write_atomically(self.folder / RECORD, json.dumps(record, indent=2, ensure_ascii=False))

@@ -1,0 +1,155 @@
+"""Reading run folders: what a finished run found, and which run a config would resume."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.files import read_yaml
+from sunwise.configs.schema import check_format
+from sunwise.envs import game_class
+from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
+from sunwise.training.config import FORMAT as CONFIG_FORMAT
+from sunwise.training.config import Config
+from sunwise.training.selfplay.participants import Cast, game_identity
+
+FORMAT = 1
+RUNS = Path("runs")
+CONFIG, DECK, RECORD, CURVE = "config.yaml", "deck.yaml", "run.json", "curve.csv"
+EVENTS = "tensorboard/events.out.tfevents.sunwise"
+
+
+@dataclass
+class Run:
+    """A finished run. Name `folder` wherever an agent is wanted."""
+
+    folder: Path
+    config: Config
+    curve: pd.DataFrame
+    results: pd.DataFrame  # the agent alone against each baseline, at each table size
+    steps: int
+    seconds: float  # of PPO
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    """run.json, or nothing for a run that has yet to write it."""
+    return read_json(folder / RECORD, FORMAT) if (folder / RECORD).exists() else {}
+
+
+def is_finished(folder: Path) -> bool:
+    return read_record(folder).get("status") == "finished"
+
+
+def read_run(folder: Path, config: Config) -> Run:
+    record, rows = read_record(folder), []
+    for saved in record["results"]:
+        row: dict[str, Any] = {}
+        for key, value in saved.items():
+            stem = key.removesuffix("_ci")
+            row |= {key: value} if stem == key else {f"{stem}_low": value[0], f"{stem}_high": value[1]}
+        rows.append({key: float("nan") if value is None else value for key, value in row.items()})
+    try:
+        curve = pd.read_csv(folder / CURVE, converters={"baseline": str})
+    except (OSError, ValueError) as error:
+        raise InputError(f"{folder / CURVE} is missing or damaged: {error}") from None
+    return Run(folder, config, curve, pd.DataFrame(rows), record["steps"], record["ppo_seconds"])
+
+
+def _decisive(config: Config) -> dict[str, Any]:
+    """The keys that make a run what it is. Hardware may change, and a deck is known by its contents."""
+    rules = game_class(config.game).options_schema.parse(config.rules, "rules")
+    return config.model_dump(mode="json", exclude={"format", "device", "threads"}) | {
+        "rules": rules.model_dump(mode="json", exclude={"players", "deck"})
+    }
+
+
+def saved_config(folder: Path) -> Config:
+    data, source = read_yaml(folder / CONFIG), str(folder / CONFIG)
+    check_format(data, CONFIG_FORMAT, source)
+    return Config.parse(data, source)
+
+
+def _named_as_saved(config: Config, saved: Config) -> Config:
+    """A file beside a config is saved by its whole path, but its name stays as typed once it is gone."""
+    paths = [Path(name) for name in (*saved.opponents, saved.start_from) if name and Path(name).is_absolute()]
+
+    def whole(name: str) -> str:
+        tail = tuple(part for part in Path(name).parts if part != "..")
+        return next((str(path) for path in paths if path.parts[-len(tail) :] == tail), name)
+
+    opponents = {whole(name): share for name, share in config.opponents.items()}
+    start = config.start_from and whole(config.start_from)
+    return config.model_copy(update={"opponents": opponents, "start_from": start})
+
+
+def _changes(folder: Path, config: Config, cast: Cast | None) -> list[str]:
+    """Without a cast, the agents' weights are not compared."""
+    saved = saved_config(folder)
+    if saved.game != config.game:
+        return changes({"game": saved.game}, {"game": config.game})
+    then, order = read_record(folder).get("made_for"), "the order of opponents"
+    if cast is None:
+        config, now = _named_as_saved(config, saved), (then or {}) | game_identity(config.games()[0])
+    else:
+        now = cast.identity()
+    return (
+        changes(_decisive(saved), _decisive(config))
+        or changes({order: list(saved.opponents)}, {order: list(config.opponents)})
+        or changes(then or now, now)
+    )
+
+
+def resume_command(folder: Path) -> str:
+    return f"sunwise train {shlex.quote(str(folder))} --resume"
+
+
+def check_same_run(folder: Path, config: Config, cast: Cast, advice: str | None = None) -> None:
+    if (folder / CONFIG).is_file():
+        own = f"Begin another run with a new --out, or go on with this one: {resume_command(folder)}"
+        refuse_changes(folder, _changes(folder, config, cast), f". {advice or own}")
+
+
+def runs_named(name: str) -> list[Path]:
+    """`runs/NAME`, `runs/NAME-2` and so on, in order."""
+    numbered = [
+        (int(found[1] or 1), path.parent)
+        for path in RUNS.glob(f"*/{CONFIG}")
+        if (found := re.fullmatch(rf"{re.escape(name)}(?:-(\d+))?", path.parent.name))
+    ]
+    return [folder for _, folder in sorted(numbered)]
+
+
+def find_run(name: str, config: Config, cast: Cast) -> Path | None:
+    """This config's unfinished run in `runs`, or else its latest, or else another config's unfinished one."""
+    folders = runs_named(name)
+    same = [folder for folder in folders if not _changes(folder, config, cast)]
+    unfinished = [folder for folder in same if not is_finished(folder)]
+    if len(unfinished) > 1:
+        raise InputError(f"{' and '.join(map(str, unfinished))} are unfinished; choose one with --out")
+    # The last kind is refused later, by its keys: it may be the run that was meant, with a --set forgotten.
+    candidates = unfinished or same or [folder for folder in folders if not is_finished(folder)]
+    return candidates[-1] if candidates else None
+
+
+def find_finished(folders: list[Path], config: Config) -> Path | None:
+    """The last of these in which this config has finished, judged without loading its agents."""
+    found = [folder for folder in folders if is_finished(folder) and not _changes(folder, config, None)]
+    return found[-1] if found else None
+
+
+def new_folder(name: str) -> Path:
+    """Makes the next free folder in `runs`, which only one of two processes can do."""
+    for number in count(1):
+        folder = RUNS / (name if number == 1 else f"{name}-{number}")
+        try:
+            folder.mkdir(parents=True)
+            break
+        except OSError as error:
+            if not (folder.exists() or folder.is_symlink()):
+                raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    return folder

@@ -1,0 +1,100 @@
+"""A training run from config to results."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path
+from sunwise.evaluation.jobs.folders import check_folder, held_folder
+from sunwise.evaluation.tournaments import Progress
+from sunwise.training.config import Config, check_agents, find_config, read_config, resolve
+from sunwise.training.runs import run_folder
+from sunwise.training.runs.run_folder import CONFIG, Run
+from sunwise.training.selfplay.participants import Cast
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    config: str | Path | Config,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    out: str | Path | None = None,
+    resume: bool = False,
+    name: str | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Trains by self-play, saves the agent, and plays it against the baselines.
+
+    Args:
+        config: a preset's name, a config file, a run folder or a Config.
+        overrides: changes to a preset or file, such as `{"seed": 1, "ppo.games": 512}`.
+        out: a new or empty folder. By default the next free `runs/NAME`, `runs/NAME-2` and so on.
+        resume: go on with the run in `out`; without `out`, with the run folder given as `config`, or
+            with this config's run in `runs`. A finished run is left as it is, and a missing one begun.
+        name: what the run is called; by default after its preset.
+        progress: told the stage, how much of it is done and how much there is.
+    """
+    folder = None if out is None else user_path(out)
+    source = "the config" if isinstance(config, Config) else str(config)
+    if isinstance(config, Config):
+        if overrides:
+            raise InputError("overrides apply to a preset or file, not to a Config")
+        name, config = name or config.game, resolve(config)
+    else:
+        path = find_config(config)
+        record = run_folder.read_record(path.parent) if path.name == CONFIG else {}
+        if resume and folder is None and (record or user_path(config) == path.parent):
+            folder = path.parent
+        name, config = name or record.get("preset", path.stem), read_config(config, overrides)
+    try:
+        check_agents(config, source)
+    except InputError:  # a finished run no longer needs its agents
+        folders = [folder] if folder else run_folder.runs_named(name)
+        if resume and (finished := run_folder.find_finished(folders, config)):
+            return run_folder.read_run(finished, config)
+        raise
+    cast = Cast(config)
+    if resume:
+        folder = folder or run_folder.find_run(name, config, cast)
+        if folder is None or not folder.exists():
+            log.warning("There is no run to resume in %s, so a new one begins.", folder or run_folder.RUNS)
+    return run_folder.read_run(advance(config, cast, folder, name, resume, progress), config)
+
+
+def advance(
+    config: Config,
+    cast: Cast,
+    folder: Path | None,
+    name: str,
+    resume: bool,
+    progress: Progress | None = None,
+    seconds: float = float("inf"),
+) -> Path:
+    """Trains in the folder, to the end or to a checkpoint after `seconds`, and returns that folder."""
+    if folder is not None:  # answers before the wait for torch and the compiler
+        if resume:
+            run_folder.check_same_run(folder, config, cast)
+            if run_folder.is_finished(folder):
+                return folder
+        check_folder(folder, CONFIG, resume)
+
+    import torch
+
+    from sunwise.training.algorithms.ppo import SelfPlayPPO
+    from sunwise.training.runs.recorder import Recorder
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(config.threads)
+    try:
+        model = SelfPlayPPO(config, cast)
+        folder = folder or run_folder.new_folder(name)
+        with held_folder(folder, CONFIG, resume):
+            run_folder.check_same_run(folder, config, cast)  # another process may have been here meanwhile
+            if not run_folder.is_finished(folder):
+                Recorder(model, folder, name, progress or (lambda *_: None)).run(seconds)
+    finally:
+        torch.set_num_threads(threads)
+    return folder

@@ -1,0 +1,109 @@
+"""Plays the training matches of one table size, and records the learner's decisions."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sunwise.envs import Game, Views
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.rewards import pay
+from sunwise.envs.core.tables import Outcome, Tables
+from sunwise.envs.core.verbs import TERMINATED, TRUNCATED
+from sunwise.envs.core.view import Features
+from sunwise.training.config import Config
+from sunwise.training.selfplay.league import LEARNER, League
+from sunwise.training.selfplay.rollout import CUT_OFF, ENDED, Rollout
+
+# Gives, for each view, which of its legal actions to take and that choice's log-probability.
+Chooser = Callable[[Views, Features], tuple[np.ndarray, np.ndarray]]
+NO_ROW = -1
+STAGGER = (
+    64  # lanes begin up to this many random moves apart, so that a minibatch mixes all stages of a round
+)
+
+
+class Arena:
+    """Each match seats the learner at random, and one opponent in all other seats until it ends.
+
+    When that opponent is the current policy, every seat learns. Forced moves are not decisions.
+    """
+
+    def __init__(
+        self, game: Game, size: int, config: Config, league: League, random: np.random.Generator
+    ) -> None:
+        self.config = config
+        self.league = league
+        self.random = random
+        self.tables = Tables(game, size)
+        self.opponent = np.zeros(size, np.int64)
+        self.learner_seat = np.zeros(size, np.int64)
+        self.open_rows = np.full((size, game.players), NO_ROW)  # each seat's latest decision
+        self.moves_played = 0
+        self._begin(np.arange(size))
+        head_start = random.integers(STAGGER, size=size)
+        for move in range(STAGGER):
+            tables, lanes = self.tables, np.arange(size)
+            actions = tables.options[lanes, random.integers(tables.counts)].astype(np.int64)
+            outcome = tables.play(np.where(move < head_start, actions, WAIT))
+            self._begin(np.flatnonzero(outcome.status >= TERMINATED))
+
+    def _begin(self, lanes: np.ndarray) -> None:
+        """Starts matches in these lanes, and deals wherever a round has ended."""
+        self.tables.begin(lanes, self.random.integers(-(2**63), 2**63, len(lanes)))
+        self.opponent[lanes] = self.league.draw(len(lanes))
+        self.learner_seat[lanes] = self.random.integers(self.tables.game.players, size=len(lanes))
+
+    def step(self, choose: Chooser, rollout: Rollout) -> int:
+        """Makes a move in every lane, and returns how many were the learner's decisions."""
+        tables, player = self.tables, self.tables.player
+        actions = tables.options[:, 0].astype(np.int64)
+        movers = np.where(player == self.learner_seat, LEARNER, self.opponent)
+        movers[tables.counts == 1] = -1
+        for id_, agent in self.league.agents.items():
+            if len(lanes := np.flatnonzero(movers == id_)):
+                actions[lanes] = agent.decide(tables.views(lanes))
+
+        if len(lanes := np.flatnonzero(movers == LEARNER)):
+            views = tables.views(lanes)
+            features = views.features()
+            slots, log_probs = choose(views, features)
+            actions[lanes] = tables.options[lanes, slots]
+            hidden = tables.hidden_features(lanes) if self.config.network.critic_sees_hidden else None
+            rows = rollout.add(features, hidden, slots, log_probs)
+            earlier = self.open_rows[lanes, player[lanes]]
+            rollout.decisions["following"][earlier[earlier != NO_ROW]] = rows[earlier != NO_ROW]
+            self.open_rows[lanes, player[lanes]] = rows
+
+        outcome = tables.play(actions)
+        self.moves_played += len(tables)
+        if outcome.ended:
+            self._settle(outcome, rollout)
+        return len(lanes)
+
+    def _settle(self, outcome: Outcome, rollout: Rollout) -> None:
+        """Pays each seat's latest decision for the rounds that have ended, whoever ended them."""
+        ppo, lanes = self.config.ppo, np.flatnonzero(outcome.status)
+        status, rows = outcome.status[lanes, None], self.open_rows[lanes]
+        rewards = pay(self.config.reward, outcome.points[lanes], self.tables.states["winners"][lanes])
+        rollout.decisions["reward"][rows[rows != NO_ROW]] += rewards[rows != NO_ROW] / ppo.reward_scale
+
+        closing = (rows != NO_ROW) & ((status >= TERMINATED) | (ppo.horizon == "round"))
+        scored = outcome.points[lanes].any(axis=1, keepdims=True) & (ppo.horizon == "round")
+        links = np.broadcast_to(np.where((status == TRUNCATED) & ~scored, CUT_OFF, ENDED), rows.shape)
+        rollout.decisions["following"][rows[closing]] = links[closing]
+        self.open_rows[lanes] = np.where(closing, NO_ROW, rows)
+
+        over = lanes[status[:, 0] >= TERMINATED]
+        if len(over):
+            scores = self.tables.scores[over]
+            own = scores[np.arange(len(over)), self.learner_seat[over], None]
+            above = 0.5 + np.sign(own - scores).sum(axis=1) / (2 * (scores.shape[1] - 1))
+            self.league.record(self.opponent[over], above)
+            self._begin(over)
+        else:
+            self.tables.deal()
+
+    def renumber(self, carried: np.ndarray) -> None:
+        """Follows the open decisions to the start of the next rollout."""
+        is_open = self.open_rows != NO_ROW
+        self.open_rows[is_open] = np.searchsorted(carried, self.open_rows[is_open])

@@ -1,0 +1,203 @@
+"""The learner's decisions, stored with features of their legal actions only.
+
+Several seats of one match learn at once, so a decision is linked to the same seat's next one
+instead of to the next row.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import Array
+from sunwise.envs.core.view import Features
+
+# What `following` holds when it is not a row.
+OPEN = -1  # the seat has yet to decide again
+ENDED = -2  # no return follows
+CUT_OFF = -3  # a limit truncated the match: the decision's own value stands in for the rest
+
+Device = torch.device | str
+
+DECISION = np.dtype(
+    [
+        ("count", "i8"),  # of legal actions
+        ("slot", "i8"),  # which of them was taken
+        ("following", "i8"),
+        ("log_prob", "f4"),
+        ("reward", "f4"),  # all that the seat was paid from this decision until its next
+    ]
+)
+
+
+class Inputs(NamedTuple):
+    """What the policy sees of some decisions."""
+
+    situations: torch.Tensor  # the position, then what only the critic uses
+    moves: torch.Tensor  # a row for each legal action
+    owners: torch.Tensor  # for each of those, its decision
+    slots: torch.Tensor  # and its place among that decision's actions
+
+
+class Minibatch(NamedTuple):
+    """The fields that `MaskablePPO.train` reads. Only legal actions are listed, so there is no mask."""
+
+    observations: Inputs
+    actions: torch.Tensor
+    old_values: torch.Tensor
+    old_log_prob: torch.Tensor
+    advantages: torch.Tensor
+    returns: torch.Tensor
+    action_masks: None = None
+
+
+class Rows(NamedTuple):
+    decisions: np.ndarray
+    situations: np.ndarray
+    moves: np.ndarray
+
+
+def ragged_inputs(
+    situations: np.ndarray, moves: np.ndarray, counts: np.ndarray, device: Device = "cpu"
+) -> Inputs:
+    owners = np.repeat(np.arange(len(counts)), counts)
+    slots = np.arange(len(moves)) - (np.cumsum(counts) - counts)[owners]
+    return Inputs(*(torch.from_numpy(array).to(device) for array in (situations, moves, owners, slots)))
+
+
+class Rollout:
+    """A rollout buffer for `MaskablePPO.train`."""
+
+    def __init__(
+        self, situation_size: int, move_size: int, random: np.random.Generator, device: Device = "cpu"
+    ) -> None:
+        self.random = random
+        self.device = device
+        self.size = 0
+        self.decisions = np.zeros(0, DECISION)
+        self.situations = np.zeros((0, situation_size), np.float32)
+        self.moves = np.zeros((0, move_size), np.float32)
+        self.starts = np.zeros(1, np.int64)
+        self.values = self.advantages = self.returns = np.zeros(0, np.float32)
+        self.carried = self._take(np.zeros(0, np.int64))
+
+    def _reserve(self, counts: np.ndarray) -> tuple[slice, slice]:
+        """Room for decisions with these numbers of actions: their rows, and their rows of moves."""
+        rows = slice(self.size, self.size + len(counts))
+        moves = slice(self.starts[self.size], self.starts[self.size] + counts.sum())
+        self.decisions, self.situations = (
+            _grown(self.decisions, rows.stop),
+            _grown(self.situations, rows.stop),
+        )
+        self.starts, self.moves = _grown(self.starts, rows.stop + 1), _grown(self.moves, moves.stop)
+        self.starts[rows.start + 1 : rows.stop + 1] = moves.start + np.cumsum(counts)
+        self.size = rows.stop
+        return rows, moves
+
+    def add(
+        self, features: Features, hidden: np.ndarray | None, slots: np.ndarray, log_probs: np.ndarray
+    ) -> np.ndarray:
+        """Stores decisions, still open, and returns their rows."""
+        counts = np.diff(features.starts)
+        rows, moves = self._reserve(counts)
+        self.moves[moves] = features.moves
+        situations, decisions = self.situations[rows], self.decisions[rows]
+        summarise(*features, situations)
+        if hidden is not None:
+            situations[:, -hidden.shape[1] :] = hidden
+        decisions["count"], decisions["slot"], decisions["log_prob"] = counts, slots, log_probs
+        decisions["following"], decisions["reward"] = OPEN, 0
+        return np.arange(rows.start, rows.stop)
+
+    def _take(self, rows: np.ndarray) -> Rows:
+        counts = self.decisions["count"][rows]
+        moves = np.arange(counts.sum()) + np.repeat(self.starts[rows] - (np.cumsum(counts) - counts), counts)
+        return Rows(self.decisions[rows], self.situations[rows], self.moves[moves])
+
+    def _put(self, taken: Rows) -> None:
+        rows, moves = self._reserve(taken.decisions["count"])
+        self.decisions[rows], self.situations[rows], self.moves[moves] = taken
+
+    def finish(self, values: np.ndarray, gamma: float, gae_lambda: float) -> np.ndarray:
+        """Works out advantages, and sets the open decisions aside for the next rollout.
+
+        Dropping them would favour moves that end a round soon, such as stopping. Returns their
+        present rows, in the order in which they will begin the next rollout.
+        """
+        decisions = self.decisions[: self.size]
+        advantages = np.empty(self.size, np.float32)
+        _estimate_advantages(decisions, values, gamma, gae_lambda, advantages)
+        closed = decisions["following"] != OPEN
+        carried, kept = np.flatnonzero(~closed), np.flatnonzero(closed)
+        self.carried = self._take(carried)
+        if len(carried):  # they are near the end, so closing the gaps moves little
+            tail = self._take(kept[kept > carried[0]])
+            self.size = int(carried[0])
+            self._put(tail)
+        self.values, self.advantages = values[kept], advantages[kept]
+        self.returns = self.values + self.advantages
+        return carried
+
+    def reset(self) -> None:
+        self.size = 0
+        self._put(self.carried)
+
+    def tensor(self, array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+    def get(self, batch_size: int) -> Iterator[Minibatch]:
+        """Minibatches in random order. Neighbouring rows come from different matches, so none is copied."""
+        count = max(round(self.size / batch_size), 1)
+        for index in self.random.permutation(count):
+            rows = slice(self.size * index // count, self.size * (index + 1) // count)
+            decisions = self.decisions[rows]
+            moves = self.moves[self.starts[rows.start] : self.starts[rows.stop]]
+            slots, log_probs = decisions["slot"].copy(), decisions["log_prob"].copy()
+            inputs = ragged_inputs(self.situations[rows], moves, decisions["count"], self.device)
+            yield Minibatch(
+                observations=inputs,
+                actions=self.tensor(slots),
+                old_values=self.tensor(self.values[rows]),
+                old_log_prob=self.tensor(log_probs),
+                advantages=self.tensor(self.advantages[rows]),
+                returns=self.tensor(self.returns[rows]),
+            )
+
+
+def _grown(array: np.ndarray, length: int) -> np.ndarray:
+    if len(array) >= length:
+        return array
+    larger = np.zeros((length * 3 // 2, *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+@kernel
+def summarise(positions: Array, moves: Array, starts: Array, situations: Array) -> None:
+    """Begins each situation with its position and then, for the critic, each move feature's highest value."""
+    width = positions.shape[1]
+    for row in range(len(positions)):
+        for j in range(width):
+            situations[row, j] = positions[row, j]
+        highest = situations[row, width:]
+        for j in range(moves.shape[1]):
+            highest[j] = 0
+        for move in range(starts[row], starts[row + 1]):
+            for j in range(moves.shape[1]):
+                highest[j] = moves[move, j] if moves[move, j] > highest[j] else highest[j]
+
+
+@kernel
+def _estimate_advantages(
+    decisions: Array, values: Array, gamma: float, gae_lambda: float, out: Array
+) -> None:
+    """Generalised advantage estimation (Schulman et al., 2016) along each seat's own chain of decisions."""
+    for row in range(len(decisions) - 1, -1, -1):
+        following, future = decisions[row].following, 0.0
+        if following >= 0:
+            future = values[following] + gae_lambda * out[following]
+        elif following == CUT_OFF:
+            future = values[row]
+        out[row] = 0.0 if following == OPEN else decisions[row].reward + gamma * future - values[row]

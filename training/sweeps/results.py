@@ -1,0 +1,113 @@
+"""What a sweep found: means across seeds with their intervals, as tables, files and a picture."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sunwise.configs.files import write_atomically
+from sunwise.evaluation.formatting import TextTable, as_csv, margin, percent
+from sunwise.evaluation.results import json_records
+from sunwise.evaluation.statistics import mean
+from sunwise.training.runs.run_folder import Run
+from sunwise.training.sweeps.grid import Grid
+
+FORMAT = 1
+_MEASURES = {"win_rate": "win_rate", "margin_per_round": "margin"}  # each with the stem of its interval
+
+
+@dataclass
+class Sweep:
+    """In `table` and `curves`, `_low` and `_high` are Student's 95% interval of the mean across seeds."""
+
+    folder: Path
+    grid: Grid
+    runs: pd.DataFrame  # each run against each baseline, with that run's own intervals
+    table: pd.DataFrame  # each setting against each baseline
+    curves: pd.DataFrame  # the same at each point of the learning curve
+
+    def summary(self) -> dict[str, Any]:
+        """Ready for JSON. An end that cannot be given is None."""
+        return {
+            "format": FORMAT,
+            "name": self.grid.name,
+            "seeds": self.grid.seeds,
+            "settings": {setting.label: setting.values for setting in self.grid.settings},
+            "results": json_records(self.table),
+            "runs": json_records(self.runs),
+            "curves": json_records(self.curves),
+        }
+
+    def text_table(self) -> TextTable:
+        rows = self.table.sort_values("players", kind="stable").groupby("baseline", sort=False)
+        return TextTable(
+            f"{self.grid.name}: means over seeds {', '.join(map(str, self.grid.seeds))}",
+            "Brackets hold 95% intervals across seeds. Every run is measured on the same deals.",
+            ["setting", "baseline", "players", "win rate", "margin a round"],
+            [
+                [row["setting"], row["baseline"], str(row["players"]), percent(row, "win_rate"), margin(row)]
+                for _, part in rows
+                for row in part.to_dict("records")
+            ],
+        )
+
+    def write(self) -> None:
+        from sunwise.evaluation import plots, report  # plotting is slow to import
+
+        for name, frame in ("runs", self.runs), ("summary", self.table), ("curves", self.curves):
+            write_atomically(self.folder / f"{name}.csv", as_csv(frame))
+        write_atomically(
+            self.folder / "summary.json", json.dumps(self.summary(), indent=2, ensure_ascii=False)
+        )
+        title = f"{self.grid.name}: mean of {len(self.grid.seeds)} seeds"
+        write_atomically(self.folder / "curves.png", report.as_png(plots.sweep_curves(self.curves, title)))
+
+
+def _across_seeds(values: dict[str, np.ndarray]) -> dict[str, Any]:
+    row: dict[str, Any] = {"seeds": len(values["win_rate"])}
+    for name, stem in _MEASURES.items():
+        value, low, high = mean(values[name])
+        low, high = np.clip([low, high], 0, 1).tolist() if name == "win_rate" else (low, high)
+        row |= {name: value, f"{stem}_low": low, f"{stem}_high": high}
+    return row
+
+
+def _mean_curve(lines: Sequence[pd.DataFrame]) -> list[dict[str, Any]]:
+    """Seeds reach a point after slightly different steps, so all are read off at the shortest run's."""
+    steps = min((line["steps"] for line in lines), key=max)
+    read = {
+        name: np.array([np.interp(steps, line["steps"], line[name]) for line in lines]) for name in _MEASURES
+    }
+    return [
+        {"steps": step} | _across_seeds({name: values[:, index] for name, values in read.items()})
+        for index, step in enumerate(steps)
+    ]
+
+
+def summarise(grid: Grid, runs: Sequence[Sequence[Run]], folder: Path) -> Sweep:
+    """From the finished runs of each setting."""
+    singles, table, curves = [], [], []
+    for setting, seeded in zip(grid.settings, runs, strict=True):
+        found = pd.DataFrame(
+            {"setting": setting.label, "seed": run.config.seed, "steps": run.steps}
+            | row
+            | {"folder": run.folder.relative_to(folder).as_posix()}
+            for run in seeded
+            for row in run.results.to_dict("records")
+        )
+        singles.append(found)
+        for (players, baseline), rows in found.groupby(["players", "baseline"], sort=False):
+            which = {"setting": setting.label, "players": players, "baseline": baseline}
+            table.append(which | _across_seeds({name: rows[name].to_numpy() for name in _MEASURES}))
+            lines = [
+                run.curve[(run.curve["players"] == players) & (run.curve["baseline"] == baseline)]
+                for run in seeded
+            ]
+            curves += [which | point for point in _mean_curve(lines)]
+    return Sweep(
+        folder, grid, pd.concat(singles, ignore_index=True), pd.DataFrame(table), pd.DataFrame(curves)
+    )

@@ -1,0 +1,198 @@
+"""Runs a sweep: a run folder for each setting and seed, on a runner's workers."""
+
+import json
+import tempfile
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path, write_atomically
+from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoints
+from sunwise.evaluation.jobs.folders import append_whole, held_folder, read_json
+from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
+from sunwise.evaluation.jobs.runner import Runner
+from sunwise.evaluation.tournaments import Progress
+from sunwise.training.config import Config
+from sunwise.training.runs import run_folder
+from sunwise.training.runs.run_folder import CONFIG, EVENTS, RECORD
+from sunwise.training.runs.running import advance
+from sunwise.training.selfplay.participants import Cast
+from sunwise.training.sweeps.grid import Seeds, load_grid
+from sunwise.training.sweeps.results import FORMAT, Sweep, summarise
+
+MARKER = "sweep.json"
+LEG_SECONDS = 25.0  # of a run on a cluster, after which its checkpoint comes home
+_ELSEWHERE = "For a separate sweep, choose another folder with --out"
+
+
+class _Entry(NamedTuple):
+    """One run of the sweep."""
+
+    setting: int
+    config: Config
+    folder: Path
+
+
+class _Leg(NamedTuple):
+    """A stretch of a run, as it goes to a worker and as it comes back."""
+
+    entry: _Entry
+    files: dict[str, bytes] | None = None  # the run folder by value, for a worker that cannot see it
+    error: InputError | None = None
+
+
+@dataclass(frozen=True)
+class _Training:
+    name: str
+    casts: list[Cast]  # by setting
+    leg_seconds: float
+    progress: Progress | None = None
+
+    def __call__(self, leg: _Leg) -> _Leg:
+        """An error comes back as a value, so that one bad run does not end the night's others."""
+        setting, config, folder = leg.entry
+        cast = self.casts[setting]
+        try:
+            if leg.files is None:
+                advance(config, cast, folder, self.name, True, self.progress)
+                return leg
+            with tempfile.TemporaryDirectory(prefix="sunwise-") as scratch:
+                for name, data in leg.files.items():
+                    Path(scratch, name).write_bytes(data)
+                advance(config, cast, Path(scratch), self.name, True, None, self.leg_seconds)
+                paths = (path for path in Path(scratch).rglob("[!.]*") if path.is_file())
+                return _Leg(
+                    leg.entry, {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
+                )
+        except InputError as error:
+            return _Leg(leg.entry, error=InputError(f"{folder}: {error}"))
+
+
+def _outgoing(entry: _Entry) -> _Leg:
+    """What a worker needs of a run folder. The log stays behind, since it only grows."""
+    checkpoints = Checkpoints(entry.folder)
+    paths = [entry.folder / CONFIG, checkpoints.latest, checkpoints.previous]
+    return _Leg(entry, {path.name: path.read_bytes() for path in paths if path.exists()})
+
+
+def _bring_home(folder: Path, files: dict[str, bytes]) -> None:
+    """In an order that leaves a folder fit to resume at every moment."""
+    checkpoints = Checkpoints(folder)
+    checkpoints.load()  # learns whether the latest is fit to become the previous
+    files.pop(checkpoints.previous.name, None)
+    with held_folder(folder, CONFIG, resume=True):
+        write_atomically(folder / CONFIG, files.pop(CONFIG))
+        record, events, checkpoint = files.pop(RECORD), files.pop(EVENTS), files.pop(LATEST, None)
+        for name, data in files.items():
+            write_atomically(folder / name, data)
+        if checkpoint:
+            checkpoints.put(checkpoint)
+        append_whole(folder / EVENTS, events)
+        write_atomically(folder / RECORD, record)
+        if not checkpoint:
+            checkpoints.clear()
+
+
+def _refuse_omissions(folder: Path, entries: list[_Entry]) -> None:
+    """The summaries are written afresh from `entries`, so they would lose any other finished run."""
+    others = set(folder.glob("*/seed-*/")) - {entry.folder for entry in entries}
+    if omitted := sorted(run.relative_to(folder).as_posix() for run in others if run_folder.is_finished(run)):
+        names = ", ".join(omitted[:10]) + (f" and {len(omitted) - 10} more" if len(omitted) > 10 else "")
+        raise InputError(
+            f"{folder} has finished runs that this sweep leaves out: {names}. "
+            f"To add to them, name their values and seeds too. {_ELSEWHERE}"
+        )
+
+
+def sweep(
+    source: str | Path,
+    grid: Mapping[str, Any] | None = None,
+    seeds: Seeds | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Trains every setting of a grid with every seed. Finished runs are skipped, and others resumed.
+
+    Args:
+        source: a preset's name, a config file or a sweep file.
+        grid: the values to try for each key, such as `{"ppo.gae_lambda": [0.8, 0.95]}`.
+        seeds: the seeds, or how many (default 3).
+        overrides: changes to every run.
+        out: the sweep's folder (default: `runs/sweep-NAME-KEYS`). A later call may add values and
+            seeds, but must still name every run that has finished there.
+        workers: how many runs at once (default: one for each core).
+        ray: instead of `workers`, the address of a Ray cluster.
+    """
+    plan = load_grid(source, grid or {}, seeds, overrides or {})
+    folder = run_folder.RUNS / plan.folder_name if out is None else user_path(out)
+    casts = [Cast(setting.config) for setting in plan.settings]
+    entries = [
+        _Entry(
+            index,
+            setting.config.model_copy(update={"seed": seed}),
+            folder / setting.folder_name / f"seed-{seed}",
+        )
+        for seed in plan.seeds  # a whole seed first, so that all settings can be compared early
+        for index, setting in enumerate(plan.settings)
+    ]
+    with Runner(workers, ray) as runner, held_folder(folder, MARKER, resume=True):
+        if (folder / MARKER).exists():
+            read_json(folder / MARKER, FORMAT)
+        else:
+            write_atomically(folder / MARKER, json.dumps({"format": FORMAT, "job": "sweep"}))
+        _refuse_omissions(folder, entries)
+        for entry in entries:
+            run_folder.check_same_run(entry.folder, entry.config, casts[entry.setting], _ELSEWHERE)
+        try:
+            with Interrupts(), runner:  # the workers save their runs before the folder is let go
+                _train_all(runner, plan.name, casts, entries, progress or (lambda *_: None))
+        except (*STOPS, InputError) as stop:
+            stop.__notes__ = [f"The runs are saved in {folder}. The same command goes on from there."]
+            raise
+        runs: list[list[run_folder.Run]] = [[] for _ in plan.settings]
+        for entry in entries:
+            runs[entry.setting].append(run_folder.read_run(entry.folder, entry.config))
+        found = summarise(plan, runs, folder)
+        found.write()
+    return found
+
+
+def _train_all(runner: Runner, name: str, casts: list[Cast], entries: list[_Entry], report: Progress) -> None:
+    unfinished = {entry.folder: entry for entry in entries if not run_folder.is_finished(entry.folder)}
+    queue, errors = deque(unfinished.values()), []
+    under_way: set[Path] = set()
+
+    def tick(*_: object) -> None:
+        begun = (run_folder.read_record(folder).get("progress", 0) for folder in under_way)
+        report("training", int(100 * (len(entries) - len(unfinished) + sum(begun))), 100 * len(entries))
+
+    def next_leg() -> _Leg | None:
+        if not queue:
+            return None
+        under_way.add(queue[0].folder)
+        return (_outgoing if runner.cluster else _Leg)(queue.popleft())
+
+    tick()
+    job = _Training(name, casts, LEG_SECONDS, tick if runner.is_single else None)
+    for entry, files, error in runner.drain(
+        job, next_leg, tick, max(entry.config.threads for entry in entries)
+    ):
+        if files:
+            _bring_home(entry.folder, files)
+        if error:
+            errors.append(error)
+        elif run_folder.is_finished(entry.folder):
+            del unfinished[entry.folder]
+            under_way.remove(entry.folder)
+        else:
+            queue.appendleft(entry)
+    tick()
+    if errors:
+        raise InputError(f"{len(errors)} of {len(entries)} runs failed. The first was {errors[0]}")
