@@ -1,0 +1,84 @@
+"""A program written against release 0.1.0 keeps working, and gets the same numbers."""
+
+from importlib import import_module
+
+import pytest
+
+from release.measures import feature_values, flags, named, pinned, routes, seeded_result, shape_of
+from sunwise.envs import GAMES
+
+
+def breaks(released, now):
+    """The released parameters that a call could no longer pass as it did, and new ones that it must."""
+
+    def by_place(rows):
+        return [row.split()[0] for row in rows if row.split()[1].startswith("POSITIONAL")]
+
+    def eased(row):  # a required parameter may gain a default
+        return row.endswith(" required") and any(new.startswith(row.removesuffix("required")) for new in now)
+
+    known = {row.split()[0] for row in released}
+    lost = [row for row in released if row not in now and not eased(row)]
+    moved = by_place(released) if by_place(now)[: len(by_place(released))] != by_place(released) else []
+    added = [row for row in now if row.split()[0] not in known and "VAR_" not in row]
+    return lost + moved + [row for row in added if row.endswith(" required")]
+
+
+def test_a_changed_signature_would_be_noticed():
+    a, b = "a POSITIONAL_OR_KEYWORD required", "b POSITIONAL_OR_KEYWORD 1"
+    assert not breaks([a], [a, b])
+    for now in [a], [b, a], [a, "b POSITIONAL_OR_KEYWORD 2"], [a, b, "c KEYWORD_ONLY required"]:
+        assert breaks([a, b], now)
+
+
+def test_every_module_imports_by_its_released_path():
+    for path in pinned("modules"):
+        assert import_module(path).__name__.startswith("sunwise.")
+
+
+def test_a_moved_module_is_the_same_module_by_either_path():
+    import sunwise.envs.tables
+    from sunwise.envs import jit
+    from sunwise.training.selfplay import SelfPlayPPO
+
+    assert sunwise.envs.tables is import_module("sunwise.envs.core.tables")
+    assert sunwise.envs.tables.__spec__.name == "sunwise.envs.core.tables"
+    assert jit is import_module("sunwise.envs.compile.jit")
+    assert SelfPlayPPO is import_module("sunwise.training").SelfPlayPPO
+
+
+def test_exported_and_documented_names_take_their_released_arguments():
+    broken = {}
+    for path, released in pinned("exports").items():
+        now = shape_of(named(path))
+        for member, parameters in released.items():
+            if found := breaks(parameters, now[member]) if member in now else ["gone"]:
+                broken[f"{path}.{member}"] = found
+    assert not broken
+
+
+def test_commands_keep_their_arguments_and_flags():
+    now = flags()
+    for command, released in pinned("flags").items():
+        assert now[command]["argument"][: len(released["argument"])] == released["argument"], command
+        assert set(released["option"]) <= set(now[command]["option"]), command
+
+
+def test_the_table_keeps_its_routes():
+    assert set(pinned("routes")) <= set(routes())
+
+
+@pytest.mark.parametrize(("table", "released"), pinned("features").items(), ids=pinned("features"))
+def test_features_keep_their_values_while_they_keep_their_version(table, released):
+    game, players = table.split()
+    assert GAMES[game].features_version == released["features_version"]
+    now = feature_values(game, int(players))
+    assert list(now) == list(released["parts"])
+    for name, values in released["parts"].items():
+        assert now[name] == pytest.approx(values, rel=1e-6), name
+
+
+@pytest.mark.parametrize(("contest", "released"), pinned("agents").items(), ids=pinned("agents"))
+def test_each_shipped_agent_plays_a_seed_as_released(contest, released):
+    game, players, agent = contest.split()
+    assert seeded_result(game, int(players), agent) == released
