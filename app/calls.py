@@ -1,6 +1,5 @@
 """`sunwise calls`."""
 
-import shlex
 import sys
 from contextlib import redirect_stdout
 from itertools import count
@@ -23,6 +22,7 @@ from sunwise.app.terminal import (
     rule_options,
 )
 from sunwise.configs.errors import InputError
+from sunwise.configs.machine import command_line
 
 app = typer.Typer(help="Study the call: stop («Довольно!») or continue («Продолжаем»).", no_args_is_help=True)
 
@@ -192,4 +192,4 @@ def review(
         first = listing.cells["1"]
         command = ["sunwise", "replay", records, "--match", first["match"], "--move", first["move"]]
         command += [] if agent is None else ["--adviser", agent]
-        print(f"\nTo see the first at the table:\n  {escaped(shlex.join(map(str, command)))}")
+        print(f"\nTo see the first at the table:\n  {escaped(command_line(*command))}")

@@ -37,7 +37,7 @@ def _grid(words: list[str]) -> dict[str, str]:
 @app.command(
     epilog=examples(
         "sweep dovolno-quick --grid ppo.gae_lambda=0.6,0.8,0.95 --seeds 5 --out lambda",
-        "sweep dovolno-quick --grid 'ppo.learning_rate=[1e-3,0],[4e-3,0]' --grid network.width=32,64",
+        'sweep dovolno-quick --grid "ppo.learning_rate=[1e-3,0],[4e-3,0]" --grid network.width=32,64',
         "sweep my-sweep.yaml --seeds 0-9 --ray auto",
     )
 )

@@ -1,7 +1,6 @@
 """`sunwise train`, `config` and `exploit`."""
 
 import json
-import shlex
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -21,6 +20,7 @@ from sunwise.app.terminal import (
 )
 from sunwise.configs import presets
 from sunwise.configs.files import parse_assignments
+from sunwise.configs.machine import command_line
 
 if TYPE_CHECKING:
     from sunwise.training import Run
@@ -80,7 +80,7 @@ def train(source: Source, settings: Settings = None, out: Out = None, resume: Re
     words = ["sunwise", "tournament", run.config.game, str(run.folder), "heuristic"]
     words += ["--players", str(run.config.players[0])] if run.config.players[0] != 2 else []
     words += [word for rule in _changed_rules(run) for word in ("--rule", rule)]
-    print(f"  {shlex.join(words)}")
+    print(f"  {command_line(*words)}")
 
 
 @app.command(

@@ -1,7 +1,6 @@
 """Reading run folders: what a finished run found, and which run a config would resume."""
 
 import re
-import shlex
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -11,6 +10,7 @@ import pandas as pd
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
+from sunwise.configs.machine import command_line
 from sunwise.configs.schema import check_format
 from sunwise.envs import game_class
 from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
@@ -105,7 +105,7 @@ def _changes(folder: Path, config: Config, cast: Cast | None) -> list[str]:
 
 
 def resume_command(folder: Path) -> str:
-    return f"sunwise train {shlex.quote(str(folder))} --resume"
+    return command_line("sunwise", "train", folder, "--resume")
 
 
 def check_same_run(folder: Path, config: Config, cast: Cast, advice: str | None = None) -> None:
