@@ -1,17 +1,15 @@
 """Agent files: safetensors arrays, with JSON metadata in the header. Nothing in them is ever run."""
 
 import hashlib
-import json
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 
 from sunwise.agents.network import actor_shapes
+from sunwise.configs.array_files import encode_arrays, read_arrays
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import write_atomically
 from sunwise.configs.schema import check_format
@@ -44,7 +42,7 @@ def _digest(weights: Mapping[str, np.ndarray]) -> str:
 def save_agent(path: Path, weights: Mapping[str, np.ndarray], game: Game, history: Mapping[str, Any]) -> None:
     """`history` says how the agent was made: preset, seed, steps and so on."""
     metadata = {"format": FORMAT, **_made_for(game), **history, "sha256": _digest(weights)}
-    write_atomically(path, safetensors.numpy.save(dict(weights), {_HEADER_KEY: json.dumps(metadata)}))
+    write_atomically(path, encode_arrays(_HEADER_KEY, weights, metadata))
 
 
 def read_agent(path: Path) -> AgentFile:
@@ -54,20 +52,16 @@ def read_agent(path: Path) -> AgentFile:
             raise InputError(f"{path} is not a run folder with an agent: it has no {NAME_IN_RUN}")
         path /= NAME_IN_RUN
     try:
-        with safetensors.safe_open(path, "np") as file:
-            metadata = json.loads((file.metadata() or {})[_HEADER_KEY])
-            weights = {name: file.get_tensor(name) for name in list(file.keys())}
+        weights, metadata, _ = read_arrays(_HEADER_KEY, path)
     except KeyError:
         raise InputError(f"{path} is a safetensors file, but not a Sunwise agent") from None
-    except (safetensors.SafetensorError, OSError, ValueError, TypeError) as error:
+    except ValueError as error:
         if zipfile.is_zipfile(path):
             raise InputError(
                 f"{path} is a zip, such as a Stable-Baselines3 model; loading one can run code, "
                 "so wrap it in a bot of your own and name that as module:attribute"
             ) from None
         raise InputError(f"{path} is damaged, or is not an agent file: {error}") from None
-    if not isinstance(metadata, dict):
-        raise InputError(f"{path} is damaged: its metadata is not a JSON object")
     check_format(metadata, FORMAT, str(path))
     if metadata.get("sha256") != _digest(weights):
         raise InputError(f"{path} is damaged: its weights do not match their checksum")

@@ -1,7 +1,5 @@
 """Checkpoints: safetensors arrays with JSON in the header, under one checksum. Nothing in them is run."""
 
-import hashlib
-import json
 import logging
 import os
 import time
@@ -10,9 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 
+from sunwise.configs.array_files import encode_arrays, read_arrays
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import check_format
 
@@ -51,30 +48,17 @@ def fill_fields(records: np.ndarray, saved: Mapping[str, np.ndarray]) -> None:
         field[...] = saved.get(name, 0)
 
 
-def _digest(arrays: Mapping[str, np.ndarray], header: str) -> str:
-    digest = hashlib.sha256(header.encode())
-    for name, array in sorted(arrays.items()):
-        digest.update(f"{name} {array.dtype.name} {array.shape}".encode())
-        digest.update(array.tobytes())
-    return digest.hexdigest()
-
-
 def encode(checkpoint: Checkpoint) -> bytes:
-    arrays = {name: np.array(array, order="C") for name, array in checkpoint.arrays.items()}
-    header = json.dumps({"format": FORMAT, **checkpoint.facts})
-    return safetensors.numpy.save(arrays, {"checkpoint": header, "sha256": _digest(arrays, header)})
+    return encode_arrays("checkpoint", checkpoint.arrays, {"format": FORMAT, **checkpoint.facts})
 
 
 def read_checkpoint(path: Path) -> Checkpoint | None:
     """None for a file that is missing, cut off or otherwise damaged."""
     try:
-        with safetensors.safe_open(path, "np") as file:
-            metadata = file.metadata() or {}
-            arrays = {name: file.get_tensor(name) for name in list(file.keys())}
-        facts = dict(json.loads(metadata["checkpoint"]))
-    except (safetensors.SafetensorError, OSError, KeyError, ValueError, TypeError):
+        arrays, facts, has_checksum = read_arrays("checkpoint", path)
+    except (KeyError, ValueError):
         return None
-    if metadata.get("sha256") != _digest(arrays, metadata["checkpoint"]):
+    if not has_checksum:
         return None
     check_format(facts, FORMAT, str(path))
     return Checkpoint(arrays, facts)
