@@ -1,14 +1,17 @@
 """The `sunwise` command. Each subcommand imports what it needs, so that --help is quick."""
 
+import os
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, NoReturn
 
 import typer
 
 from sunwise.app import bench, calls, play, records, score, sweep, tournament, train
 from sunwise.app.terminal import escaped, examples
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import NO_ROOM
 
 app = typer.Typer(
     help="Train and compare players of «Довольно!» (dovolno), «Пригорок» (prigorok), Seasons (seasons) "
@@ -43,10 +46,39 @@ def _options(
     pass
 
 
-def main(arguments: list[str] | None = None) -> None:
+def _speak_utf8() -> None:
+    """Pipes and files get UTF-8. Windows would use a code page, which may have no Cyrillic or box lines."""
+    for stream in sys.stdin, sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper) and stream.encoding.lower() != "utf-8":
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def _flush_output() -> None:
     try:
-        app(arguments, prog_name="sunwise")
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        raise
+
+
+def _refuse(error: Exception) -> NoReturn:
+    message = "\n".join([f"sunwise: {error}", *getattr(error, "__notes__", ())])
+    print(*map(escaped, message.split("\n")), sep="\n", file=sys.stderr)
+    sys.exit(2)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    _speak_utf8()
+    try:
+        try:
+            app(arguments, prog_name="sunwise")
+        finally:
+            _flush_output()
     except InputError as error:
-        message = "\n".join([f"sunwise: {error}", *getattr(error, "__notes__", ())])
-        print(*map(escaped, message.split("\n")), sep="\n", file=sys.stderr)
-        sys.exit(2)
+        _refuse(error)
+    except BrokenPipeError:  # its reader, such as `head`, has had enough
+        sys.exit(1)
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        _refuse(InputError(f"cannot write {error.filename or 'the output'}: {error.strerror}"))

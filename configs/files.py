@@ -4,14 +4,17 @@ Every scalar stays text until a schema gives it a type. YAML's own guesses would
 `1:30` as 90 and `3e-4` as a word.
 """
 
-import codecs
+import errno
+import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
+from charset_normalizer import CharsetMatch, from_bytes
 
 from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
@@ -20,6 +23,9 @@ from sunwise.configs.schema import BeforeComma, Schema, check_format, comma_advi
 MAX_BYTES = 100_000
 MAX_DEPTH = 20
 MAX_VALUES = 10_000  # after aliases are expanded
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# The first that fits is taken. Left to guess, the library reads short UTF-8 such as «Я» as Windows-1251.
+_ENCODINGS = ["utf_8", "utf_16", "cp1251"]
 _QUICK_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # its error messages say less
 _AFTER_COMMA = re.compile(r",(\d+(?:[eE][-+]?\d+)?)(?=\s*[,\]}#])")
 S = TypeVar("S", bound=Schema)
@@ -28,6 +34,13 @@ S = TypeVar("S", bound=Schema)
 def user_path(path: str | Path) -> Path:
     """A path with `~` expanded. An unknown `~name` stays as it is, where `Path.expanduser` would raise."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def decoded(data: bytes, source: object) -> CharsetMatch:
+    """`str()` of this is the text, and `.encoding` how it was saved. `source` names it in errors."""
+    if fitting := from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf):
+        return min(fitting, key=lambda match: _ENCODINGS.index(match.encoding))
+    raise InputError(f"{source} is not text in UTF-8, UTF-16 or Windows-1251")
 
 
 def read_text(path: Path, most: int = MAX_BYTES) -> str:
@@ -39,13 +52,7 @@ def read_text(path: Path, most: int = MAX_BYTES) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > most:
         raise InputError(f"{path} is larger than {most:,} bytes")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1251"):
-        try:
-            return data.decode(encoding).replace("\N{NO-BREAK SPACE}", " ")
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1251")
+    return str(decoded(data, path)).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -140,21 +147,56 @@ def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:
     return values
 
 
-def write_atomically(path: Path, data: bytes | str) -> None:
-    """Replaces a file so that a reader, or a crash, finds either the old one or the whole new one."""
+def write_atomically(path: Path, data: bytes | str, old_to: Path | None = None) -> None:
+    """Replaces a file so that a reader, or a crash, finds either the old one or the whole new one.
+
+    With `old_to`, the old file moves there once the new one is safely on the disk.
+    """
     draft = path.with_name(f".{path.name}.draft")
-    with draft.open("wb") as file:
-        file.write(data.encode() if isinstance(data, str) else data)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-
-
-def claim_folder(path: Path) -> None:
-    """Makes an output folder. One that holds anything is refused, so that nothing is overwritten."""
     try:
-        path.mkdir(parents=True, exist_ok=True)
-        if any(path.iterdir()):
-            raise InputError(f"{path} already exists and is not empty; choose another folder")
+        with draft.open("wb") as file:
+            file.write(data.encode() if isinstance(data, str) else data)
+            file.flush()
+            os.fsync(file.fileno())
+        if old_to:
+            path.replace(old_to)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def append_whole(path: Path, data: bytes) -> None:
+    """Adds to a file all of `data`, or on a full disk none of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("ab", buffering=0) as file:
+        size, rest = file.tell(), memoryview(data)
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError:
+            file.truncate(size)
+            raise
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns the system's refusal to write into an InputError."""
+    try:
+        yield
     except OSError as error:
-        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def new_path(name: str | Path) -> Path:
+    """The path for a user's output file. Ask before slow work, so that a taken name is refused at once."""
+    if os.path.lexists(path := user_path(name)):
+        raise InputError(f"cannot write {path}: it already exists; choose another name")
+    return path
+
+
+def write_new(name: str | Path, data: bytes | str) -> Path:
+    """Makes a user's output file, whole or not at all, and never over another."""
+    with writing(path := new_path(name)):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, data)
+    return path

@@ -1,6 +1,5 @@
 """Reads JSON and JSON Lines as people save them, in bounded memory."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import MAX_DEPTH, user_path
+from sunwise.configs.files import MAX_DEPTH, decoded, user_path
 
 MAX_LINE = 4_000_000
 
@@ -23,27 +22,20 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     number = 0
     try:
         with user_path(path).open("rb") as file:
-            wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            # Latin-1 keeps each byte as it is, so that every line can be tried in both narrow encodings.
+            wide = decoded(file.peek(2)[:2], path).encoding == "utf_16"
+            # Latin-1 keeps bytes as they are, to decode line by line: a tournament appends UTF-8 to any file.
             text = TextIOWrapper(file, "utf-16" if wide else "latin-1")
             while line := text.readline(MAX_LINE + 2):
                 number += 1
                 if len(line) > MAX_LINE + 1:
                     raise InputError(f"{path}, line {number} is longer than {MAX_LINE:,} characters")
-                line = line if wide else _decode(line.encode("latin-1"))
+                line = line if wide else str(decoded(line.encode("latin-1"), path))
                 if line := line.replace("\N{BYTE ORDER MARK}", "").strip():  # joined files have several
                     yield number, line
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1251") from None
-
-
-def _decode(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1251")
 
 
 def parse_object(text: str, source: str) -> dict[str, Any]:

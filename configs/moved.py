@@ -50,6 +50,7 @@ MOVED = {
     "training.sweep_results": "training.sweeps.results",
     "training.sweeps": "training.sweeps.running",
     "training.vec_env": "training.envs.vec_env",
+    "evaluation.jobs.folders:append_whole": "configs.files",
     "evaluation.jobs.plans:describe_table": "evaluation.identity",
 }
 _PACKAGES = {"training.runs", "training.selfplay", "training.sweeps"}  # old paths that now name a folder

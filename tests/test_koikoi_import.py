@@ -158,3 +158,15 @@ def test_the_published_matches_replay_with_every_capture_call_and_score(tmp_path
             assert ended.scores == [totals[n] + basic[f"player{n + 1}RoundPts"] for n in (0, 1)]
             rounds, turns = rounds + 1, turns + len(theirs)
     assert (rounds, turns, calls.count(False), calls.count(True)) == (1189, 13_348, 953, 374)
+
+
+@pytest.mark.parametrize(("winner", "read"), [(0, True), (2, True), (1, False)])
+def test_a_round_that_nobody_stops_may_name_its_dealer_as_the_winner(winner, read, tmp_path):
+    data = json.loads((Path(__file__).parent / "fixtures/koikoi-ai-exhausted.json").read_bytes())
+    data["record"]["round1"]["basic"]["roundWinner"] = winner  # player 2 deals
+    (path := tmp_path / "1.json").write_text(json.dumps(data))
+    if read:
+        assert read_match(path).rounds[0].scores == [-1, 1]
+    else:
+        with pytest.raises(InputError, match="roundWinner: the file has 1, but the rules give 0"):
+            read_match(path)

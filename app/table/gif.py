@@ -10,7 +10,7 @@ from sunwise.app.table.moves import Scene
 from sunwise.app.table.replays import Replay
 from sunwise.app.table.words import in_words
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import user_path
+from sunwise.configs.files import new_path, write_new
 from sunwise.configs.schema import whole_number
 from sunwise.envs.art.decks import DeckArt
 from sunwise.envs.art.pictures import draw_board
@@ -33,18 +33,12 @@ def _pictures(replay: Replay, scenes: Sequence[Scene]) -> Iterator[Image.Image]:
 
 def write_gif(replay: Replay, path: Path, round: int | None = None) -> int:
     """Writes a new file of the whole match or one round, and counts its frames."""
-    scenes, path = replay.scenes, user_path(path)
+    scenes, path = replay.scenes, new_path(path)
     if round is not None:
         whole_number("round", round, 1, len(replay.record.rounds))
         scenes = [scene for scene in scenes if scene.board["round"] == round]
     if len(scenes) > MAX_FRAMES:
         raise InputError(f"{len(scenes):,} frames are more than a GIF's {MAX_FRAMES:,}; choose one --round")
-    if path.exists():
-        raise InputError(f"{path} already exists; choose another name")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {path.parent}: {error.strerror}") from None
 
     # One palette for all frames keeps colours steady, and lets the encoder store only what changes.
     samples = list(_pictures(replay, scenes[:: max(len(scenes) // 6, 1)]))
@@ -55,9 +49,5 @@ def write_gif(replay: Replay, path: Path, round: int | None = None) -> int:
     frames = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in _pictures(replay, scenes))
     durations, data = [SCORE_MS if "totals" in event else MOVE_MS for _, event in scenes], BytesIO()
     next(frames).save(data, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
-    try:
-        with path.open("xb") as file:
-            file.write(data.getvalue())
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write_new(path, data.getvalue())
     return len(scenes)

@@ -1,5 +1,6 @@
 """The table's web server."""
 
+import mimetypes
 import socket
 import sys
 from collections.abc import Callable
@@ -25,6 +26,8 @@ from sunwise.configs.schema import whole_number
 from sunwise.envs.records import as_line
 
 HOST = "127.0.0.1"
+# Python asks the Windows registry for these, where other programs leave types that a browser refuses.
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 Language = Literal["en", "ru"]
 
 
@@ -137,6 +140,8 @@ def make_app(source: Lobby | Shelf) -> FastAPI:
         return JSONResponse(source.catalogue if isinstance(source, Lobby) else source.as_json())
 
     app.include_router(_match_routes(source) if isinstance(source, Lobby) else _replay_routes(source))
+    for suffix, kind_of_file in MEDIA_TYPES.items():
+        mimetypes.add_type(kind_of_file, suffix)
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app
 

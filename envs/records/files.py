@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import user_path
+from sunwise.configs.files import append_whole, user_path, write_new, writing
 from sunwise.configs.json_files import MAX_LINE, parse_object, read_lines
 from sunwise.configs.schema import Schema, Whole, check_format, fold
 from sunwise.envs import game_class
@@ -113,35 +113,19 @@ def as_line(record: Record) -> str:
 @contextmanager
 def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
     """Makes a new file, and gives a function that adds a record to it. A file left empty is removed."""
-    path, written = user_path(path), False
-
-    @contextmanager
-    def reporting() -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            taken = isinstance(error, FileExistsError) and error.filename == str(path)
-            cause = "it already exists; choose another name" if taken else error.strerror
-            raise InputError(f"cannot write {path}: {cause}") from None
+    made, written = write_new(path, b""), False
 
     def write(record: Record) -> None:
         nonlocal written
-        line = as_line(record).encode(errors="replace")
-        with reporting():
-            file.write(line)
-            file.flush()  # so that an interrupted run leaves whole lines
+        with writing(made):
+            append_whole(made, as_line(record).encode(errors="replace"))
         written = True
 
-    with reporting():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("xb")
     try:
         yield write
     finally:
         if not written:
-            path.unlink(missing_ok=True)
-        with reporting():
-            file.close()
+            made.unlink(missing_ok=True)
 
 
 def write_records(path: str | Path, records: Iterable[Record]) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +11,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import read_text, user_path
+from sunwise.configs.files import new_path, read_text, user_path
 from sunwise.configs.json_files import MAX_LINE, parse_object
 from sunwise.configs.schema import Schema, Whole, whole_number
 from sunwise.envs import make_game
@@ -68,7 +69,7 @@ class _Basic(_Part):
     inithand2: Annotated[list[Card], Field(min_length=8, max_length=8)]
     initboard: Annotated[list[Card], Field(min_length=8, max_length=8)]
     initpile: list[Card]  # its top is last
-    roundwinner: Whole  # 0 if nobody stopped
+    roundwinner: Whole  # if nobody stopped, their data set has 0 and their program writes the dealer
     player1roundpts: Whole
     player2roundpts: Whole
 
@@ -95,7 +96,13 @@ def import_matches(path: str | Path, out: str | Path, skipped: Callable[[str], N
             except InputError as error:
                 skipped(str(error))
 
-    count = write_records(out, records())
+    target = new_path(out)
+    try:
+        count = write_records(target, records())
+    except BaseException:  # a part of the matches would pass for all, and block a second try
+        with suppress(OSError):
+            target.unlink()
+        raise
     if not count:
         raise InputError(f"{path} holds no finished, undamaged match, so {out} was not written")
     return count
@@ -173,7 +180,8 @@ def _play_round(table: Tables, parts: dict[str, Any]) -> Round:
     if table.states["phase"].item() != OVER:
         raise InputError("its turns end before the round does")
     points = (table.scores[0] - before).tolist()
-    _expect("roundWinner", basic.roundwinner, winner)
+    if winner or basic.roundwinner != basic.dealer:
+        _expect("roundWinner", basic.roundwinner, winner)
     _expect("the round's points", [basic.player1roundpts, basic.player2roundpts], points)
     return Round(deal, actions, points)
 

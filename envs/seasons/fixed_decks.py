@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.configs.errors import InputError
+from sunwise.configs.errors import InputError, short_list
 from sunwise.configs.schema import whole_number
 from sunwise.envs.compile.bits import members
 from sunwise.envs.core.game import Deal
@@ -109,4 +109,4 @@ def _turned_card(deck: list[int], back: int) -> int:
 
 
 def _some(cards: list[int]) -> str:
-    return card_names(cards[:5]) + (" and more" if cards[5:] else "")
+    return short_list((card_names([card]) for card in cards), 5)

@@ -218,11 +218,11 @@ def _can_finish_run(draft: Draft, hand: Hand, rules: Record) -> bool:
                 if above == 0:
                     return False
                 break
-            stand_ins = max(stand_ins, hand.dug == WILD)
+            stand_ins = max(stand_ins, 1 if hand.dug == WILD else 0)
             if stand_ins > below + above or dug_month & ~months or dug_gap & ~(gaps & holidays):
                 continue
             needs_holiday = dug_gap != 0 or (draft.bare and stand_ins == below + above)
-            fewest_holidays = max(short - below - above, needs_holiday)
+            fewest_holidays = max(short - below - above, 1 if needs_holiday else 0)
             if fewest_holidays <= size(gaps & holidays) and below + above + fewest_holidays < hand.size:
                 return True
     return False

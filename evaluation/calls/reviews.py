@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sunwise.configs.errors import InputError
-from sunwise.configs.files import user_path
+from sunwise.configs.errors import InputError, short_list
+from sunwise.configs.files import new_path, write_new
 from sunwise.configs.schema import whole_number
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, call_features, has_calls
@@ -156,9 +156,7 @@ def review(
     `player` keeps only the calls made under that name. `out` is a new CSV file for `Review.calls`.
     """
     samples, seed = whole_number("samples", samples, 2, MAX_SAMPLES), whole_number("seed", seed, 0)
-    out = None if out is None else user_path(out)
-    if out is not None and out.exists():
-        raise InputError(f"cannot write {out}: it already exists; choose another name")
+    out = None if out is None else new_path(out)
     source = str(records) if isinstance(records, str | Path) else "the records"
     matches = list(read_records(records) if isinstance(records, str | Path) else records)
     if player is not None:
@@ -185,15 +183,10 @@ def review(
 def _check_player(player: str, matches: list[Record], source: str) -> None:
     names = list(dict.fromkeys(name for record in matches for name in record.names))
     if player not in names:
-        listed = ", ".join(map(repr, names[:FEW_PLAYERS])) + ", …" * (len(names) > FEW_PLAYERS)
+        listed = short_list(map(repr, names), FEW_PLAYERS)
         raise InputError(f"nobody in {source} is named {player!r}; the players are {listed}")
 
 
 def _write(path: Path, calls: pd.DataFrame) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        table = calls.assign(player=as_text(calls["player"])).round(4)
-        # Excel reads UTF-8 only after a byte order mark.
-        table.to_csv(path, mode="x", index=False, encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    table = calls.assign(player=as_text(calls["player"])).round(4).to_csv(index=False, lineterminator="\n")
+    write_new(path, table.encode("utf-8-sig", "replace"))  # Excel reads UTF-8 only after a byte order mark

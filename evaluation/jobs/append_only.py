@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 from sunwise.configs.errors import InputError
-from sunwise.evaluation.jobs.folders import append_whole
+from sunwise.configs.files import append_whole
 
 _BLOCK = 1 << 20
 

@@ -1,7 +1,6 @@
 """Checkpoints: safetensors arrays with JSON in the header, under one checksum. Nothing in them is run."""
 
 import logging
-import os
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 
 from sunwise.configs.array_files import encode_arrays, read_arrays
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import write_atomically
 from sunwise.configs.schema import check_format
 
 FORMAT = 1
@@ -92,18 +92,8 @@ class Checkpoints:
 
     def put(self, data: bytes) -> None:
         """`save` for the bytes of a checkpoint file."""
-        draft = self.latest.with_name(f".{LATEST}.draft")
-        try:
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if self._latest_is_good:
-                self.latest.replace(self.previous)
-                self._latest_is_good = False
-            draft.replace(self.latest)
-        finally:
-            draft.unlink(missing_ok=True)
+        keep = self._latest_is_good and self.latest.exists()
+        write_atomically(self.latest, data, self.previous if keep else None)
         self._latest_is_good, self._saved_at = True, time.monotonic()
 
     def clear(self) -> None:

@@ -1,6 +1,5 @@
 """A long job's folder: one process at a time, and only the job that began there."""
 
-import errno
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,10 +9,13 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import NO_ROOM
+from sunwise.configs.moved import released_names
 from sunwise.configs.schema import check_format
 
 LOCK = ".lock"
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+__getattr__ = released_names(__name__)
 
 
 @contextmanager
@@ -61,24 +63,11 @@ def held_folder(folder: Path, marker: str, resume: bool) -> Iterator[None]:
         try:
             yield
         except OSError as error:
-            if error.errno not in _NO_ROOM:
+            if error.errno not in NO_ROOM:
                 raise
             raise InputError(
                 f"cannot write in {folder}: {error.strerror}. What was saved is intact; make room, and resume"
             ) from None
-
-
-def append_whole(path: Path, data: bytes) -> None:
-    """Adds to a file all of `data`, or on a full disk none of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("ab", buffering=0) as file:
-        size, rest = file.tell(), memoryview(data)
-        try:
-            while rest:
-                rest = rest[file.write(rest) :]
-        except OSError:
-            file.truncate(size)
-            raise
 
 
 def read_json(path: Path, newest: int) -> dict[str, Any]:

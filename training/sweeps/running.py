@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sunwise.configs.errors import InputError
-from sunwise.configs.files import user_path, write_atomically
+from sunwise.configs.errors import InputError, short_list
+from sunwise.configs.files import append_whole, user_path, write_atomically
 from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoints
-from sunwise.evaluation.jobs.folders import append_whole, held_folder, read_json
+from sunwise.evaluation.jobs.folders import held_folder, read_json
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.tournaments import Progress
@@ -100,9 +100,8 @@ def _refuse_omissions(folder: Path, entries: list[_Entry]) -> None:
     """The summaries are written afresh from `entries`, so they would lose any other finished run."""
     others = set(folder.glob("*/seed-*/")) - {entry.folder for entry in entries}
     if omitted := sorted(run.relative_to(folder).as_posix() for run in others if run_folder.is_finished(run)):
-        names = ", ".join(omitted[:10]) + (f" and {len(omitted) - 10} more" if len(omitted) > 10 else "")
         raise InputError(
-            f"{folder} has finished runs that this sweep leaves out: {names}. "
+            f"{folder} has finished runs that this sweep leaves out: {short_list(omitted, 10)}. "
             f"To add to them, name their values and seeds too. {_ELSEWHERE}"
         )
 
