@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import gymnasium
 import pettingzoo
 
 from sunwise.configs.errors import InputError, unknown
@@ -59,9 +60,23 @@ def make_batch(
     return BatchEnv(make_game(game, **options), size, seed, encoder, reward, threads)
 
 
+def _register_for_gymnasium(name: str, game: type[Game], maker: str) -> None:
+    """Without Gymnasium's default wrappers, which would hide `action_masks()`. `maker` loads on first use."""
+    gymnasium.register(
+        f"sunwise/{name}-v{game.version}",
+        f"sunwise.training:{maker}",
+        order_enforce=False,
+        disable_env_checker=True,
+        kwargs={"game": game.name},
+    )
+
+
 for _game in GAMES.values():
+    _register_for_gymnasium(_game.name, _game, "make_gym_env")
     pettingzoo.register(
         "aec", f"sunwise/{_game.name}-v{_game.version}", entry_point=partial(make, _game.name)
     )
+for _game in Dovolno, KoiKoi:
+    _register_for_gymnasium(f"{_game.name}-call", _game, "make_call_gym_env")
 
 __getattr__ = released_names(__name__)

@@ -142,6 +142,10 @@ class BatchEnv:
         self._matches = np.zeros(self.size, np.int64)
         self._action_key = seed_key(seed, "actions")
 
+    def seed_lane(self, lane: int, seed: int) -> None:
+        """Deals one lane the matches that a single environment with this seed would get."""
+        self._lane_keys[lane], self._matches[lane] = derive(seed_key(seed, "deals"), 0), 0
+
     def __len__(self) -> int:
         return self.size
 

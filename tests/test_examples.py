@@ -35,12 +35,15 @@ def test_notebooks_run_and_draw(path, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )
-def test_python_examples_run(page, tmp_path, monkeypatch):
+def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
     for block in blocks(page, "python"):  # a later example may build on an earlier one
         exec(compile(block, page.name, "exec"), names)
-    assert len(names) > 2
+        printed = capsys.readouterr().out
+        if re.search(r"^print\(", block, re.MULTILINE):
+            assert printed.strip(), block
+            assert " object at 0x" not in printed, block
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

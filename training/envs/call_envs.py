@@ -1,17 +1,25 @@
 """The call alone, for single-agent libraries. Keywords are those of `make_call_env`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sunwise.evaluation.calls import make_call_batch
 from sunwise.training.envs.gym_env import GymEnv
-from sunwise.training.envs.vec_env import BatchVecEnv
+
+if TYPE_CHECKING:
+    from sunwise.training.envs.vec_env import BatchVecEnv
 
 _UNUSED = "random"  # the batch plays the other seats itself, so no opponent is ever asked
 
 
-def make_call_gym_env(game: str = "dovolno", *, seed: int | None = None, **options: Any) -> GymEnv:
-    return GymEnv(make_call_batch(game, 1, seed, **options), _UNUSED, seed, 0, None)
+def make_call_gym_env(
+    game: str = "dovolno", *, seed: int | None = None, render_mode: str | None = None, **options: Any
+) -> GymEnv:
+    return GymEnv(make_call_batch(game, 1, seed, **options), _UNUSED, seed, 0, render_mode)
 
 
-def make_call_vec_env(game: str, size: int, *, seed: int | None = None, **options: Any) -> BatchVecEnv:
-    return BatchVecEnv(make_call_batch(game, size, seed, **options), _UNUSED, seed, 0)
+def make_call_vec_env(
+    game: str, size: int, *, seed: int | None = None, render_mode: str | None = None, **options: Any
+) -> "BatchVecEnv":
+    from sunwise.training.envs.vec_env import BatchVecEnv  # it loads torch
+
+    return BatchVecEnv(make_call_batch(game, size, seed, **options), _UNUSED, seed, 0, render_mode)

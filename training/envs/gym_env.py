@@ -5,11 +5,41 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from sunwise.configs.schema import whole_number
 from sunwise.envs import BatchEnv, View, make_batch
 from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
-from sunwise.training.envs.single_agent import SoloBatch
+from sunwise.envs.core.tables import IllegalActionError
+from sunwise.training.envs.single_agent import SoloBatch, SoloStep
 
 _LANE = np.zeros(1, np.int64)
+_ASSIGNED = -1  # Gymnasium's `np_random_seed` once a generator has been assigned to `np_random`
+
+
+class Discrete(gymnasium.spaces.Discrete):
+    """Samples under `action_masks()` too, which is `bool` where Gymnasium's own space wants `int8`."""
+
+    def sample(self, mask: np.ndarray | None = None, probability: np.ndarray | None = None) -> Any:
+        if isinstance(mask, np.ndarray) and mask.dtype == bool:
+            mask = mask.view(np.int8)
+        return super().sample(mask, probability)
+
+
+class UnmaskedActionError(IllegalActionError):
+    """A learner's illegal action, which mostly means that its algorithm knows nothing of masks."""
+
+    def __str__(self) -> str:
+        return (
+            f"{super().__str__()}. Choose among env.action_masks(), as sb3_contrib's MaskablePPO does; "
+            "plain PPO and check_env do not"
+        )
+
+
+def step_learner(solo: SoloBatch, actions: np.ndarray) -> SoloStep:
+    try:
+        return solo.step(actions)
+    except IllegalActionError as error:
+        lane = error.lane if len(solo.tables) > 1 else None
+        raise UnmaskedActionError(error.game, error.action, error.legal, lane) from None
 
 
 class GymEnv(gymnasium.Env[np.ndarray, Any]):
@@ -23,15 +53,22 @@ class GymEnv(gymnasium.Env[np.ndarray, Any]):
         self.game = batch.game
         self.layout = batch.layout
         self.observation_space = batch.single_observation_space
-        self.action_space = batch.single_action_space
+        self.action_space = Discrete(self.game.num_actions)
         self._solo = SoloBatch(batch, opponent, seed, seat)
+        self._seed(self.np_random_seed if seed is None else seed)
+
+    def _seed(self, seed: int) -> None:
+        """One number stands behind `np_random`, the deals and the opponents, so it repeats them all."""
+        super().reset(seed=whole_number("seed", seed, 0))
+        self._solo.seed(seed)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
-        super().reset(seed=seed)
         if seed is not None:
-            self._solo.seed(seed)
+            self._seed(seed)
+        elif self.np_random_seed == _ASSIGNED:
+            self._solo.seed(int(self.np_random.integers(2**63)))
         self._solo.restart(_LANE, [options] if options else None)
         if self.render_mode == "human":
             self.render()
@@ -41,7 +78,7 @@ class GymEnv(gymnasium.Env[np.ndarray, Any]):
         """Raises ValueError for an illegal action, and changes nothing."""
         if not self._solo.tables.counts[0]:
             raise RuntimeError("no match is in progress; call reset()")
-        rewards, terminated, truncated = self._solo.step(np.reshape(action, -1))
+        rewards, terminated, truncated = step_learner(self._solo, np.reshape(action, -1))
         observation, info = self._solo.observations()[0], self._solo.infos()[0]
         if self.render_mode == "human":
             self.render()

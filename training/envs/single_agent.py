@@ -50,6 +50,11 @@ class SoloBatch:
         self.opponents = [agent.reseeded(derive(self._key, -1 - i)) for i, agent in enumerate(self.opponents)]
         self._turns = np.arange(len(self.batch)) + (seed or 0) % self.game.players
 
+    def seed_lane(self, lane: int, seed: int) -> None:
+        """One lane's deals and seats. The opponents' chance is shared with the other lanes, and stays."""
+        self.batch.seed_lane(lane, seed)
+        self._turns[lane] = seed % self.game.players
+
     def restart(self, lanes: np.ndarray, options: Sequence[Mapping[str, Any] | None] | None = None) -> None:
         """Begins new matches. One that ends before the learner can move is no episode, and is skipped."""
         setups = np.concatenate([self.game.parse_setup(each or {}) for each in options]) if options else None
