@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
@@ -14,49 +14,16 @@ import pandas as pd
 
 from sunwise.envs import Game
 from sunwise.evaluation.matches import Played
-from sunwise.evaluation.statistics import Estimate, proportion, ratio, ratio_difference, unseen_variance
+from sunwise.evaluation.measures import columns, combination, difference, meeting, seat, standing, turn
 from sunwise.evaluation.tally import Tally
 
 FORMAT = 1
 
 
-def _columns(name: str, estimate: Estimate, stem: str | None = None) -> dict[str, float]:
-    stem = stem or name
-    return {name: estimate.value, f"{stem}_low": estimate.low, f"{stem}_high": estimate.high}
-
-
-def _margin(totals: np.ndarray, rounds: np.ndarray, unseen: float = 0.0) -> dict[str, float]:
-    return _columns("margin_per_round", ratio(totals, rounds, unseen), "margin")
-
-
-def _typical_change(tally: Tally, agent: int) -> float:
-    """By how much two unrelated matches of this agent differ in margin."""
-    return max((2 * tally.margin_squares[:, agent].sum() / max(tally.matches[:, agent].sum(), 1)) ** 0.5, 1)
-
-
-def _unseen(mirror: bool, differs: np.ndarray, size: float, counts: np.ndarray) -> float:
-    return 0.0 if mirror else unseen_variance(differs, size, counts)
-
-
-def standing(tally: Tally, agent: int, mirror: bool = False) -> dict[str, Any]:
-    """One agent's row of `Results.table`. In a `mirror` one agent fills every seat, so a tie is no luck."""
-    wins, matches, margin = tally.wins[:, agent], tally.matches[:, agent], tally.margin[:, agent]
-    exact = mirror and not margin.any() and not tally.truncated[:, agent].any()
-    seats, rounds = tally.wins_by_place.shape[1], tally.rounds[:, agent]
-    for_wins = _unseen(mirror, ~np.isclose(wins * seats, matches), 1, matches)
-    for_margin = _unseen(mirror, margin != 0, _typical_change(tally, agent), rounds)
-    return (
-        {"matches": int(matches.sum())}
-        | _columns("win_rate", (ratio if exact else proportion)(wins, matches, for_wins))
-        | _margin(margin, rounds, for_margin)
-        | {"truncated": int(tally.truncated[:, agent].sum())}
-    )
-
-
 def match_rows(played: Played, names: list[str]) -> pd.DataFrame:
     """A row for each match. Rows that share a `deal` saw the same shuffles."""
     seats = played.scores.shape[1]
-    columns: dict[str, Any] = {
+    cells: dict[str, Any] = {
         "lineup": played.chunk.number,
         "deal": played.deal,
         "rotation": np.arange(len(played.deal)) % seats,
@@ -64,11 +31,11 @@ def match_rows(played: Played, names: list[str]) -> pd.DataFrame:
         "rounds": played.rounds,
         "truncated": played.truncated,
     }
-    for seat in range(seats):
-        columns[f"agent_{seat}"] = np.array(names, object)[played.agent[:, seat]]
-        columns[f"score_{seat}"] = played.scores[:, seat]
-        columns[f"win_{seat}"] = played.shares[:, seat]
-    return pd.DataFrame(columns)
+    for at in range(seats):
+        cells[f"agent_{at}"] = np.array(names, object)[played.agent[:, at]]
+        cells[f"score_{at}"] = played.scores[:, at]
+        cells[f"win_{at}"] = played.shares[:, at]
+    return pd.DataFrame(cells)
 
 
 @dataclass
@@ -97,77 +64,49 @@ class Results:
         """Bradley–Terry ratings on the Elo scale."""
         from sunwise.evaluation.ratings import ratings  # choix is slow to import
 
-        fitted = zip(self.agents, ratings(self.tally, self.seed), strict=True)
-        return pd.DataFrame({"agent": name} | _columns("rating", rating) for name, rating in fitted)
+        fitted = zip(self.agents, ratings(self.tally), strict=True)
+        return pd.DataFrame({"agent": name} | columns("rating", rating) for name, rating in fitted)
 
     @cached_property
     def differences(self) -> pd.DataFrame:
-        """For each pair, the first one's margin a round less the other's, and likewise their win rates."""
-        t, rows = self.tally, []
-        for a, b in combinations(range(len(self.agents)), 2):
-            gap = self._difference(t.margin, t.rounds, a, b, _typical_change(t, a))
-            wins = self._difference(t.wins, t.matches, a, b, 1)
-            rows.append(
-                {"agent": self.agents[a], "rival": self.agents[b]}
-                | _columns("difference", gap)
-                | {"within_noise": not gap.excludes_zero}
-                | _columns("win_difference", wins)
-                | {"wins_within_noise": not wins.excludes_zero}
-            )
-        return pd.DataFrame(rows)
+        """For each pair, the first one's margin a round less the other's, and likewise their win rates.
 
-    def _difference(self, totals: np.ndarray, counts: np.ndarray, a: int, b: int, size: float) -> Estimate:
-        """A match that goes otherwise gives one agent `size` and may take as much from the other."""
-        unseen = _unseen(self.mirror, ~np.isclose(totals[:, a], totals[:, b]), 2 * size, counts[:, a])
-        return ratio_difference((totals[:, a], counts[:, a]), (totals[:, b], counts[:, b]), unseen)
+        `margin_difference` subtracts two rows of `table`. With two agents, whose margins are opposites, it is
+        twice `head_to_head_lead`: the points a round by which the first outscores the other at one table.
+        `difference` is another name for `margin_difference`.
+        """
+        return self._by_pair(difference, combinations(range(len(self.agents)), 2))
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
         """For each agent and rival at one table: how often it finished above, and its lead a round."""
-        t, rows = self.tally, []
-        for a, b in permutations(range(len(self.agents)), 2):
-            leads, rounds, above, met = (
-                each[:, a, b] for each in (t.lead, t.met_rounds, t.above, t.meetings)
-            )
-            lead = ratio(leads, rounds, _unseen(self.mirror, leads != 0, _typical_change(t, a), rounds))
-            rows.append(
-                {"agent": self.agents[a], "rival": self.agents[b]}
-                | _columns("above", proportion(above, met, _unseen(self.mirror, 2 * above != met, 1, met)))
-                | _columns("margin_per_round", lead, "margin")
-                | {"within_noise": not lead.excludes_zero}
-            )
-        return pd.DataFrame(rows)
+        return self._by_pair(meeting, permutations(range(len(self.agents)), 2))
+
+    def _by_pair(self, row: Callable[..., dict[str, Any]], pairs: Iterable[tuple[int, int]]) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"agent": self.agents[a], "rival": self.agents[b]} | row(self.tally, a, b, self.mirror)
+            for a, b in pairs
+        )
 
     @cached_property
     def seats(self) -> pd.DataFrame:
         """Whole matches, by seat counted from the one that began the first round (place 1)."""
-        t = self.tally
-        return pd.DataFrame(
-            {"place": place + 1}
-            | _columns("win_rate", proportion(t.wins_by_place[:, place], t.all_matches))
-            | _margin(t.margin_by_place[:, place], t.all_rounds)
-            for place in range(self.game.players)
-        )
+        return pd.DataFrame({"place": at + 1} | seat(self.tally, at) for at in range(self.game.players))
 
     @cached_property
     def turn_order(self) -> pd.DataFrame:
         """Single rounds, by place in that round's turn order. Place 1 is the dealer's advantage."""
-        t = self.tally
-        return pd.DataFrame(
-            {"place": place + 1} | _margin(t.margin_by_turn[:, place], t.all_rounds)
-            for place in range(self.game.players)
-        )
+        return pd.DataFrame({"place": at + 1} | turn(self.tally, at) for at in range(self.game.players))
 
     @cached_property
     def combinations(self) -> pd.DataFrame:
-        """The share of each agent's rounds in which it scored each combination."""
-        t = self.tally
-        return pd.DataFrame(
-            {"agent": name, "combination": line}
-            | _columns("rate", proportion(t.made[:, a, k], t.rounds[:, a]))
+        """The share of each agent's rounds in which it scored each combination, if the game has any."""
+        rows = [
+            {"agent": name, "combination": line} | combination(self.tally, a, k)
             for a, name in enumerate(self.agents)
             for k, line in enumerate(self.game.lines)
-        )
+        ]
+        return pd.DataFrame(rows, columns=["agent", "combination", "rate", "rate_low", "rate_high"])
 
     @cached_property
     def matches(self) -> pd.DataFrame:

@@ -38,23 +38,31 @@ def _variance(errors: np.ndarray) -> float:
     return float((errors**2).sum() * len(errors) / (len(errors) - 1)) if len(errors) > 1 else np.nan
 
 
-def _quantile(groups: int) -> float:
+def quantile(groups: int) -> float:
+    """Student's, for an interval over that many groups."""
     return float(stdtrit(groups - 1, (1 + LEVEL) / 2)) if groups > 1 else np.nan
 
 
 def _around(value: float, errors: np.ndarray, unseen: float) -> Estimate:
-    half = _quantile(len(errors)) * (_variance(errors) + unseen) ** 0.5
+    half = quantile(len(errors)) * (_variance(errors) + unseen) ** 0.5
     return Estimate(value, value - half, value + half)
+
+
+def _scarcity(count: float) -> float:
+    """From 1 with no observations to 0 with ENOUGH."""
+    return max(1 - count / ENOUGH, 0)
 
 
 def unseen_variance(differs: np.ndarray, size: float, counts: np.ndarray) -> float:
     """What to add to the variance of a ratio when few groups differ from an exact tie.
 
-    Agents that seldom choose differently tie on most replayed deals, and the few others understate the
-    spread. So a few more are imagined, which differ by `size`. They fade out as real ones come.
+    A few groups may agree by chance, and agents that seldom choose differently tie on most replayed deals.
+    So one to four more groups are imagined, which differ by `size`. They fade out as real ones come.
     """
-    imagined = _IMAGINED * (1 - differs.mean()) * max(1 - differs.sum() / ENOUGH, 0)
-    return float(imagined * (size / counts.sum()) ** 2) if counts.sum() else 0.0
+    if not counts.sum():
+        return 0.0
+    imagined = (1 + (_IMAGINED - 1) * (1 - differs.mean())) * _scarcity(differs.sum())
+    return float(imagined * (size / counts.sum()) ** 2)
 
 
 def ratio(totals: np.ndarray, counts: np.ndarray, unseen: float = 0.0) -> Estimate:
@@ -70,7 +78,7 @@ def mean(values: np.ndarray) -> Estimate:
 def row_means(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`mean` for each row of two or more columns: the values, the low ends and the high ends."""
     count, centres = values.shape[1], values.mean(axis=1)
-    half = _quantile(count) * values.std(axis=1, ddof=1) / count**0.5
+    half = quantile(count) * values.std(axis=1, ddof=1) / count**0.5
     return centres, centres - half, centres + half
 
 
@@ -82,8 +90,19 @@ def ratio_difference(
     return _around(a - b, a_errors - b_errors, unseen)
 
 
+def _wilson_low(rate: float, spread: float) -> float:
+    """`spread` is z² / n."""
+    if rate <= 0:
+        return 0.0
+    return float((rate + spread / 2 - (spread * rate * (1 - rate) + spread**2 / 4) ** 0.5) / (1 + spread))
+
+
 def proportion(successes: np.ndarray, trials: np.ndarray, unseen: float = 0.0) -> Estimate:
-    """A rate with Wilson's interval, at the sample size that the spread between groups is worth."""
+    """A rate with Wilson's interval, at the effective sample size of correlated trials.
+
+    Wilson's alone covers as little as 84% of rare rates, so it has a continuity correction, which fades
+    out as the rarer outcome is seen more often.
+    """
     value, errors = _linearised(successes, trials)
     groups, variance = len(errors), _variance(errors) + unseen
     if np.isnan(variance):
@@ -91,10 +110,30 @@ def proportion(successes: np.ndarray, trials: np.ndarray, unseen: float = 0.0) -
     if variance < 1e-20 or value in (0, 1):  # every group agreed: allow for the share that could yet differ
         rest = 1 - ((1 - LEVEL) / 2) ** (1 / groups)
         return Estimate(value, value * (1 - rest), value + (1 - value) * rest)
-    spread = _quantile(groups) ** 2 * variance / (value * (1 - value))  # z² / n
-    centre = (value + spread / 2) / (1 + spread)
-    half = np.sqrt(spread * value * (1 - value) + spread**2 / 4) / (1 + spread)
-    return Estimate(value, max(float(centre - half), 0.0), min(float(centre + half), 1.0))
+    size = value * (1 - value) / variance
+    step, spread = _scarcity(size * min(value, 1 - value)) / (2 * size), quantile(groups) ** 2 / size
+    return Estimate(value, _wilson_low(value - step, spread), 1 - _wilson_low(1 - value - step, spread))
+
+
+def proportion_difference(first: Estimate, second: Estimate, correlation: float) -> Estimate:
+    """One `proportion` minus another, with ends that are built from theirs, by Newcombe's method."""
+
+    def side(a: float, b: float) -> float:
+        return float(np.sqrt(np.maximum(a**2 + b**2 - 2 * correlation * a * b, 0)))
+
+    value = first.value - second.value
+    below = side(first.value - first.low, second.high - second.value)
+    above = side(first.high - first.value, second.value - second.low)
+    return Estimate(value, value - below, value + above)
+
+
+def correlation(
+    first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray], unseen: float = 0.0
+) -> float:
+    """Of the errors of two ratios. What is `unseen`, or cannot be told, is taken to part them."""
+    a, b = _linearised(*first)[1], _linearised(*second)[1]
+    scale = ((a @ a + unseen) * (b @ b + unseen)) ** 0.5
+    return float((a @ b - unseen) / scale) if scale > 1e-20 else -1.0
 
 
 def groups_needed(pilot: Estimate, groups: int, half_width: float) -> int:

@@ -31,13 +31,15 @@ class Tally:
         self.all_matches, self.all_rounds = np.zeros((2, groups))
         self.wins_by_place, self.margin_by_place, self.margin_by_turn = np.zeros((3, groups, seats))
 
+    def take(self, groups: np.ndarray) -> Self:
+        """A tally of those groups alone."""
+        part = copy(self)
+        vars(part).update({name: sums[groups] for name, sums in self.sums().items()}, groups=len(groups))
+        return part
+
     def without_empty_groups(self) -> Self:
         """For a tournament that ended early, whose intervals must not count groups that it never reached."""
-        reached, part = self.all_matches > 0, copy(self)
-        vars(part).update(
-            {name: sums[reached] for name, sums in self.sums().items()}, groups=int(reached.sum())
-        )
-        return part
+        return self.take(np.flatnonzero(self.all_matches))
 
     def sums(self) -> dict[str, np.ndarray]:
         return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}

@@ -25,7 +25,8 @@ from sunwise.evaluation.identity import describe_table
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.ledger import Ledger
 from sunwise.evaluation.matches import Chunk, Lineup, Played, lineups, play_chunk
-from sunwise.evaluation.results import Results, match_rows, standing
+from sunwise.evaluation.measures import standing
+from sunwise.evaluation.results import Results, match_rows
 from sunwise.evaluation.statistics import Estimate, groups_needed
 from sunwise.evaluation.tally import Tally
 

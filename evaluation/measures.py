@@ -1,0 +1,115 @@
+"""The rows of a tournament's tables, each figure with its 95% interval, from a tally.
+
+In a `mirror` one agent fills every seat, so an exact tie between its copies is no luck.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sunwise.evaluation.statistics import (
+    Estimate,
+    correlation,
+    proportion,
+    proportion_difference,
+    ratio,
+    ratio_difference,
+    unseen_variance,
+)
+from sunwise.evaluation.tally import Tally
+
+Row = dict[str, Any]
+
+
+def columns(name: str, estimate: Estimate, stem: str | None = None) -> Row:
+    stem = stem or name
+    return {name: estimate.value, f"{stem}_low": estimate.low, f"{stem}_high": estimate.high}
+
+
+def _typical_change(tally: Tally, agent: int | slice = slice(None)) -> float:
+    """By how much two unrelated matches of this agent, or of any, differ in margin."""
+    return max((2 * tally.margin_squares[:, agent].sum() / max(tally.matches[:, agent].sum(), 1)) ** 0.5, 1)
+
+
+def _unseen(differs: np.ndarray, size: float, counts: np.ndarray, mirror: bool = False) -> float:
+    return 0.0 if mirror and not differs.any() else unseen_variance(differs, size, counts)
+
+
+def _margin(totals: np.ndarray, rounds: np.ndarray, size: float, mirror: bool = False) -> Estimate:
+    return ratio(totals, rounds, _unseen(totals != 0, size, rounds, mirror))
+
+
+def _share(wins: np.ndarray, matches: np.ndarray, among: int, mirror: bool = False) -> Estimate:
+    """A rate that is 1 / `among` between equals."""
+    differs = np.abs(wins * among - matches) > 1e-6
+    if mirror and not differs.any():
+        return ratio(wins, matches)
+    return proportion(wins, matches, unseen_variance(differs, 1, matches))
+
+
+def _win_rate(tally: Tally, agent: int, mirror: bool) -> Estimate:
+    return _share(tally.wins[:, agent], tally.matches[:, agent], tally.wins_by_place.shape[1], mirror)
+
+
+def _lead(tally: Tally, a: int, b: int, mirror: bool) -> Estimate:
+    return _margin(tally.lead[:, a, b], tally.met_rounds[:, a, b], _typical_change(tally, a), mirror)
+
+
+def standing(tally: Tally, agent: int, mirror: bool = False) -> Row:
+    """A row of `Results.table`."""
+    margin = _margin(tally.margin[:, agent], tally.rounds[:, agent], _typical_change(tally, agent), mirror)
+    return (
+        {"matches": int(tally.matches[:, agent].sum())}
+        | columns("win_rate", _win_rate(tally, agent, mirror))
+        | columns("margin_per_round", margin, "margin")
+        | {"truncated": int(tally.truncated[:, agent].sum())}
+    )
+
+
+def difference(tally: Tally, a: int, b: int, mirror: bool = False) -> Row:
+    """A row of `Results.differences`. A match that goes otherwise may move both agents."""
+    margins, wins = (
+        [(totals[:, agent], counts[:, agent]) for agent in (a, b)]
+        for totals, counts in ((tally.margin, tally.rounds), (tally.wins, tally.matches))
+    )
+    differs = np.abs(margins[0][0] - margins[1][0]) > 1e-6
+    gap = ratio_difference(*margins, _unseen(differs, 2 * _typical_change(tally, a), margins[0][1], mirror))
+    differs = np.abs(wins[0][0] - wins[1][0]) > 1e-6
+    together = correlation(*wins, _unseen(differs, 1, wins[0][1], mirror))
+    win_gap = proportion_difference(_win_rate(tally, a, mirror), _win_rate(tally, b, mirror), together)
+    return (
+        columns("difference", gap)
+        | {"within_noise": not gap.excludes_zero}
+        | columns("win_difference", win_gap)
+        | {"wins_within_noise": not win_gap.excludes_zero}
+        | columns("margin_difference", gap)
+        | columns("head_to_head_lead", _lead(tally, a, b, mirror))
+    )
+
+
+def meeting(tally: Tally, a: int, b: int, mirror: bool = False) -> Row:
+    """A row of `Results.head_to_head`."""
+    lead = _lead(tally, a, b, mirror)
+    return (
+        columns("above", _share(tally.above[:, a, b], tally.meetings[:, a, b], 2, mirror))
+        | columns("margin_per_round", lead, "margin")
+        | {"within_noise": not lead.excludes_zero}
+    )
+
+
+def seat(tally: Tally, place: int) -> Row:
+    """A row of `Results.seats`."""
+    wins = _share(tally.wins_by_place[:, place], tally.all_matches, tally.wins_by_place.shape[1])
+    margin = _margin(tally.margin_by_place[:, place], tally.all_rounds, _typical_change(tally))
+    return columns("win_rate", wins) | columns("margin_per_round", margin, "margin")
+
+
+def turn(tally: Tally, place: int) -> Row:
+    """A row of `Results.turn_order`."""
+    margin = _margin(tally.margin_by_turn[:, place], tally.all_rounds, _typical_change(tally))
+    return columns("margin_per_round", margin, "margin")
+
+
+def combination(tally: Tally, agent: int, line: int) -> Row:
+    """A row of `Results.combinations`."""
+    return columns("rate", proportion(tally.made[:, agent, line], tally.rounds[:, agent]))
