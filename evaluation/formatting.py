@@ -64,9 +64,12 @@ def standings(results: Results) -> TextTable:
 
 
 def ratings(results: Results) -> TextTable:
+    ends = results.ratings[["rating_low", "rating_high"]].abs().to_numpy()
+    unbounded = " ∞: some agents never finished above the others, so nothing limits the gap."
     return TextTable(
         "Ratings",
-        "Bradley–Terry on the Elo scale, from who finished above whom. The mean is 0.",
+        "Bradley–Terry on the Elo scale, from who finished above whom. The mean is 0."
+        + (unbounded if math.inf in ends else ""),
         ["agent", "rating"],
         [[row["agent"], rating(row)] for row in results.ratings.to_dict("records")],
     )
@@ -107,7 +110,9 @@ def combinations(results: Results) -> TextTable:
 
 
 def all_tables(results: Results) -> list[TextTable]:
-    return [table(results) for table in (standings, ratings, head_to_head, seats, combinations)]
+    """The last is left out for a game that has no combinations."""
+    tables = [table(results) for table in (standings, ratings, head_to_head, seats, combinations)]
+    return [table for table in tables if table.rows]
 
 
 def as_text(names: pd.Series) -> pd.Series:

@@ -1,12 +1,15 @@
 """A tournament so far: its tally, its files and its checkpoints, which always agree on the chunks played."""
 
+import json
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
-from sunwise.evaluation.jobs.append_only import GrowingFile
+from sunwise.configs.files import NO_ROOM
+from sunwise.evaluation.jobs.append_only import START, GrowingFile, Mark
 from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoint, Checkpoints
 from sunwise.evaluation.jobs.folders import LOCK
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
@@ -14,7 +17,10 @@ from sunwise.evaluation.jobs.plans import PLAN, planned_folder
 from sunwise.evaluation.matches import Played
 from sunwise.evaluation.tally import Tally
 
-_OWN_FILES = ("matches.csv", "summary.json", "report.html", PLAN, LATEST, PREVIOUS, LOCK)
+WRITTEN = ".written.json"  # each file's mark after the latest chunk, which may be ahead of the checkpoint
+_OWN_FILES = ("matches.csv", "summary.json", "report.html", PLAN, LATEST, PREVIOUS, LOCK, WRITTEN)
+
+log = logging.getLogger(__name__)
 
 
 class Ledger:
@@ -30,13 +36,14 @@ class Ledger:
         self.saved: Checkpoint | None = None
         self.tally: Tally | None = None
         self.deals = self.chunks = self._saved_chunks = 0
+        self._resumed = False
         self._interrupts = Interrupts()
 
     @contextmanager
     def opened(self, plan: Mapping[str, Any], resume: bool) -> Iterator[None]:
         """Takes up what the folder holds, and saves if an error ends the block."""
         with ExitStack() as stack:
-            if self.folder and stack.enter_context(planned_folder(self.folder, plan, resume)):
+            if self.folder and stack.enter_context(planned_folder(self.folder, plan, resume, ["records"])):
                 self._take_up()
             else:
                 self._begin(stack)
@@ -44,6 +51,11 @@ class Ledger:
             try:
                 yield
             except BaseException as error:
+                if not self.folder and self.files and isinstance(error, OSError) and error.errno in NO_ROOM:
+                    (records := self.files["records"]).discard()  # nothing could ever complete it
+                    raise InputError(
+                        f"cannot write {records.path}: {error.strerror}. With --out, such a tournament can resume"
+                    ) from None
                 with suppress(OSError):  # the first error says more
                     if self._interrupts.whole:
                         self.save()
@@ -52,31 +64,49 @@ class Ledger:
                 raise
 
     def _begin(self, stack: ExitStack) -> None:
-        made = [self.folder / PLAN] if self.folder else []
+        made: list[GrowingFile] = []
 
         def clear_if_empty() -> None:
             """A tournament that fails at once leaves nothing in the way of the next try."""
-            for path in () if self.chunks else reversed(made):
-                path.unlink(missing_ok=True)
+            if not self.chunks:
+                for file in made:
+                    file.discard()
+                if self.folder:
+                    for name in WRITTEN, PLAN:
+                        (self.folder / name).unlink(missing_ok=True)
 
         stack.callback(clear_if_empty)
         for file in self.files.values():
             file.create()
-            made.append(file.path)
+            made.append(file)
 
     def _take_up(self) -> None:
         assert self.checkpoints
-        self.saved = self.checkpoints.load()
-        facts: dict[str, Any] = self.saved.facts if self.saved else {"deals": 0, "chunks": 0, "files": {}}
-        self.deals, self.chunks, self._saved_chunks = facts["deals"], facts["chunks"], facts["chunks"]
-        for name, file in self.files.items():
-            file.go_back(facts["files"].get(name))
+        self._resumed, self.saved = True, self.checkpoints.load()
+        if self.saved:
+            self.deals = self.saved.facts["deals"]
+            self.chunks = self._saved_chunks = self.saved.facts["chunks"]
 
-    def start(self, deals: int, tally: Tally) -> None:
-        """Takes an empty tally for that many deals, and fills in what was saved."""
+    def start(self, deals: int, chunks: int, tally: Tally) -> None:
+        """Takes an empty tally for that many deals and chunks, and fills in what was saved."""
         self.deals, self.tally = deals, tally
         for name, array in self.saved.arrays.items() if self.saved else ():
             getattr(tally, name)[...] = array
+        if self.chunks == chunks:  # the files are the user's now, to add to or to move
+            for file in self.files.values():
+                if not file.path.exists():
+                    log.warning("The tournament is finished, so %s is not written again.", file.path)
+        elif self._resumed:
+            marks, written = self.saved.facts["files"] if self.saved else {}, self._last_written()
+            for name, file in self.files.items():
+                file.go_back(marks.get(name, START), written.get(name))
+
+    def _last_written(self) -> dict[str, Mark]:
+        assert self.folder
+        try:
+            return dict(json.loads((self.folder / WRITTEN).read_bytes()))
+        except (OSError, ValueError, TypeError):  # without it, nothing is cut
+            return {}
 
     def add(self, played: Played, texts: Mapping[str, str]) -> None:
         """Enters the next chunk, with its text for each file."""
@@ -84,6 +114,9 @@ class Ledger:
         with self._interrupts.step():
             for name, text in texts.items():
                 self.files[name].add(text)
+            if self.folder:
+                marks = {name: file.written for name, file in self.files.items()}
+                (self.folder / WRITTEN).write_text(json.dumps(marks))
             self.tally.add(played)
             self.chunks += 1
         if self.checkpoints and self.checkpoints.due:
@@ -96,3 +129,4 @@ class Ledger:
                 facts = {"deals": self.deals, "chunks": self.chunks, "files": marks}
                 self.checkpoints.save(Checkpoint(self.tally.sums(), facts))
                 self._saved_chunks = self.chunks
+                self.checkpoints.latest.with_name(WRITTEN).unlink(missing_ok=True)

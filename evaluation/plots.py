@@ -45,6 +45,12 @@ def _errors(frame: pd.DataFrame, name: str, stem: str) -> np.ndarray:
 def _dots(axes: Axes, frame: pd.DataFrame, name: str, stem: str, even: float, label: str) -> None:
     axes.axvline(even, color="0.7", linewidth=1)
     axes.errorbar(frame[name], range(len(frame)), xerr=_errors(frame, name, stem), fmt="o", capsize=4, ms=4)
+    for end, side, arrow in ("low", 0.01, "<"), ("high", 0.99, ">"):  # an unbounded end runs to the edge
+        for row in np.flatnonzero(np.isinf(frame[f"{stem}_{end}"])):
+            edge = axes.get_yaxis_transform()
+            line = {"arrowstyle": "-", "color": "C0", "linestyle": ":", "linewidth": 1.5}
+            axes.annotate("", (frame[name][row], row), (side, row), textcoords=edge, arrowprops=line)
+            axes.plot(side, row, arrow, color="C0", ms=4, transform=edge, clip_on=False)
     axes.set_xlabel(label)
     axes.grid(axis="y", color="0.93")
 

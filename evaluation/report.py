@@ -48,11 +48,13 @@ def write_report(folder: Path, results: Results) -> None:
         "Head to head": plots.head_to_head,
         "Combinations": plots.combinations,
     }
-    images = {title: as_png(draw(results)) for title, draw in figures.items()}
+    tables = formatting.all_tables(results)
+    images = {
+        table.title: as_png(figures[table.title](results)) for table in tables if table.title in figures
+    }
     options = [f"{option}={value}" for option, value in summary["rules"].items() if value is not None]
     note = ", ".join([summary["environment"], *options])
     note += ". Every deal was played in each rotation of the seats."
-    tables = formatting.all_tables(results)
     write_page(
         folder / "report.html", "tournament", results.heading, note, results.verdicts(), tables, images
     )

@@ -81,8 +81,8 @@ class Tally:
 def _add(sums: np.ndarray, at: np.ndarray, values: np.ndarray) -> None:
     """`np.add.at` for flat indices, several times as fast. A value is a number or a row."""
     width = values.shape[1] if values.ndim == 2 else 1
-    rows = np.ascontiguousarray(values, float).reshape(-1, width)
-    _add_rows(sums.reshape(-1, width), at, rows)
+    if width:  # a game may have no scoring lines
+        _add_rows(sums.reshape(-1, width), at, np.ascontiguousarray(values, float).reshape(-1, width))
 
 
 @kernel

@@ -1,11 +1,11 @@
 """Runs a tournament: chunks of deals on a runner's workers, tallied in a fixed order."""
 
 import logging
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import comb
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,9 @@ from sunwise.evaluation.tally import Tally
 
 DEFAULT_MATCHES = 2000
 MAX_AGENTS = 32
-MAX_MATCHES = 10**10
+MAX_MATCHES = 10**10  # in all
+MAX_LINEUPS = 50_000  # enough for 32 agents at four seats, or 19 at six
+LARGE = 100_000  # matches; a tournament of more, in several line-ups, says its size before it begins
 PILOT_DEALS = 200
 
 log = logging.getLogger(__name__)
@@ -85,7 +87,10 @@ def tournament(
     if precision is not None and not 0 < precision < np.inf:
         raise InputError(f"precision should be a number above 0, not {precision}")
     matches = whole_number("matches", DEFAULT_MATCHES if matches is None else matches, 1, MAX_MATCHES)
-    seed = whole_number("seed", seed, 0)
+    seed, deals = whole_number("seed", seed, 0), -(-matches // game.players)
+    _check_size(
+        game, len(agents), PILOT_DEALS if precision else deals, "pilot" if precision else "tournament"
+    )
     players = _load(game, agents, seed)
     if workers is not None:
         for agent, player in zip(agents, players, strict=True):
@@ -105,7 +110,6 @@ def tournament(
     ]
     copied = workers is not None or ray is not None or all(player.threadsafe for player in objects)
     contest = _Contest(game, players, names, lineups(len(players), game.players), seed, copied)
-    deals = -(-matches // game.players)
     rows: list[Any] = []
     plan = {
         "job": "tournament",
@@ -114,7 +118,7 @@ def tournament(
         "seed": seed,
         "matches": None if precision else deals * game.players,
         "precision": precision,
-        "records": records and folder and os.path.relpath(records, folder),
+        "records": records and records.name,
     }
     ledger, mirror = Ledger(folder, records), _are_one(agents)
     with Runner(workers if copied else 1, ray) as runner, ledger.opened(plan, resume):
@@ -123,7 +127,8 @@ def tournament(
             deals = ledger.deals or _deals_for(
                 precision, contest.run(runner, "pilot", PILOT_DEALS, report), game, mirror
             )
-        ledger.start(deals, tally := contest.tally(deals))
+            _check_size(game, len(agents), deals)
+        ledger.start(deals, contest.count(deals), tally := contest.tally(deals))
         results = Results(
             game,
             names,
@@ -188,6 +193,10 @@ class _Contest:
         most = max(min(self.players[index].lanes for index in lineup.agents) // self.game.players, 1)
         return range(0, deals, min(most, max(-(-deals // 4), 64)))  # so that a short one is shared out too
 
+    def count(self, deals: int) -> int:
+        """Of all the chunks."""
+        return sum(len(self.starts(lineup, deals)) for lineup in self.tables)
+
     def chunks(self, key: int, deals: int) -> Iterator[Chunk]:
         for number, lineup in enumerate(self.tables):
             for start in (starts := self.starts(lineup, deals)):
@@ -198,7 +207,7 @@ class _Contest:
     ) -> Iterator[tuple[Played, dict[str, str]]]:
         """Every chunk after the first `skipped`, in order."""
         chunks = islice(self.chunks(seed_key(self.seed, stage), deals), skipped, None)
-        count = sum(len(self.starts(lineup, deals)) for lineup in self.tables) - skipped
+        count = self.count(deals) - skipped
         try:
             yield from runner.map(self, chunks, count, all(player.threadsafe for player in self.players))
         except BotError as error:
@@ -216,6 +225,24 @@ class _Contest:
             tally.add(played)
             report(stage, done := done + len(played.deal), total)
         return tally
+
+
+def _check_size(game: Game, agents: int, deals: int, stage: str = "tournament") -> None:
+    """Line-ups multiply the matches that were asked for, by millions at a large table."""
+    seats = game.players
+    tables = comb(agents, seats) if agents >= seats else agents * (agents - 1)
+    each = deals * seats
+    size = f"{agents} agents at {seats} seats make {tables:,} line-ups of {each:,} matches, {tables * each:,} in all"
+    if tables > MAX_LINEUPS:
+        most = max(count for count in range(seats, agents) if comb(count, seats) <= MAX_LINEUPS)
+        raise InputError(
+            f"{size}. The limit is {MAX_LINEUPS:,} line-ups: name at most {most} agents, or use a smaller table. "
+            "To rank many agents, play each against one baseline"
+        )
+    if tables * each > MAX_MATCHES:
+        raise InputError(f"{size}. The limit is {MAX_MATCHES:,}: ask for fewer matches, or name fewer agents")
+    if tables > 1 and tables * each > LARGE:
+        log.warning("The size of the %s: %s.", stage, size)
 
 
 def _standings_so_far(results: Results, done: int, total: int) -> str:

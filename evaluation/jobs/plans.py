@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,12 +19,19 @@ __getattr__ = released_names(__name__)
 
 
 @contextmanager
-def planned_folder(folder: Path, plan: Mapping[str, Any], resume: bool) -> Iterator[bool]:
-    """Holds a folder for this plan, and says whether the job was begun there before."""
+def planned_folder(
+    folder: Path, plan: Mapping[str, Any], resume: bool, movable: Sequence[str] = ()
+) -> Iterator[bool]:
+    """Holds a folder for this plan, and says whether the job was begun there before.
+
+    A `movable` key names a file that the job knows by its contents, so it may go by another path.
+    """
     text = json.dumps({"format": FORMAT, **plan}, indent=2)
     with held_folder(folder, PLAN, resume):
         if begun := (folder / PLAN).exists():
-            refuse_changes(folder, changes(read_json(folder / PLAN, FORMAT), json.loads(text)))
+            then, now = read_json(folder / PLAN, FORMAT), json.loads(text)
+            then |= {key: now[key] for key in movable if then.get(key) and now[key]}
+            refuse_changes(folder, changes(then, now))
         else:
             if resume:
                 log.warning("There is nothing to resume in %s, so it starts from the beginning.", folder)
