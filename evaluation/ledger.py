@@ -54,7 +54,7 @@ class Ledger:
                 if not self.folder and self.files and isinstance(error, OSError) and error.errno in NO_ROOM:
                     (records := self.files["records"]).discard()  # nothing could ever complete it
                     raise InputError(
-                        f"cannot write {records.path}: {error.strerror}. With --out, such a tournament can resume"
+                        f"cannot write {records.path}: {error.strerror}. With --out, a tournament can resume"
                     ) from None
                 with suppress(OSError):  # the first error says more
                     if self._interrupts.whole:
@@ -112,8 +112,8 @@ class Ledger:
         """Enters the next chunk, with its text for each file."""
         assert self.tally
         with self._interrupts.step():
-            for name, text in texts.items():
-                self.files[name].add(text)
+            for name in reversed(texts):  # the records first, since they are the likelier to fail
+                self.files[name].add(texts[name])
             if self.folder:
                 marks = {name: file.written for name, file in self.files.items()}
                 (self.folder / WRITTEN).write_text(json.dumps(marks))

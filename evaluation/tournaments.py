@@ -33,7 +33,8 @@ from sunwise.evaluation.tally import Tally
 DEFAULT_MATCHES = 2000
 MAX_AGENTS = 32
 MAX_MATCHES = 10**10  # in all
-MAX_LINEUPS = 50_000  # enough for 32 agents at four seats, or 19 at six
+MANY_LINEUPS = 50_000  # more than 32 agents make at four seats
+MAX_IN_MANY = 10**7  # matches in all, for a tournament with more line-ups than that
 LARGE = 100_000  # matches; a tournament of more, in several line-ups, says its size before it begins
 PILOT_DEALS = 200
 
@@ -231,18 +232,15 @@ def _check_size(game: Game, agents: int, deals: int, stage: str = "tournament") 
     """Line-ups multiply the matches that were asked for, by millions at a large table."""
     seats = game.players
     tables = comb(agents, seats) if agents >= seats else agents * (agents - 1)
-    each = deals * seats
-    size = f"{agents} agents at {seats} seats make {tables:,} line-ups of {each:,} matches, {tables * each:,} in all"
-    if tables > MAX_LINEUPS:
-        most = max(count for count in range(seats, agents) if comb(count, seats) <= MAX_LINEUPS)
+    total, most = tables * deals * seats, MAX_IN_MANY if tables > MANY_LINEUPS else MAX_MATCHES
+    size = f"{agents} agents at {seats} seats make {tables:,} line-ups, and so {total:,} matches"
+    if total > most:
         raise InputError(
-            f"{size}. The limit is {MAX_LINEUPS:,} line-ups: name at most {most} agents, or use a smaller table. "
-            "To rank many agents, play each against one baseline"
+            f"{size}; the limit for such a {stage} is {most:,}. Name fewer agents, ask for fewer matches or "
+            "use a smaller table. To rank many agents, play each against one baseline"
         )
-    if tables * each > MAX_MATCHES:
-        raise InputError(f"{size}. The limit is {MAX_MATCHES:,}: ask for fewer matches, or name fewer agents")
-    if tables > 1 and tables * each > LARGE:
-        log.warning("The size of the %s: %s.", stage, size)
+    if tables > 1 and total > LARGE:
+        log.warning("In this %s, %s.", stage, size)
 
 
 def _standings_so_far(results: Results, done: int, total: int) -> str:

@@ -50,11 +50,11 @@ class GrowingFile:
             file.seek(self.written["bytes"])
             if data.startswith(there := file.read(len(data))):
                 return len(there)
-            rest = self.written["bytes"] + len(os.path.commonprefix([data, there]))
+            rest = self.written["bytes"] + next(at for at, byte in enumerate(there) if byte != data[at])
             file.seek(0)
             line = next(number for number, text in enumerate(file, 1) if (rest := rest - len(text)) < 0)
         raise InputError(
-            f"cannot resume: from line {line:,} on, {self.path} holds something other than this job's results. "
+            f"cannot resume: from line {line:,} on, {self.path} holds what this job did not write. "
             "It is left as it is; move those lines to another file, and resume again"
         )
 
@@ -67,7 +67,7 @@ class GrowingFile:
     def go_back(self, mark: Mark, last_written: Mark | None) -> None:
         """Goes on from a checkpoint's `mark`.
 
-        What follows it is dropped only if the file is just as the job last wrote it. Otherwise `add` checks it.
+        What follows it is dropped only if the file is just as the job left it. Otherwise `add` checks it.
         """
         if not mark["bytes"] and not self.path.exists():
             self.create()

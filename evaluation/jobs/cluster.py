@@ -59,19 +59,26 @@ class Cluster:
             if handler is not None and threading.current_thread() is threading.main_thread():
                 signal.signal(signal.SIGTERM, handler)  # Ray's own would exit without a checkpoint
 
-    def cores(self) -> int:
-        return max(int(self._ray.cluster_resources().get("CPU", 0)), 1)
+    def total(self, resource: str) -> int:
+        """How many of "CPU" or "GPU" there are."""
+        return int(self._ray.cluster_resources().get(resource, 0))
 
-    def most_cores(self) -> int:
-        """Of any one node. A cluster with none may be about to scale up, so it counts as one."""
-        return max(1, *(int(node["Resources"].get("CPU", 0)) for node in self._ray.nodes() if node["Alive"]))
+    def check_room(self, cores: int, gpus: int) -> None:
+        """Ray would wait for ever for a node that fits. A cluster with no cores may be about to scale up."""
+        nodes = [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
+        if not any(max(node.get("CPU", 0), 1) >= cores and node.get("GPU", 0) >= gpus for node in nodes):
+            needs = f"{cores} {'core' if cores == 1 else 'cores'}{' and a GPU' if gpus else ''}"
+            raise InputError(f"a task needs {needs}, which no node of the cluster has")
 
     def share(self, job: bytes) -> Any:
         """Sends a job once to each node, however many tasks it has."""
         return self._ray.put(job)
 
-    def submit(self, job: Any, task: bytes, cores: int) -> Future[bytes]:
-        reference = (self._perform if cores == 1 else self._perform.options(num_cpus=cores)).remote(job, task)
+    def submit(self, job: Any, task: bytes, cores: int, gpus: int) -> Future[bytes]:
+        """Ray hides every GPU from a task that asks for none."""
+        plain = cores == 1 and not gpus
+        call = self._perform if plain else self._perform.options(num_cpus=cores, num_gpus=gpus)
+        reference = call.remote(job, task)
         self._running[future := reference.future()] = reference
         return future
 

@@ -11,6 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
@@ -18,11 +19,13 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.machine import cores
 from sunwise.configs.schema import whole_number
 from sunwise.evaluation.jobs.cluster import Cluster
+from sunwise.evaluation.jobs.news import listener
 from sunwise.evaluation.jobs.packing import PackingError, outcome, pack
 from sunwise.evaluation.jobs.processes import Worker
 
 T = TypeVar("T")
 R = TypeVar("R")
+Hear = Callable[[Any], None]
 
 # Threads start at once but share the GIL. With this much of a job left, processes repay the seconds that
 # they take to start.
@@ -83,12 +86,20 @@ class Runner:
         self._threads.shutdown()
 
     def map(
-        self, job: Callable[[T], R], tasks: Iterable[T], count: int, threadsafe: bool = False
+        self,
+        job: Callable[[T], R],
+        tasks: Iterable[T],
+        count: int,
+        threadsafe: bool = False,
+        hear: Hear = lambda _: None,
     ) -> Iterator[R]:
-        """The results of `count` tasks, in order. A `threadsafe` job may run on several threads at once."""
-        work = _Work(self, job, threadsafe)
+        """The results of `count` tasks, in order.
+
+        A `threadsafe` job may run on several threads at once. `hear` gets the tasks' news, on this thread.
+        """
+        work = _Work(self, job, hear, threadsafe)
         if (count < 2 and not self.cluster) or work.is_inline:
-            yield from map(job, tasks)
+            yield from map(work.perform_here, tasks)
             return
         waiting: deque[Future[Any]] = deque()
         for sent, task in enumerate(tasks):
@@ -100,15 +111,15 @@ class Runner:
             yield work.result(waiting.popleft())
 
     def drain(
-        self, job: Callable[[T], R], source: Callable[[], T | None], tick: Callable[[], None], cores: int = 1
+        self, job: Callable[[T], R], source: Callable[[], T | None], hear: Hear, cores: int = 1, gpus: int = 0
     ) -> Iterator[R]:
-        """Results as they come, of tasks that take `cores` each. `tick` is called every second.
+        """Results as they come, of tasks that take `cores` each, and on a cluster `gpus` too.
 
         `source` gives the next task, or None. It is asked again after each result, which may call for more.
         """
-        work = _Work(self, job, False, cores)
+        work = _Work(self, job, hear, False, cores, gpus)
         if work.is_inline:
-            yield from map(job, iter(source, None))
+            yield from map(work.perform_here, iter(source, None))
             return
         running: set[Future[Any]] = set()
         while True:
@@ -116,15 +127,15 @@ class Runner:
                 running.add(work.submit(task))
             if not running:
                 return
-            done, running = wait(running, 1, FIRST_COMPLETED)
+            running -= (done := work.first_of(running))
             yield from map(work.result, done)
-            tick()
 
-    def _on_thread(self, job: Callable[[T], R], task: T) -> R:
+    def _on_thread(self, job: Callable[[T], R], task: T, hear: Hear) -> R:
         _thread.closed = self._closed
+        listener.set(hear)
         return job(task)
 
-    def _in_process(self, job: bytes, task: bytes) -> Any:
+    def _in_process(self, job: bytes, task: bytes, hear: Hear) -> Any:
         """Each thread tends one process."""
         with self._starting:
             if self._closed.is_set():
@@ -132,18 +143,27 @@ class Runner:
             if not hasattr(_thread, "process"):
                 _thread.process = Worker()
                 self._processes.append(_thread.process)
-        return outcome(_thread.process.perform(job, task))
+        return outcome(_thread.process.perform(job, task, hear))
 
 
 class _Work(Generic[T, R]):
     """One job on a runner's workers."""
 
-    def __init__(self, runner: Runner, job: Callable[[T], R], threadsafe: bool, cores: int = 1) -> None:
-        self.runner, self.cluster, self.job, self.cores = runner, runner.cluster, job, cores
-        self.on_threads = threadsafe
+    def __init__(
+        self,
+        runner: Runner,
+        job: Callable[[T], R],
+        hear: Hear,
+        threadsafe: bool,
+        cores: int = 1,
+        gpus: int = 0,
+    ) -> None:
+        self.runner, self.cluster, self.job, self.cores, self.gpus = runner, runner.cluster, job, cores, gpus
+        self.hear, self.on_threads = hear, threadsafe
+        self.news: deque[Any] = deque()
         self.started = time.monotonic()
-        if self.cluster and cores > self.cluster.most_cores():
-            raise InputError(f"a task needs {cores} cores, which no node of the cluster has")
+        if self.cluster:
+            self.cluster.check_room(cores, gpus)
         self._slots, self._counted_at = max(runner.workers // cores, 1), -float("inf")
 
     @cached_property
@@ -171,16 +191,32 @@ class _Work(Generic[T, R]):
 
     def slots(self) -> int:
         if self.cluster and time.monotonic() - self._counted_at > 5:  # nodes come and go
-            self._slots, self._counted_at = max(self.cluster.cores() // self.cores, 1), time.monotonic()
+            room = self.cluster.total("CPU") // self.cores
+            room = min(room, self.cluster.total("GPU") // self.gpus) if self.gpus else room
+            self._slots, self._counted_at = max(room, 1), time.monotonic()
         return self._slots
+
+    def perform_here(self, task: T) -> R:
+        (context := copy_context()).run(listener.set, self.hear)
+        return context.run(self.job, task)
 
     def submit(self, task: T) -> Future[Any]:
         runner = self.runner
         if self.cluster:
-            return self.cluster.submit(self.packed, pickle.dumps(task), self.cores)
+            return self.cluster.submit(self.packed, pickle.dumps(task), self.cores, self.gpus)
         if self.on_threads:
-            return runner._threads.submit(runner._on_thread, self.job, task)
-        return runner._threads.submit(runner._in_process, self.packed, pickle.dumps(task))
+            return runner._threads.submit(runner._on_thread, self.job, task, self.news.append)
+        return runner._threads.submit(runner._in_process, self.packed, pickle.dumps(task), self.news.append)
+
+    def first_of(self, futures: set[Future[Any]]) -> set[Future[Any]]:
+        """Waits in short spells, between which it passes on the news, and Windows can deliver Ctrl-C."""
+        while True:
+            done = wait(futures, 0.2, FIRST_COMPLETED).done
+            for _ in range(len(self.news)):
+                self.hear(self.news.popleft())
+            if done:
+                return done
 
     def result(self, future: Future[Any]) -> R:
+        self.first_of({future})
         return outcome(self.cluster.reply(future)) if self.cluster else future.result()

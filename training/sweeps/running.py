@@ -5,6 +5,7 @@ import tempfile
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from sunwise.configs.files import append_whole, user_path, write_atomically
 from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoints
 from sunwise.evaluation.jobs.folders import held_folder, read_json
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
+from sunwise.evaluation.jobs.news import listener
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.tournaments import Progress
 from sunwise.training.config import Config
@@ -49,7 +51,6 @@ class _Training:
     name: str
     casts: list[Cast]  # by setting
     leg_seconds: float
-    progress: Progress | None = None
 
     def __call__(self, leg: _Leg) -> _Leg:
         """An error comes back as a value, so that one bad run does not end the night's others."""
@@ -57,7 +58,7 @@ class _Training:
         cast = self.casts[setting]
         try:
             if leg.files is None:
-                advance(config, cast, folder, self.name, True, self.progress)
+                advance(config, cast, folder, self.name, True, partial(_tell, folder))
                 return leg
             with tempfile.TemporaryDirectory(prefix="sunwise-") as scratch:
                 for name, data in leg.files.items():
@@ -69,6 +70,11 @@ class _Training:
                 )
         except InputError as error:
             return _Leg(leg.entry, error=InputError(f"{folder}: {error}"))
+
+
+def _tell(folder: Path, stage: str, done: int, total: int) -> None:
+    """The sweep must not look in run.json for this: on Windows, an open file cannot be replaced."""
+    listener.get()((folder, {"training": done / total, "evaluating": 1}.get(stage, 0)))
 
 
 def _outgoing(entry: _Entry) -> _Leg:
@@ -166,32 +172,30 @@ def sweep(
 def _train_all(runner: Runner, name: str, casts: list[Cast], entries: list[_Entry], report: Progress) -> None:
     unfinished = {entry.folder: entry for entry in entries if not run_folder.is_finished(entry.folder)}
     queue, errors = deque(unfinished.values()), []
-    under_way: set[Path] = set()
+    shares: dict[Path, float] = {}  # of each run that has begun
 
-    def tick(*_: object) -> None:
-        begun = (run_folder.read_record(folder).get("progress", 0) for folder in under_way)
-        report("training", int(100 * (len(entries) - len(unfinished) + sum(begun))), 100 * len(entries))
+    def hear(news: tuple[Path, float]) -> None:
+        shares.update([news])
+        report(
+            "training", int(100 * (len(entries) - len(unfinished) + sum(shares.values()))), 100 * len(entries)
+        )
 
     def next_leg() -> _Leg | None:
         if not queue:
             return None
-        under_way.add(queue[0].folder)
         return (_outgoing if runner.cluster else _Leg)(queue.popleft())
 
-    tick()
-    job = _Training(name, casts, LEG_SECONDS, tick if runner.is_single else None)
-    for entry, files, error in runner.drain(
-        job, next_leg, tick, max(entry.config.threads for entry in entries)
-    ):
+    report("training", 100 * (len(entries) - len(unfinished)), 100 * len(entries))
+    job = _Training(name, casts, LEG_SECONDS)
+    cores = max(entry.config.threads for entry in entries)
+    gpus = int(any(entry.config.device == "cuda" for entry in entries))
+    for entry, files, error in runner.drain(job, next_leg, hear, cores, gpus):
         if files:
             _bring_home(entry.folder, files)
         if error:
             errors.append(error)
-        elif run_folder.is_finished(entry.folder):
-            del unfinished[entry.folder]
-            under_way.remove(entry.folder)
-        else:
+        elif not run_folder.is_finished(entry.folder):
             queue.appendleft(entry)
-    tick()
+        hear((entry.folder, run_folder.read_record(entry.folder).get("progress", 0)))  # no worker has it now
     if errors:
         raise InputError(f"{len(errors)} of {len(entries)} runs failed. The first was {errors[0]}")
