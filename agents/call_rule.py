@@ -19,6 +19,11 @@ class Term(NamedTuple):
     most: float  # no more than this is counted
     words: str
 
+    def in_words(self, weight: int) -> str:
+        """A limit is given in the count's own points, which is what a person at the table adds up."""
+        limit = f", up to {abs(weight) * self.most:.0f} in all" if 1 < self.most < np.inf else ""
+        return f"{'add' if weight > 0 else 'take off'} {abs(weight)} {self.words}{limit}"
+
 
 LINES = (
     (
@@ -27,12 +32,12 @@ LINES = (
     ),
     (
         Term("month_gain", np.inf, "for each point that all cards of your hand's months would add together"),
-        Term("hand_gain", 2, "for each, up to 2, that your hand and its matches on the table would"),
+        Term("hand_gain", 2, "for each that your hand and its matches on the table would"),
     ),
     (Term("safe_ready", 1, "if you can score from the table in a month that no rival seems to hold"),),
     (
-        Term("points", 10, "for each point that stopping pays, up to 10"),
-        Term("rival_outs", 3, "for each of a rival's outs, up to 3"),
+        Term("points", 10, "for each point that stopping pays"),
+        Term("rival_outs", 3, "for each of a rival's outs"),
         Term("rival_new_outs", np.inf, "for each fresh out"),
     ),
 )
@@ -64,8 +69,9 @@ class CallRule(NamedTuple):
     def in_words(self) -> list[str]:
         lines = []
         for line in LINES:
-            weighted = ((self.weights.get(term.feature, 0), term.words) for term in line)
-            if parts := [f"{'add' if n > 0 else 'take off'} {abs(n)} {words}" for n, words in weighted if n]:
+            if parts := [
+                term.in_words(weight) for term in line if (weight := self.weights.get(term.feature))
+            ]:
                 lines.append("; ".join(parts).capitalize() + ".")
         return [*lines, f"Continue if the total is above {self.bar} and you hold a card. Otherwise stop."]
 

@@ -31,7 +31,7 @@ Players = Annotated[int | None, typer.Option(help="Seats at the table. Default: 
 Policy = Annotated[
     str | None,
     typer.Option(
-        "--agent", help="Who plays the cards and later calls. Default: ppo, or heuristic on your own deck."
+        "--agent", help="Who plays the cards and later calls. Default: ppo, or heuristic where it cannot."
     ),
 ]
 

@@ -30,6 +30,7 @@ MOVED = {
     "envs.tables": "envs.core.tables",
     "envs.verbs": "envs.core.verbs",
     "envs.view": "envs.core.view",
+    "evaluation.calls.performing": "evaluation.calls.tasks",
     "evaluation.jobs.growing": "evaluation.jobs.append_only",
     "training.arena": "training.selfplay.arena",
     "training.call_envs": "training.envs.call_envs",

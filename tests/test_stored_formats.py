@@ -13,7 +13,7 @@ import pytest
 from sunwise.app.cli import main
 from sunwise.envs import make_game
 from sunwise.evaluation import tournament
-from sunwise.evaluation.calls.performing import _read
+from sunwise.evaluation.calls.tasks import _read
 from sunwise.training import sweep
 
 FIXTURES = Path(__file__).parent / "fixtures"

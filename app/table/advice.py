@@ -41,6 +41,7 @@ def _whole_move(adviser: Agent, view: View, first: int) -> Offer | None:
 def _call(view: View) -> dict[str, Any]:
     value = value_call(view, samples=CALL_SAMPLES)
     return {
+        "agent": value.basis.agent,
         "points": int(value.points),
         "stop": {"margin": value.stop_margin, "match": value.match_if_stop},
         "continue": {

@@ -51,6 +51,8 @@ class TextTable:
             print(
                 f"  {verb}: margin {value['margin']:+.1f} this round, {value['match']:.0%} to win the match"
             )
+        if hint["call"]:
+            print(f"  These figures are for play by {hint['call']['agent']}.")
 
     def _typed_cards(self, text: str) -> list[int]:
         """A card with no back named is the first such in the hand."""

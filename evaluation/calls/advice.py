@@ -25,10 +25,16 @@ class Advice(NamedTuple):
     value: CallValue
 
     def summary(self) -> dict[str, Any]:
-        return plain({**self._asdict(), "value": self.value._asdict()})
+        return plain({**self.value.basis._asdict(), **self._asdict(), "value": self.value._asdict()})
 
     def __str__(self) -> str:
-        return "\n".join([self.verdict, *(f"- {reason}" for reason in self.reasons)])
+        return "\n".join(
+            [
+                self.verdict,
+                *(f"- {reason}" for reason in self.reasons),
+                f"In these figures {self.value.basis}",
+            ]
+        )
 
 
 def _counted(count: int, noun: str) -> str:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from sunwise.agents.call_rule import shipped_rule
 from sunwise.evaluation.calls.fitting import below, fit_threshold
+from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.sampling import Trials
 from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE
-from sunwise.evaluation.calls.studies import Study
 from sunwise.evaluation.calls.tabulate import Finding, bands, grid, mean_over, plain
 from sunwise.evaluation.statistics import ratio
 
@@ -217,6 +217,9 @@ def summary(study: Study) -> dict[str, Any]:
         "game": game.name,
         "rules": game.options.model_dump(mode="json"),
         "agent": agents[0].name,
+        "agents": {
+            name: [each.name for each in setting.model.agents] for name, setting in study.settings.items()
+        },
         "seed": study.seed,
         "calls": len(study.calls[MAIN]),
         "fitted_rules": {name: fitted._asdict() for name, fitted in study.rules.items()},

@@ -6,8 +6,8 @@ from pathlib import Path
 from sunwise.configs.files import write_atomically
 from sunwise.evaluation.calls.figures import FIGURES
 from sunwise.evaluation.calls.findings import findings, heading, summary
+from sunwise.evaluation.calls.results import CHOOSING_SAMPLES, SAMPLES, Study
 from sunwise.evaluation.calls.settings import MAIN
-from sunwise.evaluation.calls.studies import CHOOSING_SAMPLES, SAMPLES, Study
 from sunwise.evaluation.report import as_png, write_page
 
 

@@ -137,7 +137,7 @@ def _review_match(
         "cost": ((choosing > 0).astype(int) - continued) * values["gain"] + 0.0,
         "choosing_gain": choosing,
     }
-    return pd.DataFrame(columns).join(values.drop(columns="points"))
+    return pd.DataFrame(columns).join(values.drop(columns="points")).assign(reviewer=model.agents[0].name)
 
 
 def review(
@@ -188,5 +188,9 @@ def _check_player(player: str, matches: list[Record], source: str) -> None:
 
 
 def _write(path: Path, calls: pd.DataFrame) -> None:
-    table = calls.assign(player=as_text(calls["player"])).round(4).to_csv(index=False, lineterminator="\n")
+    table = (
+        calls.assign(player=as_text(calls["player"]), reviewer=as_text(calls["reviewer"]))
+        .round(4)
+        .to_csv(index=False, lineterminator="\n")
+    )
     write_new(path, table.encode("utf-8-sig", "replace"))  # Excel reads UTF-8 only after a byte order mark

@@ -2,23 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from sunwise.agents.call_rule import CallRule
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
 from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.evaluation.calls.fitting import fit_rule
-from sunwise.evaluation.calls.performing import perform_tasks
+from sunwise.evaluation.calls.results import CHOOSING_SAMPLES, SAMPLES, Study
 from sunwise.evaluation.calls.sampling import GROUP, Trials
 from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE, settings
-from sunwise.evaluation.calls.tasks import Setting, Task, TrialTask, ValueTask
+from sunwise.evaluation.calls.tasks import Setting, Task, TrialTask, ValueTask, perform_tasks
 from sunwise.evaluation.identity import describe_table
 from sunwise.evaluation.jobs.folders import check_folder
 from sunwise.evaluation.jobs.plans import PLAN, planned_folder
@@ -28,22 +26,9 @@ from sunwise.evaluation.tournaments import Progress
 CALLS = 100_000
 QUICK_CALLS = 2000
 MAX_CALLS = 5_000_000
-SAMPLES, CHOOSING_SAMPLES = 48, 24  # for each call of the main setting
 VARIANT_SAMPLES = 16  # other settings give only means over many calls
 _TASK_CALLS = 1250
 _TASK_GROUPS = 32
-
-
-@dataclass
-class Study:
-    """All that a study measured, by the name of the setting."""
-
-    seed: int
-    settings: dict[str, Setting]
-    calls: dict[str, pd.DataFrame]  # a row for each call
-    fitting: dict[str, Trials]  # on which rules and thresholds are chosen
-    testing: dict[str, Trials]  # other deals, on which they are measured
-    rules: dict[str, CallRule]
 
 
 def _pieces(total: int, most: int) -> Iterator[tuple[int, int]]:

@@ -1,12 +1,17 @@
-"""The study's heavy work as small tasks. A result depends on its task alone, and both can be pickled."""
+"""The study's heavy work as small tasks. A result depends on its task alone, and is kept for resuming."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sunwise.agents import Agent
+from sunwise.agents.copies import fresh, seeded_globals
 from sunwise.agents.rollouts import play_out, seated
+from sunwise.configs.files import write_atomically
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive
 from sunwise.envs.fishing.calls import call_features, margin_of
@@ -14,6 +19,9 @@ from sunwise.envs.fishing.state import CONTINUE
 from sunwise.evaluation.calls.odds import leads
 from sunwise.evaluation.calls.sampling import Trials, sample_calls, try_calls
 from sunwise.evaluation.calls.values import Model, appraise
+from sunwise.evaluation.jobs.checkpoints import Checkpoint, encode, nested, read_checkpoint
+from sunwise.evaluation.jobs.runner import Runner
+from sunwise.evaluation.tournaments import Progress
 
 
 class Setting(NamedTuple):
@@ -44,9 +52,10 @@ class TrialTask(NamedTuple):
 
 
 Task = ValueTask | TrialTask
+Result = pd.DataFrame | Trials
 
 
-def run_task(task: Task) -> pd.DataFrame | Trials:
+def run_task(task: Task) -> Result:
     if isinstance(task, TrialTask):
         _, game, (agents, reading, _), _ = task.setting
         return try_calls(game, agents, task.groups, task.key, reading if task.rollouts else None)
@@ -82,3 +91,54 @@ def _value(task: ValueTask) -> pd.DataFrame:
     points = tables.play(np.full(len(tables), CONTINUE)).points + play_out(tables, move)
     values["actual_margin"] = margin_of(seats, points)
     return pd.DataFrame(columns).join(values.drop(columns="points"))
+
+
+@dataclass(frozen=True)
+class _Tasks:
+    """A job whose tasks are numbers, so that the settings travel once."""
+
+    tasks: Sequence[Task]
+
+    def __call__(self, number: int) -> Result:
+        task = self.tasks[number]
+        model = task.setting.model
+        agents = [
+            agent if agent.threadsafe else fresh(agent, derive(task.key, -1 - index))
+            for index, agent in enumerate(model.agents)
+        ]
+        with seeded_globals(agents, task.key):
+            return run_task(task._replace(setting=task.setting._replace(model=model._replace(agents=agents))))
+
+
+def _stored(result: Result) -> Checkpoint:
+    rest: dict[str, Any] = result._asdict() if isinstance(result, Trials) else {"calls": result}
+    calls = rest.pop("calls")
+    columns = {name: calls[name].to_numpy() for name in calls}
+    return Checkpoint(nested("calls", columns) | rest, {"columns": list(columns)})
+
+
+def _read(path: Path) -> Result | None:
+    if (saved := read_checkpoint(path)) is None:
+        return None
+    calls = pd.DataFrame({name: saved.arrays.pop(f"calls/{name}") for name in saved.facts["columns"]})
+    return Trials(calls, **saved.arrays) if saved.arrays else calls
+
+
+def perform_tasks(
+    tasks: Sequence[Task], runner: Runner, folder: Path | None, report: Progress
+) -> tuple[list[Result], bool]:
+    """Every result in order, and whether any is new. A task whose file is missing or damaged is performed."""
+    paths = [folder / "tasks" / f"{number}.safetensors" for number in range(len(tasks))] if folder else []
+    results = {number: result for number, path in enumerate(paths) if (result := _read(path)) is not None}
+    missing = [number for number in range(len(tasks)) if number not in results]
+    threadsafe = all(agent.threadsafe for task in tasks for agent in task.setting.model.agents)
+    report("study", len(results), len(tasks))
+    for number, result in zip(
+        missing, runner.map(_Tasks(tasks), missing, len(missing), threadsafe), strict=True
+    ):
+        results[number] = result
+        if paths:
+            paths[number].parent.mkdir(exist_ok=True)
+            write_atomically(paths[number], encode(_stored(result)))
+        report("study", len(results), len(tasks))
+    return [results[number] for number in range(len(tasks))], bool(missing)

@@ -1,5 +1,6 @@
 """What stopping and continuing are worth at a call, from the caller's view alone."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -23,10 +24,25 @@ MAX_SAMPLES = 1_000_000
 _KEPT_MODELS = 8
 _models: dict[Any, "Model"] = {}
 
+log = logging.getLogger(__name__)
 
-class CallValue(NamedTuple):
-    """Margins are this round's, as `reward="margin"` pays them. Intervals are 95%, over the samples."""
 
+class Basis(NamedTuple):
+    """What a value rests on."""
+
+    agent: str  # who plays on for the caller
+    rivals: str
+    samples: int
+    seed: int
+
+    def __str__(self) -> str:
+        seats = (
+            "in every seat" if self.rivals == self.agent else f"for you, and {self.rivals} for your rivals"
+        )
+        return f"{self.agent} plays on {seats}; {self.samples:,} deals of the hidden cards, seed {self.seed}."
+
+
+class _Figures(NamedTuple):
     points: int  # what stopping, or declaring Reaping, pays the caller
     stop_margin: float
     continue_margin: Estimate
@@ -38,11 +54,18 @@ class CallValue(NamedTuple):
     match_if_continue: Estimate
 
 
+class CallValue(_Figures):
+    """Margins are this round's, as `reward="margin"` pays them. Intervals are 95%, over the samples."""
+
+    basis: Basis  # no field of the tuple, so that programs can go on unpacking the nine figures
+
+
 def default_policy(game: Game) -> Agent:
     """The shipped `ppo`, or `heuristic` for a deck or table that has none."""
     try:
         return load_agent("ppo", game, 0)
-    except InputError:
+    except InputError as error:
+        log.warning("heuristic stands in for ppo: %s", error)
         return load_agent("heuristic", game, 0)
 
 
@@ -133,6 +156,8 @@ def value_calls(
 ) -> pd.DataFrame:
     """A row for each view, with the fields of CallValue; an interval's ends are NAME_low and NAME_high.
 
+    The frame's `attrs` hold the fields of Basis, which name the agents.
+
     Args:
         views: each at a call or asked about Reaping, and of the seat that must answer.
         policy: who plays on for the caller, later calls included: anything that `load_agent` takes.
@@ -150,9 +175,11 @@ def value_calls(
         which = "this view" if len(views) == 1 else f"view {others[0]}"
         raise InputError(f"{which} is not at a call: its seat has no choice of stopping or continuing")
     model = make_model(views.game, policy, rivals)
-    return appraise(
+    frame = appraise(
         views, model if infer else model._replace(reading=None), samples, seed_key(seed, "values")
     )
+    frame.attrs.update(Basis(model.agents[0].name, model.agents[-1].name, samples, seed)._asdict())
+    return frame
 
 
 def value_call(
@@ -167,11 +194,14 @@ def value_call(
     """`value_calls` for one view."""
     if not isinstance(view, View):
         raise InputError(f"value_call takes a view, such as env.view(), not {type(view).__name__}")
-    row: Any = value_calls(view.batch, policy, rivals, samples, seed, infer=infer).to_dict("records")[0]
+    frame: Any = value_calls(view.batch, policy, rivals, samples, seed, infer=infer)
+    row = frame.to_dict("records")[0]
     fields: dict[str, Any] = {
         name: Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"])
         if f"{name}_low" in row
         else row[name]
         for name in CallValue._fields
     }
-    return CallValue(**fields)
+    value = CallValue(**fields)
+    value.basis = Basis(**frame.attrs)
+    return value

@@ -84,7 +84,7 @@ def test_a_rule_counts_up_to_its_caps_and_speaks():
     }
     assert rule.continues(features).tolist() == [False, True, False, True, False, False]
     assert rule.in_words()[1:] == [
-        "Take off 3 for each point that stopping pays, up to 10.",
+        "Take off 3 for each point that stopping pays, up to 30 in all.",
         "Continue if the total is above 2 and you hold a card. Otherwise stop.",
     ]
 

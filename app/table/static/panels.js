@@ -84,7 +84,7 @@ export function showPad(state, pad, ending = null) {
   return new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
 }
 
-function callValues({ stop, continue: more }, choices) {
+function callValues({ agent, stop, continue: more }, choices) {
   const reaping = choices.some(({ event }) => ["reap", "decline"].includes(event.verb));
   const interval = h("small", null, more.interval.map((end) => signed(end, 1)).join(" … "));
   const chances = { wins: percent(more.wins), loses: percent(more.loses), drawn: percent(more.drawn) };
@@ -95,7 +95,7 @@ function callValues({ stop, continue: more }, choices) {
     row(t(reaping ? "do.reap" : "call.stop"), [signed(stop.margin, 1), percent(stop.match)]),
     row(t("call.continue"), [[signed(more.margin, 1), interval], percent(more.match)]),
   );
-  return h(".values", null, table, h("p", null, t("call.chances", chances)));
+  return h(".values", null, table, h("p", null, t("call.chances", chances), " ", t("call.agent", { agent })));
 }
 
 /** An adviser's preferences. With `choose`, each is a button that makes its move. */

@@ -1,0 +1,23 @@
+"""What a call study measured."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sunwise.agents.call_rule import CallRule
+from sunwise.evaluation.calls.sampling import Trials
+from sunwise.evaluation.calls.tasks import Setting
+
+SAMPLES, CHOOSING_SAMPLES = 48, 24  # for each call of the main setting
+
+
+@dataclass
+class Study:
+    """All that a study measured, by the name of the setting."""
+
+    seed: int
+    settings: dict[str, Setting]
+    calls: dict[str, pd.DataFrame]  # a row for each call
+    fitting: dict[str, Trials]  # on which rules and thresholds are chosen
+    testing: dict[str, Trials]  # other deals, on which they are measured
+    rules: dict[str, CallRule]
