@@ -21,6 +21,7 @@ from sunwise.envs.core.verbs import NOBODY, Array, Record
 from sunwise.envs.fishing.calls import at_call
 from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.state import CARDS, MAX_SEATS
+from sunwise.envs.fishing.stock import read_stock, write_stock
 
 CLASSES = 12
 _SEAT_CARDS = MAX_SEATS * CARDS
@@ -66,8 +67,9 @@ def _tilt(state: Record, rules: Record, caller: int, odds: Array, key: int) -> N
             held += 1
             hand = without_lowest(hand)
     count = held + state.stock_size
+    read_stock(state, rules, cards[held:])
     for place in range(held, count):
-        owners[place], cards[place] = caller, state.stock[place - held]  # the caller's odds are all 1
+        owners[place] = caller  # whose odds are all 1
     table = scratch(_SEAT_CARDS, np.float32)
     for seat in range(rules.players):
         read = seat != caller and state.faced[seat] != 0
@@ -84,11 +86,9 @@ def _tilt(state: Record, rules: Record, caller: int, odds: Array, key: int) -> N
             cards[a], cards[b] = y, x
     for place in range(held):
         state.hands[owners[place]] = 0
-    for place in range(count):
-        if place < held:
-            state.hands[owners[place]] |= bit(cards[place])
-        else:
-            state.stock[place - held] = cards[place]
+    for place in range(held):
+        state.hands[owners[place]] |= bit(cards[place])
+    write_stock(state, rules, cards[held:])
 
 
 @kernel

@@ -17,6 +17,14 @@ Captures = Annotated[list[str] | None, typer.Option(metavar="CARDS", help="Captu
 Rules = Annotated[
     list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="A rule option; repeatable.")
 ]
+Continued = Annotated[int, typer.Option(help="How often the player has continued in this round.")]
+RivalContinued = Annotated[
+    bool, typer.Option("--rival-continued", help="Another player has continued, which brings any penalty.")
+]
+Month = Annotated[
+    int | None,
+    typer.Option(help="The trump month, 1-12; needed to score its cards. Default: a given first_month rule."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print `total` and `lines` as JSON.")]
 
 
@@ -53,7 +61,7 @@ def seasons(
 
 @app.command(
     epilog=_examples(
-        'dovolno Hive "Birch Sap" Maslenitsa --rule doubling=true',
+        'dovolno Hive "Birch Sap" Maslenitsa --rival-continued --rule doubling=true --rule penalty=2',
         'dovolno --captures "улей, берёзовый сок" --hand "первый снег"',
     )
 )
@@ -64,10 +72,9 @@ def dovolno(
         list[str] | None,
         typer.Option(metavar="CARDS", help="Cards in hand: for First Snow or, with no captures, Reaping."),
     ] = None,
-    month: Annotated[
-        int | None,
-        typer.Option(help="The trump month, 1-12; needed to score Month. Default: a given first_month rule."),
-    ] = None,
+    month: Month = None,
+    continued: Continued = 0,
+    rival_continued: RivalContinued = False,
     rules: Rules = None,
     as_json: AsJson = False,
 ) -> None:
@@ -75,9 +82,8 @@ def dovolno(
     from sunwise.envs.fishing.scorepad import score
 
     game = _game("dovolno", rules)
-    if month is None and "first_month" in game.options.model_fields_set:
-        month = game.options.first_month
-    _print(score(game, [*(cards or []), *(captures or [])], hand or [], month), as_json)
+    taken = [*(cards or []), *(captures or [])]
+    _print(score(game, taken, hand or [], _trump(game, month), continued, rival_continued), as_json)
 
 
 @app.command(
@@ -92,20 +98,38 @@ def prigorok(
     _print(score(_game("prigorok", rules), [*(cards or []), *(captures or [])]), as_json)
 
 
-@app.command(epilog=_examples("koikoi Boar Deer Butterflies", 'koikoi Moon "Sake Cup" Curtain --continued 1'))
+@app.command(
+    epilog=_examples(
+        "koikoi Boar Deer Butterflies",
+        'koikoi Moon "Sake Cup" Curtain --continued 1',
+        "koikoi Boar Deer Butterflies Geese --rival-continued --rule style=nintendo",
+    )
+)
 def koikoi(
     cards: Cards = None,
     captures: Captures = None,
-    continued: Annotated[
-        int, typer.Option(help="How often the player has called koi-koi in this round.")
-    ] = 0,
+    hand: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CARDS", help="With no captures: a dealt hand, where a lucky one wins."),
+    ] = None,
+    month: Month = None,
+    continued: Continued = 0,
+    rival_continued: RivalContinued = False,
     rules: Rules = None,
     as_json: AsJson = False,
 ) -> None:
     """Score what a Koi-Koi player would get by stopping."""
     from sunwise.envs.fishing.scorepad import score
 
-    _print(score(_game("koikoi", rules), [*(cards or []), *(captures or [])], continued=continued), as_json)
+    game = _game("koikoi", rules)
+    taken = [*(cards or []), *(captures or [])]
+    _print(score(game, taken, hand or [], _trump(game, month), continued, rival_continued), as_json)
+
+
+def _trump(game: Any, month: int | None) -> int | None:
+    if month is None and "first_month" in game.options.model_fields_set and game.trump_months:
+        return int(game.trump_months[0])
+    return month
 
 
 def _game(name: str, rules: list[str] | None) -> Any:

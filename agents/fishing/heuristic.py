@@ -105,11 +105,11 @@ def gain_from_continuing(view: Record, rules: Record) -> float:
         grown, calls = round(held + typical), view.continued[seat] + 0
         if seat == me:
             now, grows = stake(view, rules, me)[0], 1 - nothing
-            later = payout(rules, grown + call_bonus(rules, grown, made, calls + 1))
+            later = payout(view, rules, me, grown + call_bonus(rules, grown, made, calls + 1))
         else:
             rivals_fail *= nothing
             rivals_take = max(rivals_take, held + typical + call_bonus(rules, grown, made, calls))
     beaten = RIVAL_FIRST * (1 - rivals_fail)
     winning = (1 - beaten) * grows * later
     drawn = (1 - grows) * rivals_fail * (rules.dealer_points if view.starter == me else -rules.dealer_points)
-    return winning + drawn - beaten * rivals_take / (rules.players - 1) - now
+    return winning + drawn - beaten * rules.penalty * rivals_take / (rules.players - 1) - now

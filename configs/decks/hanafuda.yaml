@@ -1,6 +1,6 @@
 # Hanafuda, the deck of Koi-Koi. For other house rules, copy this file, edit it and pass deck=PATH.
 # docs/koikoi.md describes the format.
-format: 1
+format: 2
 
 # January to December. A card's id is 4 × (month − 1) + its place in the month, from 0.
 # The Rain Man is a light too, but has a kind of his own because he does not count toward Three Lights.
@@ -118,3 +118,55 @@ koikoi:
     - {name: Animals, ru: Животные, kind: animal, need: 5, points: 1, further: 1}
     - {name: Ribbons, ru: Ленты, kind: ribbon, need: 5, points: 1, further: 1}
     - {name: Plains, ru: Простые, kind: plain, need: 10, points: 1, further: 1}
+
+# In place of `koikoi`, with style=nintendo. A `kind` with no `need` adds `further` for each other card of it.
+nintendo:
+  dealer_points: 0
+  adding_calls: 3  # only with continue_bonus=none
+  combinations:
+    - {name: Three Lights, ru: Три света, kind: light, need: 3, points: 5, group: lights}
+    - name: Rainy Four Lights
+      ru: Четыре света с дождём
+      kind: light
+      need: 3
+      cards: [Rain Man]
+      points: 7
+      group: lights
+    - {name: Four Lights, ru: Четыре света, kind: light, need: 4, points: 8, group: lights}
+    - {name: Five Lights, ru: Пять светов, kind: light, need: 4, cards: [Rain Man], points: 10, group: lights}
+    - name: Boar-Deer-Butterflies
+      ru: Кабан-олень-бабочки
+      cards: [Boar, Deer, Butterflies]
+      points: 5
+      kind: animal
+      further: 1
+      group: animals
+    # To let rain spoil a viewing, add `spoiled_by: Rain Man` to it.
+    - {name: Flower Viewing, ru: Любование цветами, cards: [Curtain, Sake Cup], points: 5}
+    - {name: Moon Viewing, ru: Любование луной, cards: [Moon, Sake Cup], points: 5}
+    - name: Red Ribbons
+      ru: Красные ленты
+      cards: [Pine Ribbon, Plum Ribbon, Cherry Ribbon]
+      points: 5
+      kind: ribbon
+      further: 1
+      group: ribbons
+    - name: Blue Ribbons
+      ru: Синие ленты
+      cards: [Peony Ribbon, Chrysanthemum Ribbon, Maple Ribbon]
+      points: 5
+      kind: ribbon
+      further: 1
+      group: ribbons
+    - name: Red and Blue Ribbons
+      ru: Красные и синие ленты
+      cards: [Pine Ribbon, Plum Ribbon, Cherry Ribbon, Peony Ribbon, Chrysanthemum Ribbon, Maple Ribbon]
+      points: 10
+      kind: ribbon
+      further: 1
+      group: ribbons
+    - {name: Animals, ru: Животные, kind: animal, need: 5, points: 1, further: 1, group: animals}
+    - {name: Ribbons, ru: Ленты, kind: ribbon, need: 5, points: 1, further: 1, group: ribbons}
+    - {name: Plains, ru: Простые, kind: plain, need: 10, points: 1, further: 1}
+    # To score the cards of the round's month, add this line:
+    # - {name: Cards of the Month, ru: Карты месяца, trump: true, points: 4}

@@ -37,7 +37,7 @@ class Game(ABC):
     state_dtype: ClassVar[np.dtype]
     setup_dtype: ClassVar[np.dtype]
     num_actions: ClassVar[int]
-    max_legal: ClassVar[int]  # the most actions that can be legal at once
+    max_legal: int  # the most actions that can be legal at once
 
     # A subclass's __init__ sets these.
     starting_points = 0  # each seat's total as a match begins

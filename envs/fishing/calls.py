@@ -13,8 +13,8 @@ from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.core.view import Views
 from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.knowledge import unseen_cards
-from sunwise.envs.fishing.outlook import captured_cards, missing, threat, wanted_cards
-from sunwise.envs.fishing.scoring import best_of, in_force, score_seat
+from sunwise.envs.fishing.outlook import lost_cards, missing, threat, wanted_cards
+from sunwise.envs.fishing.scoring import best_of, in_force, required_cards, score_seat
 from sunwise.envs.fishing.state import CALL, REAPING, STOP
 
 FAR = 4  # a need of this many cards stands for any more, and for a combination out of reach
@@ -52,7 +52,7 @@ def require_calls(game: Game) -> None:
 def at_call(at: Tables | Views) -> np.ndarray:
     """Which lanes or views must choose between stopping and continuing. Reaping counts as a call."""
     phases = (at.states if isinstance(at, Tables) else at.records)["phase"]
-    return (at.counts > 0) & ((phases == CALL) | (phases == REAPING))
+    return (at.counts > 1) & ((phases == CALL) | (phases == REAPING))
 
 
 def is_asked(seats: np.ndarray | int, tables: Tables) -> np.ndarray:
@@ -72,7 +72,7 @@ def margin_of(seats: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def call_features(views: Views) -> dict[str, np.ndarray]:
-    """Each of FEATURES for views at a call. `points` is what stopping pays, doubling included."""
+    """Each of FEATURES for views at a call. `points` is what stopping pays, all told."""
     counted = np.zeros((len(views), len(COUNTED)), np.float32)
     _count_each(views.records, views.game.rules, counted)
     points = stopped(views)[1][np.arange(len(views)), views.records["seat"]]
@@ -84,7 +84,7 @@ def call_features(views: Views) -> dict[str, np.ndarray]:
 def _nearest(view: Record, rules: Record, seat: int) -> tuple[int, int]:
     """The fewest cards that would add to the seat's points, and the cards that would do it alone."""
     cards = view.captures[seat]
-    lost = captured_cards(view, rules) & ~cards
+    lost = lost_cards(view, rules, seat)
     fewest, enough, among = FAR, 0, in_force(rules, view.hands[seat], cards)
     while among and view.hand_sizes[seat]:
         k = lowest(among)
@@ -94,7 +94,8 @@ def _nearest(view: Record, rules: Record, seat: int) -> tuple[int, int]:
         if wanted and (rules.further[k] or not outdone):
             lacking = max(missing(rules, k, cards, lost, view.trump), 1)
             fewest = min(fewest, lacking)
-            enough |= wanted if lacking == 1 else 0
+            named = required_cards(rules, k, view.trump) & ~cards  # until it has those, no other card will do
+            enough |= (named or wanted) if lacking == 1 else 0
     return fewest, enough
 
 

@@ -28,3 +28,11 @@ def has_pair(cards: int) -> bool:
 def months_of(cards: int) -> int:
     """All cards that share a month with one in the set."""
     return ((cards | (cards >> 1) | (cards >> 2) | (cards >> 3)) & _FIRST_SLOTS) * 0xF
+
+
+@kernel
+def is_lucky(hand: int) -> bool:
+    """Whether the hand holds four of a month, or pairs of four months."""
+    a, b, c, d = hand, hand >> 1, hand >> 2, hand >> 3  # each slot of a month, moved to its first
+    paired = ((a & b) | (c & d) | ((a | b) & (c | d))) & _FIRST_SLOTS
+    return whole_months(hand) != 0 or size(paired) >= 4

@@ -14,21 +14,24 @@ from sunwise.configs.files import read_deck
 from sunwise.configs.schema import AnyCase, Schema, Whole, fold
 from sunwise.envs.fishing.state import MAX_COMBINATIONS, MAX_HAND, MONTHS
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT_DECK = DECKS / "colours-of-the-year.yaml"
 # Scoring lines that are not combinations.
 REAPINGS = ("Reaping", "Long Reaping")
+LUCKY_HANDS = ("Four of a Month", "Four Pairs")
 DEALERS_POINT, CALL_BONUS = "Dealer's Point", "Koi-Koi Bonus"
+CONTINUE_BONUS, DOUBLING, PENALTY = "Continue Bonus", "Doubling", "Penalty"
 
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 Kind = Annotated[Name, AnyCase]
 Points = Annotated[Whole, Field(ge=0, le=10_000)]
+_OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
 class Card(Schema):
     name: Name
     ru: Name
-    kinds: Annotated[list[Kind], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+    kinds: Annotated[list[Kind], _OneOrMore]
     value: Points = 0
 
 
@@ -56,13 +59,15 @@ class Combination(Schema):
     trump: bool = False
     group: Annotated[Name, AnyCase] | None = None
     spoiled_by_snow: bool = False
+    spoiled_by: Annotated[list[Name], _OneOrMore] = Field(default_factory=list)  # cards, once captured
     once_continued: Points = 0  # in place of `points`, for a seat that has continued in this round
 
     @model_validator(mode="after")
     def _takes_some_cards(self) -> Self:
         if not (self.cards or self.kind or self.trump):
             raise ValueError(f"{self.name} needs `cards`, `kind` or `trump`")
-        if bool(self.kind) != bool(self.need):
+        counts_further = self.cards and self.kind and self.further  # the kind's other cards only add points
+        if bool(self.kind) != bool(self.need) and not counts_further:
             raise ValueError(f"{self.name} should have both `kind` and `need`, or neither")
         if self.further and not self.kind:
             raise ValueError(f"{self.name} has `further` but no `kind` to count")
@@ -135,7 +140,8 @@ class Deck(Schema):
         if len(self.of_kind("snow")) > 1:
             raise ValueError("months: only one card can be of the kind `snow`")
         for game in self.barred:
-            scoring = getattr(self, game)
+            if (scoring := getattr(self, game)) is None:
+                continue
             names = [combination.name for combination in scoring.combinations]
             _refuse_repeats(f"{game}: the combination", [*names, *REAPINGS, DEALERS_POINT, CALL_BONUS])
             for combination in scoring.combinations:
@@ -149,8 +155,9 @@ class Deck(Schema):
 
     def _check_combination(self, game: str, combination: Combination) -> None:
         where = f"{game}: {combination.name}"
+        named = combination.cards + combination.spoiled_by
         try:
-            names = [self.cards[self.card_id(name)].name for name in combination.cards]
+            names = [self.cards[self.card_id(name)].name for name in named]
         except InputError as error:
             raise ValueError(f"{where}: {error}") from None
         _refuse_repeats(f"{where}: the card", names)
@@ -182,9 +189,10 @@ class HanafudaDeck(Deck):
     shipped: ClassVar = DECKS / "hanafuda.yaml"
     worths: ClassVar = {"light": 20, "rain": 10, "animal": 10, "ribbon": 5, "plain": 1}
     ranks: ClassVar = {"rain": worths["light"]}
-    barred: ClassVar = {"koikoi": ("trump", "spoiled_by_snow")}
+    barred: ClassVar = {"koikoi": ("spoiled_by_snow",), "nintendo": ("spoiled_by_snow",)}
 
     koikoi: KoiKoiScoring
+    nintendo: KoiKoiScoring | None = None  # in its place, under that style
 
 
 def _refuse_repeats(what: str, names: list[str]) -> None:

@@ -1,11 +1,15 @@
 """The `cards` observation and the whole state, as card planes and counters."""
 
+import numpy as np
+
 from sunwise.envs.compile.bits import bit, lowest, without_lowest
 from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
 from sunwise.envs.core.layout import Layout, Part, put, squash
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.knowledge import may_hold_snow, unseen_cards
 from sunwise.envs.fishing.state import CARDS, MAX_ROUNDS, MAX_STOCK, MONTHS, NO_CARD, PHASES, TAKE
+from sunwise.envs.fishing.stock import read_stock
 
 
 def _public_parts(players: int) -> list[Part]:
@@ -67,7 +71,7 @@ def _encode_public(view: Record, rules: Record, me: int, out: Array, at: int) ->
         out[at + 2 * players + steps] = view.hand_sizes[seat] / rules.hand_size
         out[at + 3 * players + steps] = view.continued[seat] / rules.hand_size
         out[at + 4 * players + steps] = squash(view.scores[seat], rules.scale * rules.rounds)
-    at = put(out, at + 5 * players, view.stock_size / MAX_STOCK)
+    at = put(out, at + 5 * players, view.stock_size / (MAX_STOCK + rules.buried))
     return put(out, at, (rules.rounds - view.round) / MAX_ROUNDS)
 
 
@@ -88,6 +92,8 @@ def encode_state(state: Record, rules: Record, out: Array) -> int:
     at = 0
     for seat in range(rules.players):
         at = put_cards(out, at, state.hands[seat])
+    stock = scratch(CARDS, np.int8)
+    read_stock(state, rules, stock)
     for depth in range(state.stock_size):
-        out[at + state.stock[state.stock_size - 1 - depth]] = 1 - depth / MAX_STOCK
+        out[at + stock[state.stock_size - 1 - depth]] = 1 - depth / (MAX_STOCK + rules.buried)
     return _encode_public(state, rules, 0, out, at + CARDS)

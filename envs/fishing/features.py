@@ -6,7 +6,7 @@ is best placed for the feature at hand.
 
 import numpy as np
 
-from sunwise.envs.compile.bits import bit, size
+from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.core.layout import Layout, Part, put, put_all, squash
@@ -14,15 +14,13 @@ from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import month_of, months_of
 from sunwise.envs.fishing.knowledge import may_hold_snow, unseen_cards
 from sunwise.envs.fishing.outlook import (
-    OUT_OF_REACH,
     best_capture,
     capture_chances,
-    captured_cards,
     chance_to_grow,
     is_near,
+    lost_cards,
     missing,
     threat,
-    total,
     weigh_cards,
 )
 from sunwise.envs.fishing.rules import reaping_points
@@ -31,6 +29,7 @@ from sunwise.envs.fishing.scoring import (
     has_new_combination,
     in_force,
     payout,
+    penalty_factor,
     required_cards,
     score_combinations,
     score_seat,
@@ -42,11 +41,13 @@ from sunwise.envs.fishing.state import (
     MAX_ROUNDS,
     MAX_SEATS,
     NO_CARD,
+    OUT_OF_REACH,
     PLAY,
     REAPING,
     STOP,
     TAKE,
 )
+from sunwise.envs.fishing.stock import live_stock
 
 
 def position_layout(tracks: int, combinations: int) -> Layout:
@@ -57,11 +58,11 @@ def position_layout(tracks: int, combinations: int) -> Layout:
             Part("seating", 3),  # 1 / players, whether two play, place in the turn order
             Part("cards", 3),  # on the table, in hand with a match, table cards matched
             Part("points", 3),  # own, what stopping would pay, a rival's as the captures show
-            Part("continued", 2),  # own, a rival: whether, or in Koi-Koi how often
+            Part("continued", 2),  # own, a rival: whether, or how often where that matters
             Part("snow", 2),  # spoils the observer's combinations; may spoil the next seat's
             Part("threats", 6),  # points and outs: a rival with an unseen card, own hand, own draw
             Part("match", 3),  # lead over the best rival, the same for the time left, rounds left
-            Part("tracks", 5 * tracks),  # own captures, a rival's, all rivals', in hand, on the table
+            Part("tracks", 5 * tracks),  # own captures, a rival's, all lost, in hand, on the table
             Part("combinations", 4 * combinations),  # nearness and chance to grow: own, a rival's
         ]
     )
@@ -142,7 +143,7 @@ def _describe_standing(view: Record, rules: Record, near: Array, unseen: int, ou
         if seat != me:
             shown, lines = score_seat(rules, view.hands[seat], view.captures[seat], view.trump)
             shown += call_bonus(rules, shown, lines, view.continued[seat] + 0)
-            rival_points = max(rival_points, shown)
+            rival_points = max(rival_points, shown * penalty_factor(view, rules, seat))
             rival_continued = max(rival_continued, view.continued[seat])
             best_total = max(best_total, view.scores[seat])
     stake = points + call_bonus(rules, points, made, view.continued[me] + 0)
@@ -160,10 +161,10 @@ def _describe_standing(view: Record, rules: Record, near: Array, unseen: int, ou
     at = put_all(out, at, (2 / players, 1.0 * (players == 2), (me - view.starter) % players / (players - 1)))
     matched = size(hand & months_of(table)) / 4, size(table & months_of(hand)) / 4
     at = put_all(out, at, (size(table) / 8, matched[0], matched[1]))
-    at = put_all(out, at, (points * unit, payout(rules, stake) * unit, rival_points * unit))
+    at = put_all(out, at, (points * unit, payout(view, rules, me, stake) * unit, rival_points * unit))
     spoiled = in_force(rules, hand, cards) != rules.combinations
     for calls in view.continued[me] + 0, rival_continued:
-        at = put(out, at, calls / 2 if rules.has_call_bonus else 1.0 * (calls > 0))
+        at = put(out, at, rules.call_levels[calls])
     at = put(out, at, spoiled)
     suspicion = 1.0 if view.snow_holder == following else 0.3 * may_hold_snow(view, following)
     at = put(out, at, suspicion if unseen & rules.snow else 0.0)
@@ -175,7 +176,7 @@ def _describe_standing(view: Record, rules: Record, near: Array, unseen: int, ou
 
 @kernel
 def _describe_progress(view: Record, rules: Record, unseen: int, out: Array) -> None:
-    me, captured = view.seat, captured_cards(view, rules)
+    me, lost = view.seat, lost_cards(view, rules, view.seat + 0)
     for index in range(rules.track_count):
         track, unit = _track(view, rules, index)
         most = 0
@@ -183,15 +184,15 @@ def _describe_progress(view: Record, rules: Record, unseen: int, out: Array) -> 
             most = max(most, size(track & view.captures[seat]) if seat != me else 0)
         out[5 * index] = unit * size(track & view.captures[me])
         out[5 * index + 1] = unit * most
-        out[5 * index + 2] = unit * size(track & captured & ~view.captures[me])
+        out[5 * index + 2] = unit * size(track & lost)
         out[5 * index + 3] = unit * size(track & view.hands[me])
         out[5 * index + 4] = unit * size(track & view.table)
     chances = scratch(CARDS, np.float32)
     for seat in range(rules.players):
-        cards = view.captures[seat]
+        cards, lost = view.captures[seat], lost_cards(view, rules, seat)
         capture_chances(view, rules, seat, unseen, chances)
         for k in range(size(rules.combinations)):
-            lacking = missing(rules, k, cards, captured & ~cards, view.trump)
+            lacking = missing(rules, k, cards, lost, view.trump)
             if lacking < OUT_OF_REACH:
                 at = 5 * rules.track_count + 4 * k + 2 * (seat != me)
                 out[at] = max(out[at], 2 / (2 + lacking * lacking))
@@ -228,7 +229,7 @@ def _describe_card(
     after = _rival_threat(view, rules, near, table & month, unseen)
     before = _rival_threat(view, rules, near, view.table & month, unseen)
     elsewhere = _rival_threat(view, rules, near, table & ~month, unseen)
-    closer, lost = near[me], captured_cards(view, rules) & ~old_cards
+    closer, lost = near[me], lost_cards(view, rules, me + 0)
     if taken:
         for k in range(size(rules.combinations)):
             if taken & (required_cards(rules, k, view.trump) | rules.pool[k]):
@@ -262,10 +263,11 @@ def _describe_card(
     parts = (taken, table & month, unseen & month, hand & month)
     for part in parts:
         out[at] = size(part) / 2
-        out[at + 1] = total(rules.worths, part) / 20
-        out[at + 2] = total(own, part) / scale
-        out[at + 3] = total(rivals, part) / scale
-        at += 4
+        worth = use = rivals_use = 0.0
+        while part:
+            each, part = lowest(part), without_lowest(part)
+            worth, use, rivals_use = worth + rules.worths[each], use + own[each], rivals_use + rivals[each]
+        at = put_all(out, at + 1, (worth / 20, use / scale, rivals_use / scale))
     for index in range(rules.track_count):
         track, _ = _track(view, rules, index)
         if track & month:
@@ -283,8 +285,9 @@ def describe_hidden(state: Record, rules: Record, out: Array) -> None:
     for seat in range(players):
         draws[seat] = 0
     next_own = next_rivals = 0
-    for depth in range(state.stock_size - 1, -1, -1):
-        seat, card = (me + has_drawn + depth) % players, bit(state.stock[state.stock_size - 1 - depth])
+    live = live_stock(state, rules)
+    for depth in range(live - 1, -1, -1):
+        seat, card = (me + has_drawn + depth) % players, bit(state.stock[live - 1 - depth])
         if depth < 3 * players:
             draws[seat] |= card
         next_own = card if seat == me else next_own

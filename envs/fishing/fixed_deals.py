@@ -9,8 +9,9 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.game import Deal
-from sunwise.envs.fishing.cards import whole_months
+from sunwise.envs.fishing.cards import is_lucky, whole_months
 from sunwise.envs.fishing.state import CARDS, SETUP
+from sunwise.envs.fishing.stock import read_stock
 
 
 def parse_setup(rules: np.void, options: Mapping[str, Any]) -> np.ndarray:
@@ -25,20 +26,23 @@ def parse_setup(rules: np.void, options: Mapping[str, Any]) -> np.ndarray:
         for index, deal in enumerate(deals):
             cards = _checked_deal(rules, deal, f"deal {index + 1}")
             if index < rules["rounds"]:
-                setup["deals"][0, index] = cards
+                setup["deals"][0, index, : len(cards)] = cards
         setup["deal_count"] = min(len(deals), rules["rounds"])
     return setup
 
 
-def dealt_cards(state: np.void) -> list[int]:
+def dealt_cards(rules: np.void, state: np.void) -> list[int]:
     dealt = [card for cards in (*state["hands"].tolist(), int(state["table"])) for card in members(cards)]
-    return dealt + state["stock"][: state["stock_size"]][::-1].tolist()
+    stock = np.zeros(state["stock_size"], np.int8)
+    read_stock(state, rules, stock)
+    return dealt + stock[::-1].tolist()
 
 
 def setup_for(rules: np.void, state: np.void, deal: Deal) -> np.ndarray:
     """The dealer is fixed for the first round alone. After that the rules say who deals."""
     setup = parse_setup(rules, {"dealer": deal.starter})
-    setup["deals"][0, state["round"]] = _checked_deal(rules, deal.cards, "the deal")
+    cards = _checked_deal(rules, deal.cards, "the deal")
+    setup["deals"][0, state["round"], : len(cards)] = cards
     setup["deal_count"] = state["round"] + 1
     return setup
 
@@ -48,16 +52,21 @@ def _checked_deal(rules: np.void, deal: Any, name: str) -> list[int]:
         given = np.asarray(deal)
     except ValueError:
         given = np.asarray(None)
-    if given.shape != (CARDS,) or given.dtype.kind not in "iu":
-        raise InputError(f"{name} should be a list of the {CARDS} card ids, not {deal!r:.80}")
+    in_play = members(rules["in_play"])
+    which = "from 0 to 47" if len(in_play) == CARDS else "of the months in play"
+    if given.shape != (len(in_play),) or given.dtype.kind not in "iu":
+        raise InputError(f"{name} should be a list of the {len(in_play)} card ids {which}, not {deal!r:.80}")
     cards = given.tolist()
-    if lacking := sorted(set(range(CARDS)) - set(cards)):
-        raise InputError(f"{name} should hold each id from 0 to {CARDS - 1} once, but lacks {lacking}")
+    if lacking := sorted(set(in_play) - set(cards)):
+        raise InputError(f"{name} should hold each id {which} once, but lacks {lacking}")
     size, players = int(rules["hand_size"]), int(rules["players"])
     places = {"on the table": cards[players * size :][: rules["table_size"]]}
-    for seat in range(players if rules["redeals_hands"] else 0):
-        places[f"in seat {seat}'s hand"] = cards[seat * size :][:size]
+    hands = [cards[seat * size :][:size] for seat in range(players)]
+    if rules["redeals_hands"]:
+        places |= {f"in seat {seat}'s hand": hand for seat, hand in enumerate(hands)}
     for place, there in places.items():
         if whole := members(whole_months(to_bits(there))):
             raise InputError(f"{name} would be dealt again: all of month {whole[0] // 4 + 1} is {place}")
+    if rules["lucky_hand"] and all(is_lucky(to_bits(hand)) for hand in hands):
+        raise InputError(f"{name} would be dealt again: both hands hold four of a month or four pairs")
     return cards

@@ -1,22 +1,25 @@
-"""«Довольно!», «Пригорок» and Koi-Koi: their options, and how a deck file becomes the engine's rules."""
+"""«Довольно!», «Пригорок» and Koi-Koi: how options and a deck file become the engine's rules."""
 
 import hashlib
 import json
 from abc import abstractmethod
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import Field
 
-from sunwise.configs.schema import AnyCase, Schema, Whole
+from sunwise.configs.errors import InputError
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.game import Deal, Game
 from sunwise.envs.core.verbs import Verbs
-from sunwise.envs.fishing import encode, features, knowledge, render, rules, scoring
+from sunwise.envs.fishing import encode, features, knowledge, outlook, render, rules, scoring
 from sunwise.envs.fishing.deck import (
+    CALL_BONUS,
+    CONTINUE_BONUS,
     DEALERS_POINT,
+    DOUBLING,
+    LUCKY_HANDS,
+    PENALTY,
     REAPINGS,
     ColoursDeck,
     Combination,
@@ -25,11 +28,14 @@ from sunwise.envs.fishing.deck import (
     load_deck,
 )
 from sunwise.envs.fishing.fixed_deals import dealt_cards, parse_setup, setup_for
+from sunwise.envs.fishing.limits import check_deal, check_points
+from sunwise.envs.fishing.options import DovolnoOptions, FishingOptions, KoiKoiOptions
 from sunwise.envs.fishing.state import (
     ALL_CARDS,
     CARDS,
     MAX_HAND,
     MAX_ROUNDS,
+    MAX_STOCK,
     MONTHS,
     RULES,
     SETUP,
@@ -39,26 +45,6 @@ from sunwise.envs.fishing.state import (
     STOP,
 )
 from sunwise.envs.fishing.view import FishingView
-
-
-class FishingOptions(Schema):
-    players: Whole = 2
-    rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = 12
-    next_dealer: Annotated[Literal["rotate", "winner"], AnyCase] = "rotate"
-    deck: Path | None = None
-
-
-class DovolnoOptions(FishingOptions):
-    first_month: Annotated[Whole, Field(ge=1, le=MONTHS)] = 1
-    first_snow: Annotated[Literal["hand", "captures", "never"], AnyCase] = "hand"
-    doubling: bool = False
-
-
-class KoiKoiOptions(Schema):
-    players: Whole = 2
-    rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = 8
-    starting_points: Annotated[Whole, Field(ge=1, le=10**6)] = 30
-    deck: Path | None = None
 
 
 class FishingGame(Game):
@@ -78,27 +64,38 @@ class FishingGame(Game):
     view_class = FishingView
     state_dtype = STATE
     setup_dtype = SETUP
-    max_legal = MAX_HAND
+    max_legal = 10  # or a larger hand's size
     deals: ClassVar[dict[int, tuple[int, int]]]  # by players: cards in each hand, and on the table
     deck_schema: ClassVar[type[Deck]] = ColoursDeck
+    bonus_line: ClassVar[str] = CONTINUE_BONUS  # the scoring line of a winner's calls
     deck_fields: ClassVar[tuple[str, ...]] = ()  # of the rules: what only this game takes from its deck
     calls: ClassVar[tuple[str, str]] = ("«Довольно!»", "«Продолжаем»")  # the words for STOP and CONTINUE
 
     def __init__(self, deck_data: Mapping[str, Any] | None = None, /, **options: Any) -> None:
         super().__init__(deck_data, **options)
         self.deck: Any = load_deck(self.options.deck or deck_data, self.deck_schema)
+        self.trump_months: list[int] = []  # by round, in a game that has them
         self.rules = np.zeros(1, RULES)
         record = self.rules[0]
-        self._set_combinations(record, getattr(self.deck, self.name).combinations)
+        self._set_combinations(record, self.deck_section.combinations)
         self._set_deck(record)
         self.deck_id = self._digest(record)
-        self._set_options(record)
+        try:
+            self._set_options(record)
+            check_points(record)
+        except InputError as error:
+            raise InputError(f"{self.name} options: {error}") from None
         self.cards_layout = encode.cards_layout(self.players)
         self.state_layout = encode.state_layout(self.players)
         tracks = int(record["track_count"])
         self.position_layout = features.position_layout(tracks, len(self.combinations))
         self.move_layout = features.move_layout(tracks)
         self.hidden_layout = features.hidden_layout(tracks)
+
+    @property
+    def deck_section(self) -> Any:
+        """The part of the deck file that scores this game."""
+        return getattr(self.deck, self.name)
 
     def _set_combinations(self, record: np.void, combinations: list[Combination]) -> None:
         self.combinations = combinations
@@ -108,17 +105,22 @@ class FishingGame(Game):
         tracks = []
         for k, combination in enumerate(combinations):
             required = to_bits(map(self.deck.card_id, combination.cards))
-            pool = to_bits(self.deck.of_kind(combination.kind))
+            kind = to_bits(self.deck.of_kind(combination.kind))
+            needed = kind if combination.need else 0
             fellows = [j for j, other in enumerate(combinations) if other.group == combination.group]
-            record["required"][k], record["pool"][k] = required, pool
+            record["required"][k], record["pool"][k] = required, needed or kind & ~required
+            for card in map(self.deck.card_id, combination.spoiled_by):
+                record["spoilers"] |= 1 << card
+                record["spoils"][card] |= 1 << k
             record["takes_trump"][k] = ALL_CARDS if combination.trump else 0
             for field in "need", "points", "further":
                 record[field][k] = getattr(combination, field)
             record["raised"][k] = max(combination.once_continued - combination.points, 0)
             record["group"][k] = to_bits(fellows if combination.group else [k])
             record["spoilable"] |= combination.spoiled_by_snow << k
-            record["serves"][k, members(required | pool)] = 1
-            tracks += [cards for cards in (required, pool) if cards] + [0] * combination.trump
+            record["serves"][k, members(required | needed)] = 1
+            record["card_weights"][k] = outlook.card_weights(record, k)
+            tracks += [cards for cards in (required, needed) if cards] + [0] * combination.trump
         tracks = list(dict.fromkeys(tracks))
         record["track_count"] = len(tracks)
         record["tracks"][: len(tracks)] = tracks
@@ -130,6 +132,8 @@ class FishingGame(Game):
         numbers = [record[field][:count].tolist() for field in by_combination]
         numbers += [record[field].tolist() for field in ("spoilable", "snow", "reaping", "values", "worths")]
         numbers += [record[field].tolist() for field in self.deck_fields]
+        if record["spoilers"]:
+            numbers.append(record["spoils"].tolist())
         return hashlib.sha256(json.dumps(numbers).encode()).hexdigest()[:12]
 
     @abstractmethod
@@ -138,12 +142,51 @@ class FishingGame(Game):
 
     def _set_options(self, record: np.void) -> None:
         record["players"], record["rounds"] = self.players, self.options.rounds
-        record["hand_size"], record["table_size"] = self.deals[self.players]
         record["winner_deals"] = self.winner_deals
+        record["penalty"], record["max_continues"], record["adding_calls"] = 1, MAX_HAND, MAX_HAND
+        self._set_deal(record)
+
+    def _set_deal(self, record: np.void) -> None:
+        options, (hand, table) = self.options, self.deals[self.players]
+        hand, table = options.hand_size or hand, table if options.table_size is None else options.table_size
+        self.months: list[int] = options.months or list(range(1, MONTHS + 1))
+        check_deal(self.players, hand, table, len(self.months))
+        cards = [card for card in range(CARDS) if card // 4 + 1 in self.months]
+        record["hand_size"], record["table_size"] = hand, table
+        record["in_play"], record["deck"][: len(cards)] = to_bits(cards), cards
+        record["buried"] = max(len(cards) - self.players * hand - table - MAX_STOCK, 0)
+        self.max_legal = max(self.max_legal, hand)
+
+    def _set_trumps(self, record: np.void) -> None:
+        passed = sum(month < self.options.first_month for month in self.months)
+        self.trump_months = [self.months[(passed + index) % len(self.months)] for index in range(MAX_ROUNDS)]
+        record["trumps"] = [to_bits(range(4 * month - 4, 4 * month)) for month in self.trump_months]
+
+    def _set_stakes(self, record: np.void) -> None:
+        options = self.options
+        record["continue_bonus"] = options.continue_bonus or 0
+        record["has_call_bonus"] = options.continue_bonus or record["raised"].any()
+        record["doubling_from"], record["penalty"] = options.doubling_from or 0, options.penalty
+        if options.max_continues is not None:
+            record["max_continues"] = min(options.max_continues, MAX_HAND)
+
+    def changed_rules(self) -> dict[str, Any]:
+        usual, stored = self.options.defaults(), self.options.model_dump(mode="json", exclude={"players"})
+        return {name: value for name, value in stored.items() if value != usual[name]}
 
     @property
     def winner_deals(self) -> bool:
         return self.options.next_dealer == "winner"
+
+    def card_in_play(self, name: str) -> int:
+        """A card's id, by its English or Russian name."""
+        card: int = self.deck.card_id(name)
+        if card // 4 + 1 not in self.months:
+            raise InputError(
+                f"{self.deck.cards[card].name} is of month {card // 4 + 1}, "
+                f"but the months in play are {self.months}"
+            )
+        return card
 
     def standing(self, record: np.void, seat: int) -> tuple[int, dict[str, int]]:
         """A seat's points and combinations in a state or view, before any doubling or bonus for its calls."""
@@ -156,11 +199,32 @@ class FishingGame(Game):
             points += raised
         return points, lines
 
+    def payment(self, record: np.void, seat: int, dealt: bool = False) -> dict[str, int]:
+        """The lines that add up to what stopping would pay a seat or, with `dealt`, declaring its hand."""
+        own_rules, hand = self.rules[0], int(record["hands"][seat])
+        if dealt:
+            points = rules.reaping_points(own_rules, hand)
+            lines = {self.lines[rules.reaping_line(own_rules, hand)]: points} if points else {}
+        else:
+            lines = self.standing(record, seat)[1]
+            cards, calls = int(record["captures"][seat]), int(record["continued"][seat])
+            points, made = scoring.score_seat(own_rules, hand, cards, int(record["trump"]))
+            points += scoring.call_bonus(own_rules, points, made, calls)
+        steps = {
+            self.bonus_line: points,
+            DOUBLING: scoring.doubled(own_rules, points),
+            PENALTY: scoring.payout(record, own_rules, seat, points),
+        }
+        for line, total in steps.items():
+            if extra := total - sum(lines.values()):
+                lines[line] = lines.get(line, 0) + extra
+        return lines
+
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         return parse_setup(self.rules[0], options)
 
     def dealt_cards(self, state: np.void) -> list[int]:
-        return dealt_cards(state)
+        return dealt_cards(self.rules[0], state)
 
     def setup_for(self, state: np.void, deal: Deal) -> np.ndarray:
         return setup_for(self.rules[0], state, deal)
@@ -171,6 +235,8 @@ class FishingGame(Game):
         name = f"stop: {self.calls[0]}" if action == STOP else f"continue: {self.calls[1]}"
         if self.rules["reaping"].any():
             name += ", or declare Reaping" if action == STOP else ", or decline"
+        elif self.rules["lucky_hand"][0] and action == STOP:
+            name += ", or show a lucky hand"
         return name
 
     def render(self, record: np.void) -> str:
@@ -197,9 +263,14 @@ class Dovolno(FishingGame):
 
     def _set_options(self, record: np.void) -> None:
         super()._set_options(record)
-        record["first_month"] = self.options.first_month
+        self._set_trumps(record)
+        self._set_stakes(record)
         record["snow_rule"] = SNOW_RULES.index(self.options.first_snow)
-        record["doubling_from"] = self.deck.dovolno.doubling_from if self.options.doubling else 0
+        if self.options.doubling and not record["doubling_from"]:
+            record["doubling_from"] = self.deck.dovolno.doubling_from
+        # One call is 1 under any rules. Further ones show only where their number matters.
+        counted = record["continue_bonus"] or record["max_continues"] < MAX_HAND
+        record["call_levels"][1:] = 1 + np.arange(MAX_HAND) / 2 if counted else 1
 
 
 class Prigorok(FishingGame):
@@ -223,19 +294,44 @@ class KoiKoi(FishingGame):
     options_schema = KoiKoiOptions
     num_actions = CARDS + 2
     deck_schema = HanafudaDeck
+    bonus_line = CALL_BONUS
     deck_fields = ("raised", "dealer_points", "adding_calls")
     calls = ("shōbu", "koi-koi")
     winner_deals = True
 
+    @property
+    def deck_section(self) -> Any:
+        if self.options.style != "nintendo":
+            return self.deck.koikoi
+        if self.deck.nintendo is None:
+            raise InputError(
+                f"{self.options.deck or 'the deck'} has no section `nintendo`, which scores style=nintendo; "
+                f"copy it from {HanafudaDeck.shipped}"
+            )
+        return self.deck.nintendo
+
     def _set_deck(self, record: np.void) -> None:
         self.lines.append(DEALERS_POINT)
-        for rule in "has_calls", "has_call_bonus", "redeals_hands", "last_turn_stops", "loser_pays":
-            record[rule] = True
+        record["has_calls"] = record["last_turn_stops"] = True
         record["snow_rule"] = SNOW_NEVER
-        record["dealer_points"] = self.deck.koikoi.dealer_points
-        record["adding_calls"] = self.deck.koikoi.adding_calls
+        record["dealer_points"] = self.deck_section.dealer_points
+        record["adding_calls"] = self.deck_section.adding_calls
         record["worths"] = self.deck.card_worths()
 
     def _set_options(self, record: np.void) -> None:
         super()._set_options(record)
-        record["starting_points"] = self.starting_points = self.options.starting_points
+        options = self.options
+        self._set_stakes(record)
+        if options.continue_bonus is None:
+            record["has_call_bonus"], record["continue_bonus"] = True, 1
+            record["adding_calls"] = self.deck_section.adding_calls
+        record["call_levels"] = np.arange(MAX_HAND + 1) / 2
+        record["starting_points"] = self.starting_points = options.starting_points
+        record["loser_pays"], record["draw_passes_deal"] = options.loser_pays, options.draw_passes_deal
+        record["lucky_hand"], record["redeals_hands"] = options.lucky_hand, not options.lucky_hand
+        if options.lucky_hand:
+            self.lines += LUCKY_HANDS
+        if record["takes_trump"].any():
+            self._set_trumps(record)
+        elif options.first_month != 1:
+            raise InputError("first_month: no combination of this deck scores the cards of the month")

@@ -7,8 +7,9 @@ from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.compile.streams import below, derive, shuffle
 from sunwise.envs.core.verbs import NOBODY, Array, Record
-from sunwise.envs.fishing.cards import months_of, whole_months
-from sunwise.envs.fishing.state import ALL_CARDS, CARDS, MAX_SEATS, MAX_STOCK, NO_CARD, PLAY, REAPING
+from sunwise.envs.fishing.cards import is_lucky, months_of, whole_months
+from sunwise.envs.fishing.state import CARDS, MAX_SEATS, MAX_STOCK, NO_CARD, PLAY, REAPING
+from sunwise.envs.fishing.stock import write_stock
 
 
 @kernel
@@ -33,7 +34,7 @@ def unseen_cards(view: Record, rules: Record, seat: int) -> int:
         seen |= bit(view.pending)
     for other in range(rules.players):
         seen |= view.captures[other]
-    return ALL_CARDS & ~seen
+    return rules.in_play & ~seen
 
 
 @kernel
@@ -45,13 +46,14 @@ def may_hold_snow(view: Record, seat: int) -> bool:
 
 
 @kernel
-def _implies_misdeal(view: Record, rules: Record, owners: Array, cards: Array) -> bool:
-    """Whether this placing of the unseen cards means that a seat was dealt a whole month."""
+def _belies_the_deal(view: Record, rules: Record, owners: Array, cards: Array) -> bool:
+    """Whether this placing of the unseen cards gives a seat a hand that is dealt again, or wins at once."""
     for seat in range(rules.players):
         hand = 0
         for place in range(len(cards)):
             hand |= bit(cards[place]) if owners[place] == seat else 0
-        if whole_months(hand | view.played[seat]) & months_of(hand):
+        dealt = hand | view.played[seat]
+        if whole_months(dealt) & months_of(hand) or (rules.lucky_hand and hand and is_lucky(dealt)):
             return True
     return False
 
@@ -75,7 +77,7 @@ def resample(view: Record, rules: Record, key: int) -> None:
         cards[place] = lowest(rest)
         rest = without_lowest(rest)
     shuffle(cards, count, derive(key, count))
-    while rules.redeals_hands and _implies_misdeal(view, rules, owners, cards[:count]):
+    while (rules.redeals_hands or rules.lucky_hand) and _belies_the_deal(view, rules, owners, cards[:count]):
         key = derive(key, count + 3)
         shuffle(cards, count, key)
 
@@ -91,10 +93,8 @@ def resample(view: Record, rules: Record, key: int) -> None:
         chosen = allowed[below(derive(key, count + 1), options)]
         cards[now], cards[chosen] = cards[chosen], cards[now]
 
-    for place in range(count):
-        if owners[place] == NOBODY:
-            view.stock[place] = cards[place]
-        else:
-            view.hands[owners[place]] |= bit(cards[place])
+    write_stock(view, rules, cards)
+    for place in range(view.stock_size, count):
+        view.hands[owners[place]] |= bit(cards[place])
     view.key = derive(key, count + 2)
     view.seat = NOBODY

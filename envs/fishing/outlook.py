@@ -6,22 +6,30 @@ from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import has_pair, month_of, months_of
-from sunwise.envs.fishing.scoring import required_cards, score_combinations
-from sunwise.envs.fishing.state import CARDS
+from sunwise.envs.fishing.scoring import required_cards, score_combinations, spoiled_by_captures
+from sunwise.envs.fishing.state import ALL_CARDS, CARDS, OUT_OF_REACH
 
-OUT_OF_REACH = 12
 # The share of a combination's points that one more of its cards is worth, by cards missing.
 # Any of a pool's many cards will do, so those combinations stay close from further away.
 _NAMED_SHARE = np.array([0, 0.8, 0.38, 0.16, 0.05, 0.02, 0, 0, 0, 0, 0, 0, 0], np.float32)
 _POOL_SHARE = np.array([1.3, 1.2, 0.9, 0.7, 0.5, 0.4, 0.3, 0.25, 0.2, 0.17, 0.15, 0.1, 0], np.float32)
 
 
+def card_weights(rules: np.void, k: int) -> np.ndarray:
+    """What one more card of combination k is worth in points, by cards missing."""
+    shares = _POOL_SHARE if rules["further"][k] and rules["need"][k] else _NAMED_SHARE
+    weights = (shares.astype(np.float64) * rules["points"][k]).astype(np.float32)
+    shared = rules["group"][k] != 1 << k  # its rivals in the group take the same cards
+    return weights * np.float32(0.55 if shared else 1)
+
+
 @kernel
-def captured_cards(view: Record, rules: Record) -> int:
-    cards = 0
-    for seat in range(rules.players):
-        cards |= view.captures[seat]
-    return cards
+def lost_cards(view: Record, rules: Record, seat: int) -> int:
+    """The cards that this seat can never capture: its rivals have, or they are not in play."""
+    cards = ALL_CARDS & ~rules.in_play
+    for other in range(rules.players):
+        cards |= view.captures[other]
+    return cards & ~view.captures[seat]
 
 
 @kernel
@@ -53,18 +61,16 @@ def weigh_cards(view: Record, rules: Record, seat: int, weights: Array) -> int:
     Returns the set of its combinations that are near.
     """
     cards = view.captures[seat]
-    lost = captured_cards(view, rules) & ~cards
+    lost = lost_cards(view, rules, seat)
     within = 3 * view.hand_sizes[seat] + 4  # more cards than this will not come in time
     for card in range(CARDS):
         weights[card] = 0
     near, of_trump = 0, np.float32(0)
+    spoiled = spoiled_by_captures(rules, cards)
     for k in range(size(rules.combinations)):
-        lacking = missing(rules, k, cards, lost, view.trump)
+        lacking = OUT_OF_REACH if spoiled & bit(k) else missing(rules, k, cards, lost, view.trump)
         near |= is_near(rules, k, lacking, cards, view.trump) << k
-        share = _POOL_SHARE[lacking] if rules.further[k] else _NAMED_SHARE[lacking]
-        weight = np.float32(share * rules.points[k] * (lacking <= within))
-        if rules.group[k] != bit(k):  # its rivals in the group take the same cards
-            weight *= np.float32(0.55)
+        weight = rules.card_weights[k, lacking] * np.float32(lacking <= within)
         of_trump += weight if rules.takes_trump[k] else np.float32(0)
         for card in range(CARDS):
             weights[card] += weight * rules.serves[k, card]

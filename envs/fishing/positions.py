@@ -17,12 +17,12 @@ from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.verbs import NOBODY
 from sunwise.envs.core.view import View, Views
 from sunwise.envs.fishing.calls import require_calls
-from sunwise.envs.fishing.cards import month_of, whole_months
+from sunwise.envs.fishing.cards import is_lucky, whole_months
 from sunwise.envs.fishing.game import FishingGame
 from sunwise.envs.fishing.render import MONTH_NAMES
 from sunwise.envs.fishing.rules import reaping_points
 from sunwise.envs.fishing.scoring import score_combinations
-from sunwise.envs.fishing.state import CALL, CARDS, CONTINUE, MONTHS, NO_CARD, REAPING, STATE, STOP
+from sunwise.envs.fishing.state import CALL, CARDS, CONTINUE, NO_CARD, REAPING, STATE, STOP
 
 FORMAT = 1
 DEALERS = ("you", "rival", "rival2")  # by seat
@@ -121,7 +121,7 @@ def _card_sets(game: FishingGame, typed: Position, keys: list[str]) -> list[int]
     for key in keys:
         for name in getattr(typed, key) or []:
             try:  # a name may be copied from a printed table, with its month after it
-                card = game.deck.card_id(re.sub(rf"\s\(({'|'.join(MONTH_NAMES)})\)$", "", name))
+                card = game.card_in_play(re.sub(rf"\s\(({'|'.join(MONTH_NAMES)})\)$", "", name))
             except InputError as error:
                 raise InputError(f"{key}: {error}") from None
             if card in places:
@@ -153,8 +153,7 @@ def _set_match(game: FishingGame, typed: Position, state: np.void) -> None:
         typed.round - 1,
         totals,
     )
-    if rules["first_month"]:
-        state["trump"] = month_of(4 * ((int(rules["first_month"]) + typed.round - 2) % MONTHS))
+    state["trump"] = rules["trumps"][typed.round - 1]
 
 
 def _months(cards: int) -> Counter[int]:
@@ -181,6 +180,8 @@ def _check_months(game: FishingGame, hand: int, table: int, piles: list[int]) ->
             )
     if game.rules["redeals_hands"][0] and whole_months(hand):
         raise InputError("a hand with four of a month is dealt again")
+    if game.rules["lucky_hand"][0] and is_lucky(hand):
+        raise InputError("a hand with four of a month, or four pairs, wins at once with no call")
 
 
 def _set_turns(game: FishingGame, typed: Position, state: np.void) -> list[int]:
@@ -207,7 +208,7 @@ def _set_turns(game: FishingGame, typed: Position, state: np.void) -> list[int]:
         )
     state["starter"] = dealer = next(dealer for dealer, count in due.items() if count == shown)
     state["hand_sizes"][:players] = [dealt - played for played in turns[dealer]]
-    state["stock_size"] = CARDS - shown - state["hand_sizes"].sum()
+    state["stock_size"] = 4 * len(game.months) - shown - state["hand_sizes"].sum()
     for whose, pile, played in zip(_WHOSE, state["captures"], turns[dealer], strict=False):
         if (months := len(_months(pile))) > 2 * played:
             raise InputError(f"{whose} captures have {months} months, too many for {played} turns")
@@ -225,13 +226,20 @@ def _check_call(game: FishingGame, state: np.void) -> None:
 
 
 def _set_continued(game: FishingGame, typed: Position, state: np.void, turns: list[int]) -> None:
-    """A rival with a combination must have continued, unless First Snow may be spoiling it."""
+    """A rival with a combination must have continued, unless a card may be spoiling it."""
     least = [seat > 0 and game.standing(state, seat)[0] > 0 for seat in range(game.players)]
     given = _by_seat(game, "continued", list(map(int, least)) if typed.continued is None else typed.continued)
+    rules = game.rules[0]
+    most, spoils = rules["max_continues"], rules["spoilable"] or rules["spoilers"]
     for seat, count in enumerate(given):
         if count > max(turns[seat] - (seat == 0), 0):
             raise InputError(f"continued: {count} is more than {_WHOSE[seat]} earlier turns allow")
-        if seat and not game.rules["spoilable"][0] and bool(count) != least[seat]:
+        if count >= most + (seat > 0):
+            raise InputError(
+                f"continued: with max_continues={most}, "
+                + (f"{_WHOSE[seat]} cannot be {count}" if seat else "your combination just stops the round")
+            )
+        if seat and not spoils and bool(count) != least[seat]:
             raise InputError(
                 f"continued: {_WHOSE[seat]} should be {'1 or more' if least[seat] else 0}, by its captures"
             )

@@ -7,15 +7,14 @@ from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.compile.streams import below, derive, shuffle
 from sunwise.envs.core.verbs import NOBODY, PLAYING, ROUND_OVER, TERMINATED, Array, Record
-from sunwise.envs.fishing.cards import month_of, whole_months
-from sunwise.envs.fishing.scoring import has_new_combination, payout, score_seat, stake
+from sunwise.envs.fishing.cards import is_lucky, month_of, whole_months
+from sunwise.envs.fishing.scoring import doubled, has_new_combination, score_seat, stake
 from sunwise.envs.fishing.state import (
     CALL,
     CARDS,
     CONTINUE,
     MAX_SEATS,
     MAX_STOCK,
-    MONTHS,
     NO_CARD,
     OVER,
     PLAY,
@@ -24,6 +23,7 @@ from sunwise.envs.fishing.state import (
     STOP,
     TAKE,
 )
+from sunwise.envs.fishing.stock import live_stock
 
 
 @kernel
@@ -47,16 +47,15 @@ def deal(state: Record, rules: Record, setup: Record) -> None:
         lay_out(state, rules, deck)
     else:
         for place in range(CARDS):
-            deck[place] = place
+            deck[place] = rules.deck[place]
         key = derive(state.key, np.int64(state.round))
         while True:
-            shuffle(deck, len(deck), key)
+            shuffle(deck, size(rules.in_play), key)
             lay_out(state, rules, deck)
             if not is_misdeal(state, rules):
                 break
             key = derive(key, len(deck))
-    if rules.first_month:
-        state.trump = month_of(4 * ((rules.first_month + state.round - 2) % MONTHS))
+    state.trump = rules.trumps[state.round - 1]
     state.status = PLAYING
     ask_about_reaping(state, rules, 0)
 
@@ -66,12 +65,14 @@ def is_misdeal(state: Record, rules: Record) -> bool:
     whole = whole_months(state.table)  # nobody could take those four
     for seat in range(rules.players if rules.redeals_hands else 0):
         whole |= whole_months(state.hands[seat])
-    return whole != 0
+    both_win = rules.lucky_hand != 0 and is_lucky(state.hands[0]) and is_lucky(state.hands[1])
+    return whole != 0 or both_win
 
 
 @kernel
 def next_dealer(state: Record, rules: Record) -> int:
-    if not rules.winner_deals:
+    nobody_stopped = not state.round_winners or state.made[state.starter] == dealers_line(rules)
+    if not rules.winner_deals or (rules.draw_passes_deal and nobody_stopped):
         return (state.starter + 1) % rules.players
     for turn in range(rules.players):
         seat = (state.starter + turn) % rules.players
@@ -98,15 +99,33 @@ def lay_out(state: Record, rules: Record, deck: Array) -> None:
     for _ in range(rules.table_size):
         state.table |= bit(deck[place])
         place += 1
-    state.stock_size = CARDS - place
+    state.stock_size = size(rules.in_play) - place
+    live = live_stock(state, rules)
     for height in range(MAX_STOCK):
-        state.stock[height] = deck[CARDS - 1 - height] if height < state.stock_size else 0
+        state.stock[height] = deck[place + live - 1 - height] if height < live else 0
 
 
 @kernel
 def reaping_points(rules: Record, hand: int) -> int:
-    """Страда: four of a month in the dealt hand. Долгая страда: two such months."""
-    return rules.reaping[size(whole_months(hand))]
+    """What a dealt hand wins by itself. Страда is four of a month, and Долгая страда two or more such."""
+    if rules.lucky_hand:
+        return rules.lucky_hand * is_lucky(hand)
+    return rules.reaping[min(size(whole_months(hand)), 2)]
+
+
+@kernel
+def reaping_line(rules: Record, hand: int) -> int:
+    """The index of that hand's scoring line. Such lines follow the combinations, and the dealer's point."""
+    months = size(whole_months(hand))
+    if rules.lucky_hand:
+        return size(rules.combinations) + (1 if months else 2)
+    return size(rules.combinations) + min(months, 2) - 1
+
+
+@kernel
+def dealers_line(rules: Record) -> int:
+    """The scoring line of the dealer's point, as a set."""
+    return bit(size(rules.combinations))
 
 
 @kernel
@@ -126,6 +145,8 @@ def legal(state: Record, rules: Record, actions: Array) -> int:
         choices = state.hands[state.player]
     elif state.phase == TAKE:
         choices = state.table & month_of(state.pending + 0)
+    elif state.phase == REAPING and rules.lucky_hand:
+        choices = bit(STOP)  # it is shown, and wins
     else:
         choices = bit(STOP) | bit(CONTINUE)
     count = size(choices)
@@ -144,7 +165,7 @@ def play(state: Record, rules: Record, action: int) -> None:
             capture(state, bit(state.pending) | bit(action))
             state.pending = NO_CARD
         if state.pending == NO_CARD and state.drawn_card == NO_CARD:
-            turn_up_stock(state)
+            turn_up_stock(state, rules)
         if state.pending == NO_CARD:
             end_turn(state, rules)
         else:
@@ -173,10 +194,10 @@ def play_from_hand(state: Record, card: int) -> None:
 
 
 @kernel
-def turn_up_stock(state: Record) -> None:
+def turn_up_stock(state: Record, rules: Record) -> None:
+    top = live_stock(state, rules) - 1
+    state.drawn_card, state.stock[top] = state.stock[top], 0
     state.stock_size -= 1
-    state.drawn_card = state.stock[state.stock_size]
-    state.stock[state.stock_size] = 0
     fish(state, state.drawn_card + 0)
 
 
@@ -212,10 +233,17 @@ def end_turn(state: Record, rules: Record) -> None:
         note_snow_proof(state, rules, calls)
         if calls:
             state.phase = CALL
-            if rules.last_turn_stops and not state.hand_sizes[state.player]:
+            if must_stop(state, rules, state.player + 0):
                 win_round(state, rules)
             return
     pass_turn(state, rules)
+
+
+@kernel
+def must_stop(state: Record, rules: Record, seat: int) -> bool:
+    """Whether a new combination ends the round with no call."""
+    last_turn = rules.last_turn_stops and not state.hand_sizes[seat]
+    return last_turn or state.continued[seat] >= rules.max_continues
 
 
 @kernel
@@ -246,8 +274,7 @@ def pass_turn(state: Record, rules: Record) -> None:
     if not rules.has_calls:
         score_everyone(state, rules)
     elif rules.dealer_points:
-        line = bit(size(rules.combinations))  # the line after those
-        award(state, rules, state.starter + 0, rules.dealer_points, line)
+        award(state, rules, state.starter + 0, rules.dealer_points, dealers_line(rules))
     end_round(state, rules)
 
 
@@ -256,8 +283,7 @@ def win_round(state: Record, rules: Record) -> None:
     """«Довольно!», or a declared Reaping: the mover alone scores."""
     seat, hand = state.player + 0, state.hands[state.player]
     if state.phase == REAPING:
-        points = payout(rules, reaping_points(rules, hand))
-        made = bit(size(rules.combinations) + size(whole_months(hand)) - 1)  # the two lines after those
+        points, made = doubled(rules, reaping_points(rules, hand)), bit(reaping_line(rules, hand))
     else:
         points, made = stake(state, rules, seat)
     award(state, rules, seat, points, made)

@@ -20,12 +20,22 @@ def combination_points(rules: Record, k: int, cards: int, trump: int) -> int:
 
 
 @kernel
+def spoiled_by_captures(rules: Record, cards: int) -> int:
+    spoilers, spoiled = cards & rules.spoilers, 0
+    while spoilers:
+        spoiled |= rules.spoils[lowest(spoilers)]
+        spoilers = without_lowest(spoilers)
+    return spoiled
+
+
+@kernel
 def in_force(rules: Record, hand: int, cards: int) -> int:
     """The combinations that count for a seat with this hand and these captures."""
     spoiling = (
         hand if rules.snow_rule == SNOW_IN_HAND else cards if rules.snow_rule == SNOW_IN_CAPTURES else 0
     )
-    return rules.combinations & ~rules.spoilable if spoiling & rules.snow else rules.combinations
+    snowed = rules.spoilable if spoiling & rules.snow else 0
+    return rules.combinations & ~(snowed | spoiled_by_captures(rules, cards))
 
 
 @kernel
@@ -70,14 +80,28 @@ def score_seat(rules: Record, hand: int, cards: int, trump: int) -> tuple[int, i
 
 
 @kernel
-def payout(rules: Record, points: int) -> int:
-    """What a winning score is written down as."""
+def doubled(rules: Record, points: int) -> int:
     return 2 * points if 0 < rules.doubling_from <= points else points
 
 
 @kernel
+def penalty_factor(state: Record, rules: Record, seat: int) -> int:
+    """What this seat's winning score is multiplied by, for its rivals' calls."""
+    for other in range(rules.players if rules.penalty > 1 else 0):
+        if other != seat and state.continued[other]:
+            return rules.penalty
+    return 1
+
+
+@kernel
+def payout(state: Record, rules: Record, seat: int, points: int) -> int:
+    """What a seat's winning score, bonus included, is written down as."""
+    return doubled(rules, points) * penalty_factor(state, rules, seat)
+
+
+@kernel
 def call_bonus(rules: Record, points: int, made: int, continued: int) -> int:
-    """What a seat's calls of koi-koi add to the points of the combinations that it has `made`."""
+    """What a seat's calls add to the points of the combinations that it has `made`."""
     if not rules.has_call_bonus or not continued:
         return 0
     raised = points
@@ -85,14 +109,17 @@ def call_bonus(rules: Record, points: int, made: int, continued: int) -> int:
         raised += rules.raised[lowest(made)]
         made = without_lowest(made)
     multiplying = continued - rules.adding_calls
-    return (raised * (1 + multiplying) if multiplying > 0 else raised + continued) - points
+    if multiplying > 0:
+        return raised * (1 + multiplying) - points
+    return raised + continued * rules.continue_bonus - points
 
 
 @kernel
 def stake(state: Record, rules: Record, seat: int) -> tuple[int, int]:
     """What stopping would pay this seat, and the combinations that would score."""
     points, made = score_seat(rules, state.hands[seat], state.captures[seat], state.trump)
-    return payout(rules, points + call_bonus(rules, points, made, state.continued[seat] + 0)), made
+    points += call_bonus(rules, points, made, state.continued[seat] + 0)
+    return payout(state, rules, seat, points), made
 
 
 @kernel

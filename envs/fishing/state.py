@@ -10,10 +10,11 @@ ALL_CARDS = (1 << CARDS) - 1
 NO_CARD = -1
 MAX_SEATS = 7
 MAX_ROUNDS = 12
-MAX_HAND = 10
-MAX_STOCK = 24
+MAX_HAND = CARDS // 4  # two hands, and a stock card for each of their cards
+MAX_STOCK = CARDS // 2  # the most that a round can turn up
 MAX_COMBINATIONS = 24
 MAX_TRACKS = 2 * MAX_COMBINATIONS
+OUT_OF_REACH = 12  # as a count of the cards that a combination lacks
 
 # Actions 0-47 name a card.
 STOP, CONTINUE = 48, 49  # also: declare Reaping, decline it
@@ -35,7 +36,7 @@ STATE = np.dtype(
         ("snow_holder", "i1"),  # the seat that a call has shown to hold First Snow, or NOBODY
         ("snow_ruled_out", "i1"),  # bits of the seats that a call has shown not to hold it
         ("stock_size", "i1"),
-        ("stock", "i1", (MAX_STOCK,)),  # hidden; the top is stock[stock_size - 1]
+        ("stock", "i1", (MAX_STOCK,)),  # hidden; bottom first, less any buried cards: see stock.py
         ("hand_sizes", "i1", (MAX_SEATS,)),
         ("continued", "i1", (MAX_SEATS,)),  # calls of «Продолжаем» or koi-koi in this round
         ("table", "i8"),
@@ -57,20 +58,28 @@ RULES = np.dtype(
         ("rounds", "i8"),
         ("hand_size", "i8"),
         ("table_size", "i8"),
+        ("in_play", "i8"),  # the cards of the months played with
+        ("deck", "i1", (CARDS,)),  # the same in ascending order, then zeros
+        ("buried", "i8"),  # how many cards the dealt stock has beyond MAX_STOCK
         ("winner_deals", "?"),
+        ("draw_passes_deal", "?"),  # even where the winner deals, the deal passes if nobody stopped
         ("has_calls", "?"),  # one seat wins a round by stopping; without calls, all score at its end
-        ("first_month", "i8"),  # the first round's trump, 1-12; 0 for no trump month
+        ("trumps", "i8", (MAX_ROUNDS,)),  # each round's trump month, as cards; empty in a game without one
         ("snow_rule", "i8"),
         ("snow", "i8"),  # First Snow, as a set
         ("reaping", "i8", (3,)),  # points by whole months in the dealt hand; zeros for no Reaping
+        ("lucky_hand", "i8"),  # what four of a month or four pairs in the dealt hand wins at once, or 0
         ("doubling_from", "i8"),  # 0 for no doubling
+        ("penalty", "i8"),  # multiplies the winner's score if another seat has continued
+        ("max_continues", "i8"),  # MAX_HAND for no limit
         ("redeals_hands", "?"),  # a whole month in a hand means a new deal, as one on the table does
         ("last_turn_stops", "?"),  # a new combination on a seat's last turn stops with no call
         ("loser_pays", "?"),  # points come out of the rival's total, and the match ends with that
         ("starting_points", "i8"),
         ("dealer_points", "i8"),  # what the dealer wins if nobody stops
         ("has_call_bonus", "?"),  # continuing raises what a later stop pays
-        ("adding_calls", "i8"),  # how many calls add a point each, before further ones multiply instead
+        ("continue_bonus", "i8"),  # the points that each call adds
+        ("adding_calls", "i8"),  # how many calls add those, before further ones multiply instead
         ("values", "i8", (CARDS,)),  # what each captured card scores by itself
         ("worths", "i8", (CARDS,)),  # what `greedy` thinks of it
         # Combination k takes all of `required` and `need` of `pool`.
@@ -84,10 +93,14 @@ RULES = np.dtype(
         ("raised", "i8", (MAX_COMBINATIONS,)),  # more points for a seat that has continued
         ("group", "i8", (MAX_COMBINATIONS,)),  # bits of the combinations of which only the best counts
         ("spoilable", "i8"),  # bits of the combinations that First Snow switches off
+        ("spoilers", "i8"),  # the cards that switch combinations off once captured
+        ("spoils", "i8", (CARDS,)),  # bits of those combinations, by card
         # For estimates and features alone:
-        ("serves", "f4", (MAX_COMBINATIONS, CARDS)),  # 1 where a card is in `required` or `pool`
+        ("serves", "f4", (MAX_COMBINATIONS, CARDS)),  # 1 where a card helps to make it
+        ("card_weights", "f4", (MAX_COMBINATIONS, OUT_OF_REACH + 1)),  # see outlook.py
         ("track_count", "i8"),
         ("tracks", "i8", (MAX_TRACKS,)),  # each distinct `required` and `pool`; 0 is the trump month
+        ("call_levels", "f4", (MAX_HAND + 1,)),  # the feature for each number of a seat's calls
         ("scale", "f8"),  # the points of a typical combination
     ],
     align=True,
@@ -98,6 +111,6 @@ SETUP = np.dtype(
         ("has_dealer", "?"),
         ("dealer", "i1"),
         ("deal_count", "i1"),
-        ("deals", "i1", (MAX_ROUNDS, CARDS)),
+        ("deals", "i1", (MAX_ROUNDS, CARDS)),  # the cards in play, then zeros
     ]
 )

@@ -16,11 +16,12 @@ from sunwise.configs.schema import whole_number
 from sunwise.envs import BatchEnv, CardEnv, Game, make_game
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import copy_record
-from sunwise.envs.compile.streams import derive, seed_key, shuffle
+from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.tables import Outcome, Tables
 from sunwise.envs.core.verbs import PLAYING, ROUND_OVER, TERMINATED, Array
 from sunwise.envs.fishing.calls import is_asked
+from sunwise.envs.fishing.stock import shuffle_stock
 from sunwise.evaluation.calls.sampling import sample_calls
 from sunwise.evaluation.calls.values import load_players
 
@@ -28,13 +29,13 @@ POOL = 10_000
 
 
 @kernel
-def _start_at(states: Array, lanes: Array, keys: Array, pool: Array) -> None:
+def _start_at(states: Array, rules: Array, lanes: Array, keys: Array, pool: Array) -> None:
     """Hands stay as they were really dealt, since rivals' play tells of them. The stock is shuffled anew."""
     for i, lane in enumerate(lanes):
         state = states[lane]
         copy_record(state, pool[keys[i] % len(pool)])
         state.key = derive(keys[i], -1)
-        shuffle(state.stock, state.stock_size + 0, derive(keys[i], -2))
+        shuffle_stock(state, rules[0], derive(keys[i], -2))
 
 
 class CallTables(Tables):
@@ -51,7 +52,7 @@ class CallTables(Tables):
     def begin(self, which: np.ndarray, keys: np.ndarray, setups: np.ndarray | None = None) -> None:
         if setups is not None and setups.view(np.uint8).any():
             raise InputError("this environment starts at a sampled call, so its deals cannot be fixed")
-        _start_at(self.states, which, keys, self.pool.states)
+        _start_at(self.states, self.game.rules, which, keys, self.pool.states)
         self.options[which], self.counts[which] = self.pool.options[0], self.pool.counts[0]
 
     def play(self, actions: np.ndarray) -> Outcome:

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from fishing import referee
-from fishing.referee import HAND_AND_TABLE, NAME, cards, month, of_month, whole_months
+from fishing.referee import HAND_AND_TABLE, NAME, cards, is_dealt_again, month, of_month, whole_months
 from sunwise.envs import make
 
 CALLS = {"stop": referee.STOP, "continue": referee.CONTINUE}
@@ -64,3 +64,18 @@ def stacked_deal(rng, game, players):
             part += [rest.pop() for _ in range(length - len(part))]
         if not whole_months(table):
             return list(chain(*parts, rest))
+
+
+def house_deal(rng, game, players, rules):
+    """A legal deal under these `house_rules`. Some are partly sorted, for pairs and whole months."""
+    size, in_play = rules["hand_size"], [card for card in range(48) if month(card) in rules["months"]]
+    while True:
+        deal = rng.sample(in_play, len(in_play))
+        if rng.random() < 0.15:
+            start = size * rng.randrange(players)
+            deal[start:] = sorted(deal[start : start + 2 * size + 8]) + deal[start + 2 * size + 8 :]
+        hands = [deal[seat * size :][:size] for seat in range(players)]
+        if not is_dealt_again(
+            game, hands, deal[players * size :][: rules["table_size"]], rules["lucky_hand"]
+        ):
+            return deal

@@ -1,4 +1,4 @@
-"""«Довольно!» and «Пригорок» in plain Python, sharing no code or data with the engine."""
+"""The fishing games and their house rules in plain Python, sharing no code or data with the engine."""
 
 from collections import Counter
 
@@ -70,18 +70,111 @@ TRIOS = {
 HAND_AND_TABLE = {
     "dovolno": {2: (8, 8), 3: (7, 6)},
     "prigorok": {2: (10, 8), 3: (7, 6), 4: (5, 8), 5: (4, 8), 6: (3, 12), 7: (3, 6)},
+    "koikoi": {2: (8, 8)},
 }
+
+
+def hanafuda(typed):
+    """Cards typed as month/rank."""
+    return {4 * int(card.split("/")[0]) + int(card.split("/")[1]) - 5 for card in typed.split()}
+
+
+LIGHTS, RAIN_MAN = hanafuda("1/1 3/1 8/1 12/1"), hanafuda("11/1")
+ANIMALS = hanafuda("2/1 4/1 5/1 6/1 7/1 8/2 9/1 10/1 11/2")
+RIBBONS = hanafuda("1/2 2/2 3/2 4/2 5/2 6/2 7/2 9/2 10/2 11/3")
+PLAINS = set(range(48)) - LIGHTS - RAIN_MAN - ANIMALS - RIBBONS | hanafuda("9/1")
+RED, BLUE, BOAR_DEER = hanafuda("1/2 2/2 3/2"), hanafuda("6/2 9/2 10/2"), hanafuda("6/1 7/1 10/1")
+VIEWINGS = {"Flower Viewing": hanafuda("3/1 9/1"), "Moon Viewing": hanafuda("8/1 9/1")}
+BY_LIGHTS_AND_RAIN = {
+    (3, False): {"Three Lights": 5},
+    (3, True): {"Rainy Four Lights": 7},
+    (4, False): {"Four Lights": 8},
+    (4, True): {"Five Lights": 10},
+}
+HOUSE_RULES = {
+    **{"rounds": 12, "next_dealer": "rotate", "first_month": 1, "first_snow": "hand", "doubling": False},
+    **{"hand_size": None, "table_size": None, "months": range(1, 13), "style": None},
+    **{"continue_bonus": 0, "doubling_from": None, "penalty": 1, "max_continues": None},
+    **{"starting_points": 0, "loser_pays": False, "draw_passes_deal": False, "lucky_hand": 0},
+    **{"rain_spoils": False, "cards_of_the_month": False},  # keys of a Koi-Koi deck file
+}
+STYLES = {
+    "recorded": {"rounds": 8, "continue_bonus": None, "starting_points": 30, "loser_pays": True},
+    "nintendo": {
+        "draw_passes_deal": True,
+        "lucky_hand": 6,
+        "doubling_from": 7,
+        "penalty": 2,
+        "max_continues": 1,
+    },
+}
+
+
+def house_rules(game, players=2, **options):
+    """Every rule of a table, by name."""
+    rules = HOUSE_RULES
+    if game == "koikoi":
+        rules = rules | {"next_dealer": "winner"} | STYLES[options.get("style", "recorded")]
+    assert options.keys() <= rules.keys()
+    usual = dict(zip(("hand_size", "table_size"), HAND_AND_TABLE[game][players], strict=True))
+    return rules | usual | options
+
+
 WORTH = {
     "dovolno": [
         20 if card in HIGH else 10 if card in CREATURES | {SNOW} else 5 if card in BARKS else 1
         for card in range(48)
     ],
     "prigorok": VALUE,
+    "koikoi": [
+        20 if card in LIGHTS else 10 if card in ANIMALS | RAIN_MAN else 5 if card in RIBBONS else 1
+        for card in range(48)
+    ],
 }
 
 
 def whole_months(held):
     return sum(count == 4 for count in Counter(map(month, held)).values())
+
+
+def luck(hand):
+    if whole_months(hand):
+        return "Four of a Month"
+    return "Four Pairs" if sum(count > 1 for count in Counter(map(month, hand)).values()) >= 4 else None
+
+
+def is_dealt_again(game, hands, table, lucky_hand):
+    if game == "koikoi" and (all(map(luck, hands)) if lucky_hand else any(map(whole_months, hands))):
+        return True
+    return whole_months(table) > 0
+
+
+def koikoi_combinations(captures, nintendo, continued):
+    made = dict(BY_LIGHTS_AND_RAIN.get((len(captures & LIGHTS), bool(captures & RAIN_MAN)), {}))
+    made |= {
+        name: 5 if nintendo else 3 if continued else 1 for name, two in VIEWINGS.items() if two <= captures
+    }
+    if len(captures & PLAINS) >= 10:
+        made["Plains"] = len(captures & PLAINS) - 9
+    ribbon_sets = {
+        "Red Ribbons": (RED, 5),
+        "Blue Ribbons": (BLUE, 5),
+        "Red and Blue Ribbons": (RED | BLUE, 10),
+    }
+    for name, kind, sets in (
+        ("Animals", ANIMALS, {"Boar-Deer-Butterflies": (BOAR_DEER, 5)}),
+        ("Ribbons", RIBBONS, ribbon_sets),
+    ):
+        held = len(captures & kind)
+        found = {
+            title: points + (held - len(needed) if nintendo else 0)
+            for title, (needed, points) in sets.items()
+            if needed <= captures
+        }
+        if held >= 5:
+            found[name] = held - 4
+        made |= dict([max(found.items(), key=lambda line: line[1])]) if nintendo and found else found
+    return made
 
 
 def dovolno_combinations(captures, trump, snowed):
@@ -109,31 +202,21 @@ def margins(gains):
 class Referee:
     """One match over fixed deals. `seen` counts the rare things that happened in it."""
 
-    def __init__(
-        self,
-        game,
-        dealer,
-        deals,
-        players=2,
-        rounds=12,
-        next_dealer="rotate",
-        first_month=1,
-        first_snow="hand",
-        doubling=False,
-    ):
-        self.game, self.dealer, self.deals = game, dealer, deals
-        self.players, self.rounds, self.next_dealer = players, rounds, next_dealer
-        self.first_month, self.first_snow, self.doubling = first_month, first_snow, doubling
-        self.scores = [0] * players
+    def __init__(self, game, dealer, deals, players=2, **options):
+        self.game, self.dealer, self.deals, self.players = game, dealer, deals, players
+        vars(self).update(house_rules(game, players, **options))
+        self.scores = [self.starting_points] * players
         self.round = 0
         self.seen = Counter()
         self._deal()
 
     def _deal(self):
-        size, face_up = HAND_AND_TABLE[self.game][self.players]
+        size, face_up = self.hand_size, self.table_size
         deal, dealt = self.deals[self.round], size * self.players
         self.round += 1
-        self.trump = (self.first_month + self.round - 2) % 12 + 1
+        calendar = [*range(self.first_month, 13), *list(range(1, 13)) * 12]
+        self.trump = [number for number in calendar if number in self.months][self.round - 1]
+        self.continued = [0] * self.players
         self.hands = [set(deal[start : start + size]) for start in range(0, dealt, size)]
         self.table = set(deal[dealt : dealt + face_up])
         self.stock = list(deal[dealt + face_up :])
@@ -142,6 +225,8 @@ class Referee:
         self.proved = {}  # by seat: whether its calls have shown it to hold First Snow, or not to
         reapers = [seat for seat in self._from_dealer() if whole_months(self.hands[seat])]
         self.to_ask = reapers if self.game == "dovolno" else []
+        if self.lucky_hand:
+            self.to_ask = [seat for seat in self._from_dealer() if luck(self.hands[seat])]
         self.seen["two seats may reap"] += len(self.to_ask) > 1
         self._ask_or_begin()
 
@@ -165,12 +250,30 @@ class Referee:
         captures = self.captures[seat]
         if self.game == "prigorok":
             return prigorok_combinations(captures)
+        if self.game == "koikoi":
+            made = koikoi_combinations(captures, self.style == "nintendo", self.continued[seat])
+            if self.cards_of_the_month and of_month(self.trump) <= captures:
+                made["Cards of the Month"] = 4
+            spoiled = made.keys() & VIEWINGS if self.rain_spoils and captures & RAIN_MAN else ()
+            self.seen["rained off"] += bool(spoiled)
+            return {name: points for name, points in made.items() if name not in spoiled}
         where = {"hand": () if public else self.hands[seat], "captures": captures, "never": ()}
         return dovolno_combinations(captures, self.trump, SNOW in where[self.first_snow])
 
     def points(self, seat, public=False):
         face = sum(VALUE[card] for card in self.captures[seat]) if self.game == "prigorok" else 0
         return face + sum(self.combinations(seat, public).values())
+
+    def stake(self, seat, points):
+        """What a seat's winning combinations are written down as."""
+        calls = self.continued[seat]
+        if self.continue_bonus is not None:
+            points += calls * self.continue_bonus
+        else:
+            points = points + calls if calls <= 3 else points * (calls - 2)
+        if points >= (self.doubling_from or (8 if self.doubling else points + 1)):
+            points *= 2
+        return points * self.penalty if sum(self.continued) > calls else points
 
     def matches(self, card):
         return self.table & of_month(month(card))
@@ -180,6 +283,8 @@ class Referee:
             return sorted(self.hands[self.player])
         if self.phase == "take":
             return sorted(self.matches(self.pending))
+        if self.phase == "reaping" and self.lucky_hand:
+            return [STOP]
         return [] if self.phase == "over" else [STOP, CONTINUE]
 
     def step(self, action):
@@ -192,8 +297,10 @@ class Referee:
         elif self.phase == "take":
             self.seen["choice for a stock card" if self.turned_up else "choice for a hand card"] += 1
             self._capture(self.pending, {action})
+        elif self.phase == "reaping" and self.lucky_hand:
+            self._win({luck(self.hands[self.player]): self.lucky_hand})
         elif self.phase == "reaping" and action == STOP:
-            long = whole_months(self.hands[self.player]) == 2
+            long = whole_months(self.hands[self.player]) >= 2
             self._win({"Long Reaping": 13} if long else {"Reaping": 6})
         elif self.phase == "reaping":
             self.seen["Reaping declined"] += 1
@@ -203,6 +310,7 @@ class Referee:
             self._win(self.combinations(self.player))
         else:
             self.seen["continue on the last turn"] += not any(self.hands)
+            self.continued[self.player] += 1
             self._pass_turn()
         return self.paid
 
@@ -232,7 +340,14 @@ class Referee:
         grown = {name for name in now if now[name] > self.at_start.get(name, 0)}
         if self.game == "dovolno" and self.first_snow == "hand":
             self._note_proof()
-        if self.game == "dovolno" and grown:
+        out_of_calls = self.continued[self.player] == self.max_continues
+        last_turn = self.game == "koikoi" and not self.hands[self.player]
+        if grown and (out_of_calls or last_turn):
+            self.seen["stop at the limit" if out_of_calls else "stop with no cards left"] += 1
+            self._win(now)
+        elif self.game == "koikoi" and grown:
+            self.phase = "call"
+        elif self.game == "dovolno" and grown:
             before = dovolno_combinations(self.captured_at_start, self.trump, snowed=False)
             self.seen["call freed by First Snow"] += all(now[name] == before.get(name) for name in grown)
             self.seen["call with no more points"] += sum(now.values()) <= sum(self.at_start.values())
@@ -254,11 +369,13 @@ class Referee:
     def _pass_turn(self):
         if any(self.hands):
             self._begin_turn((self.player + 1) % self.players)
-        elif self.game == "dovolno":
+        elif self.game != "prigorok":
             self.seen["drawn round"] += 1
-            self._end_round()
+            if self.game == "koikoi" and self.style != "nintendo":
+                self._pay(self.dealer, 1)
+            self._end_round(drawn=True)
         else:
-            assert not self.stock and not self.table
+            assert self.stock or not self.table
             self.paid = [self.points(seat) for seat in range(self.players)]
             self.seen.update(name for seat in range(self.players) for name in self.combinations(seat))
             self.seen["tied round"] += self.paid.count(max(self.paid)) > 1
@@ -266,19 +383,26 @@ class Referee:
 
     def _win(self, made):
         points = sum(made.values())
-        doubled = self.doubling and points >= 8
+        paid, calls = self.stake(self.player, points), self.continued[self.player]
         self.seen.update(list(made))
-        self.seen["doubled"] += doubled
-        self.paid[self.player] = 2 * points if doubled else points
+        self.seen["doubled"] += paid == 2 * points
+        self.seen["bonus"] += calls > 0 and self.continue_bonus != 0
+        self.seen["penalty"] += sum(self.continued) > calls and self.penalty > 1
+        self._pay(self.player, paid)
         self._end_round()
 
-    def _end_round(self):
+    def _pay(self, seat, points):
+        self.paid[seat] = points
+        if self.loser_pays:
+            self.paid[1 - seat] = -points
+
+    def _end_round(self, drawn=False):
         self.scores = [score + points for score, points in zip(self.scores, self.paid, strict=True)]
-        if self.round == self.rounds:
+        if self.round == self.rounds or (self.loser_pays and min(self.scores) <= 0):
             self.phase = "over"
             self.seen["shared win"] += self.scores.count(max(self.scores)) > 1
             return
-        if self.next_dealer == "rotate":
+        if self.next_dealer == "rotate" or (drawn and self.draw_passes_deal):
             self.dealer = (self.dealer + 1) % self.players
         else:
             self.dealer = max(self._from_dealer(), key=lambda seat: self.paid[seat])  # the first of equals

@@ -102,7 +102,7 @@ def test_a_deck_is_identified_by_what_bears_on_play(edited):
         ("  reaping: 6\n", "", "reaping"),
         ("  reaping: 6\n", "  reaping: 6\n  reaping: 7\n", "repeated"),
         ("[Boar, Fox, Hare]", "[Boar, Fox, Hare", "line"),
-        ("format: 1", "format: 2", "upgrade"),
+        ("format: 1", "format: 3", "upgrade"),
     ],
 )
 def test_a_mistake_is_refused_with_its_file_and_cause(edited, old, new, cause):

@@ -244,7 +244,7 @@ def test_a_deck_file_changes_the_bonuses(edited, old, new, total):
     [
         ("kinds: [light]", "kinds: [high]", "Crane: unknown kind 'high'"),
         ("kind: animal", "kind: animals", "did you mean 'animal'"),
-        ("once_continued: 3", "trump: true", "`trump` has no meaning"),
+        ("once_continued: 3", "spoiled_by_snow: true", "`spoiled_by_snow` has no meaning"),
         ("once_continued: 3", "once_continued: 3, group: sake", "takes no `group`"),
     ],
 )

@@ -7,10 +7,10 @@ from itertools import chain, product
 import numpy as np
 import pytest
 
-from fishing.deals import stacked_deal
-from fishing.referee import CONTINUE, NAMED, SNOW, STOP, TRIOS, Referee, margins
+from fishing.deals import house_deal, stacked_deal
+from fishing.referee import CONTINUE, NAMED, SNOW, STOP, TRIOS, Referee, house_rules, margins
 from sunwise.agents import load_agent
-from sunwise.envs import make_batch
+from sunwise.envs import BatchEnv, game_class, make_game
 
 pytestmark = pytest.mark.rules
 
@@ -36,7 +36,7 @@ RARE_BY_SNOW_RULE = {
 
 def choose(rng, referee):
     """Half greedy, so that combinations form, and slow to stop or to play First Snow, so that they grow."""
-    if referee.phase in ("call", "reaping"):
+    if CONTINUE in referee.legal():
         return STOP if rng.random() < (0.25 if referee.hands[referee.player] else 0.6) else CONTINUE
     action = referee.greedy() if rng.random() < 0.5 else rng.choice(referee.legal())
     return rng.choice(referee.legal()) if action == SNOW else action
@@ -51,28 +51,54 @@ def compare_view(view, referee):
     assert view.captures == [sorted(pile) for pile in referee.captures]
     assert (view.hand_sizes, view.stock_size) == ([len(hand) for hand in referee.hands], len(referee.stock))
     pending = [] if view.pending is None else [view.pending]
-    assert sorted(chain(view.hand, view.table, view.unseen, pending, *view.captures)) == list(range(48))
+    assert sorted(chain(view.hand, view.table, view.unseen, pending, *view.captures)) == [
+        card for card in range(48) if card // 4 + 1 in referee.months
+    ]
     if referee.phase == "call" or len(referee.stock) % 5 == 1:  # slow to read, so not at every step
         assert view.combinations == [referee.combinations(each, public=each != seat) for each in seats]
         assert view.points == [referee.points(each, public=each != seat) for each in seats]
+    if referee.phase == "call":
+        stake = referee.stake(seat, referee.points(seat))
+        assert view.stakes[seat] == stake == sum(view.game.payment(view.record, seat).values())
+    assert view.continued == referee.continued
+    assert view.trump_month == (
+        referee.trump if referee.game == "dovolno" or referee.cards_of_the_month else None
+    )
     if referee.game == "dovolno":
-        assert view.trump_month == referee.trump
         holder = [] if view.first_snow_holder is None else [view.first_snow_holder]
         assert dict.fromkeys(view.first_snow_ruled_out, False) | dict.fromkeys(holder, True) == referee.proved
 
 
-def compare_matches(rng, game, matches, **options):
+def game_for(name, rain_spoils=False, cards_of_the_month=False, **options):
+    if not (rain_spoils or cards_of_the_month):
+        return make_game(name, **options)
+    deck = make_game(name).deck.model_dump()
+    for section in deck["koikoi"], deck["nintendo"]:
+        for combination in section["combinations"]:
+            if rain_spoils and combination["name"].endswith("Viewing"):
+                combination["spoiled_by"] = "Rain Man"
+        if cards_of_the_month:
+            section["combinations"].append(
+                {"name": "Cards of the Month", "ru": "-", "trump": True, "points": 4}
+            )
+    return game_class(name)(deck, **options)
+
+
+def compare_matches(rng, game, matches, stacked=True, **options):
     """Plays both rewards' batches beside a referee for each lane, and counts what happened."""
-    players = options["players"]
+    players, rules = options["players"], house_rules(game, **options)
     setups = [
         {
             "dealer": rng.randrange(players),
-            "deals": [stacked_deal(rng, game, players) for _ in range(options["rounds"])],
+            "deals": [
+                stacked_deal(rng, game, players) if stacked else house_deal(rng, game, players, rules)
+                for _ in range(rules["rounds"])
+            ],
         }
         for _ in range(matches)
     ]
     playing = {lane: Referee(game, **setup, **options) for lane, setup in enumerate(setups)}
-    batch, twin = (make_batch(game, matches, seed=0, reward=name, **options) for name in ("margin", "win"))
+    batch, twin = (BatchEnv(game_for(game, **options), matches, 0, reward=name) for name in ("margin", "win"))
     greedy = load_agent("greedy", batch, seed=0)
     step, _ = batch.reset(options=setups), twin.reset(options=setups)
     seen = Counter()
@@ -121,3 +147,60 @@ def test_prigorok_agrees_with_the_referee(players):
     seen += compare_matches(rng, "prigorok", 150, players=players, rounds=1)
     seen += compare_matches(rng, "prigorok", 60, players=players, rounds=3, next_dealer="winner")
     assert [event for event in [*RARE_IN_BOTH, *TRIOS, "tied round"] if not seen[event]] == []
+
+
+def random_house_rules(rng, game):
+    players = rng.randint(2, {"dovolno": 3, "prigorok": 7, "koikoi": 2}[game])
+    months = rng.sample(range(1, 13), rng.choice([12, 12, rng.randint((players + 1) // 2, 11)]))
+    most = 2 * len(months) // players
+    hand = rng.choice([rng.randint(1, most), rng.randint((most + 1) // 2, most)])
+    table = rng.randint(0, min(4 * len(months) - 2 * players * hand, 2 * len(months)))
+    options = {"players": players, "months": months, "hand_size": hand, "table_size": table}
+    choices = {"rounds": [1, 2, 4]}
+    if game != "koikoi":
+        choices["next_dealer"] = ["rotate", "winner"]
+    if game != "prigorok":
+        choices |= {
+            "continue_bonus": [0, 1, 5],
+            "doubling_from": [None, 1, 4, 7],
+            "penalty": [1, 2, 3],
+            "max_continues": [None, 0, 1, 2],
+        }
+    if game == "dovolno":
+        choices |= {"first_month": range(1, 13), "first_snow": ["captures", "never"], "doubling": [True]}
+    if game == "koikoi":
+        options["style"] = rng.choice(["recorded", "nintendo"])
+        choices["continue_bonus"].append(None)
+        choices |= {"lucky_hand": [0, 6, 9], "loser_pays": [False], "starting_points": [5, 100]}
+        choices |= {"draw_passes_deal": [False, True], "rain_spoils": [True], "cards_of_the_month": [True]}
+    options["rounds"] = 3
+    return options | {name: rng.choice(values) for name, values in choices.items() if rng.random() < 0.6}
+
+
+RARE_AT_CALLS = ["bonus", "doubled", "penalty", "stop at the limit", "drawn round"]
+RARE_IN_KOIKOI = [
+    *["Four of a Month", "Four Pairs", "stop with no cards left", "Three Lights", "Boar-Deer-Butterflies"],
+    *["Flower Viewing", "Moon Viewing", "Red Ribbons", "Blue Ribbons", "Animals", "Ribbons", "Plains"],
+]
+
+
+@pytest.mark.parametrize(
+    ("game", "rare"),
+    [
+        ("dovolno", [*RARE_AT_CALLS, "Reaping", "Month", "Harvest", "Land"]),
+        ("prigorok", ["tied round", "Spring"]),
+        ("koikoi", [*RARE_AT_CALLS, *RARE_IN_KOIKOI, "rained off", "Cards of the Month"]),
+    ],
+)
+def test_random_house_rules_agree_with_the_referee(game, rare):
+    rng, seen = random.Random(game), Counter()
+    for _ in range(15 if game == "prigorok" else 40):
+        seen += compare_matches(rng, game, 6, stacked=False, **random_house_rules(rng, game))
+    assert [event for event in rare if not seen[event]] == []
+
+
+@pytest.mark.parametrize("style", ["recorded", "nintendo"])
+def test_koikoi_agrees_with_the_referee(style):
+    seen = compare_matches(random.Random(style), "koikoi", 25, stacked=False, players=2, style=style)
+    rare = [*RARE_IN_KOIKOI, "penalty", "doubled", "stop at the limit"] if style == "nintendo" else ["bonus"]
+    assert [event for event in [*rare, "drawn round"] if not seen[event]] == []
