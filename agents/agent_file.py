@@ -12,26 +12,42 @@ from sunwise.agents.network import actor_shapes
 from sunwise.configs.array_files import encode_arrays, read_arrays
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import write_atomically
-from sunwise.configs.schema import check_format
+from sunwise.configs.schema import Schema, check_format
 from sunwise.envs import Game
 
-FORMAT = 1
+FORMAT = 2  # of a torch module's file. The scorer's is still 1
 NAME_IN_RUN = "agent.safetensors"
 _HEADER_KEY = "sunwise"
+
+
+class StoredModel(Schema):
+    """A blueprint by its names, which nothing imports until the user says so."""
+
+    name: str
+    keywords: dict[str, Any]
+    encoder: str
+    seed: int
+    observation_size: int
 
 
 class AgentFile(NamedTuple):
     weights: dict[str, np.ndarray]
     metadata: dict[str, Any]
 
+    @property
+    def model(self) -> StoredModel | None:
+        """None for the compiled scorer."""
+        if self.metadata.get("format") != FORMAT:
+            return None
+        return StoredModel.parse(self.metadata.get("model", {}), f"an agent file of format {FORMAT}: model")
 
-def _made_for(game: Game) -> dict[str, str]:
-    """What an agent and a game must agree on. Table size and rule options may differ."""
+
+def _made_for(game: Game, encoder: str = "rich") -> dict[str, str]:
+    """What an agent and a game must agree on. Table size, rule options and deck may differ."""
     return {
         "game": game.name,
         "environment": f"{game.name}-v{game.version}",
-        "deck": game.deck_id,
-        "encoder": f"rich-v{game.features_version}",
+        "encoder": f"rich-v{game.features_version}" if encoder == "rich" else encoder,
     }
 
 
@@ -39,9 +55,18 @@ def _digest(weights: Mapping[str, np.ndarray]) -> str:
     return hashlib.sha256(b"".join(weights[name].tobytes() for name in sorted(weights))).hexdigest()
 
 
-def save_agent(path: Path, weights: Mapping[str, np.ndarray], game: Game, history: Mapping[str, Any]) -> None:
-    """`history` says how the agent was made: preset, seed, steps and so on."""
-    metadata = {"format": FORMAT, **_made_for(game), **history, "sha256": _digest(weights)}
+def save_agent(
+    path: Path,
+    weights: Mapping[str, np.ndarray],
+    game: Game,
+    history: Mapping[str, Any],
+    model: StoredModel | None = None,
+) -> None:
+    """`history` says how the agent was made: preset, seed, steps and so on. The scorer has no `model`."""
+    metadata: dict[str, Any] = {"format": 1, **_made_for(game)}
+    if model:
+        metadata = {"format": FORMAT, **_made_for(game, model.encoder), "model": model.model_dump()}
+    metadata |= {"deck": game.deck_id, **history, "sha256": _digest(weights)}
     write_atomically(path, encode_arrays(_HEADER_KEY, weights, metadata))
 
 
@@ -69,14 +94,19 @@ def read_agent(path: Path) -> AgentFile:
 
 
 def open_agent(path: Path, game: Game) -> AgentFile:
-    """Reads an agent, and refuses one that cannot play this game."""
+    """Reads an agent, and refuses one that was made for another game or is not whole."""
     weights, metadata = agent = read_agent(path)
-    for what, expected in _made_for(game).items():
+    for what, expected in _made_for(game, agent.model.encoder if agent.model else "rich").items():
         if metadata.get(what) != expected:
             raise InputError(f"{path} was made for the {what} {metadata.get(what)!r}, not {expected!r}")
-    # Compiled code trusts these shapes.
-    width, head = (np.size(weights.get(name, ())) for name in ("position_bias", "head_bias"))
-    for name, shape in actor_shapes(game.position_layout.size, game.move_layout.size, width, head).items():
+    if agent.model:
+        return agent
+    # Compiled code trusts these shapes. Another deck may have another number of features.
+    sizes = [game.position_layout.size, game.move_layout.size]
+    if metadata.get("deck") != game.deck_id:
+        sizes = [len(np.atleast_1d(weights.get(name, ()))) for name in ("position_weight", "move_weight")]
+    sizes += [np.size(weights.get(name, ())) for name in ("position_bias", "head_bias")]
+    for name, shape in actor_shapes(*sizes).items():
         if name not in weights or weights[name].shape != shape or not np.isfinite(weights[name]).all():
             raise InputError(f"{path} is damaged: {name} should be finite numbers of shape {shape}")
     return agent

@@ -46,6 +46,12 @@ def seeded_globals(agents: Sequence[Agent], key: int) -> Iterator[None]:
     if all(agent.threadsafe for agent in agents):
         yield
         return
+    with seeded_random(key):
+        yield
+
+
+@contextmanager
+def seeded_random(key: int) -> Iterator[None]:
     python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(key)
     np.random.seed(key % 2**32)  # noqa: NPY002

@@ -6,16 +6,59 @@
 Playing needs no torch, and a view's scores do not depend on the batch that it is in.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
 import numpy as np
 
 from sunwise.agents.vectors import WIDE, active, add_times, load, store
+from sunwise.configs.errors import InputError
 from sunwise.envs.compile.bits import lowest, without_lowest
 from sunwise.envs.compile.jit import float_kernel, kernel
-from sunwise.envs.compile.streams import derive, uniform
+from sunwise.envs.compile.streams import below, derive, uniform
+from sunwise.envs.core.game import Game
 from sunwise.envs.core.verbs import Array
-from sunwise.envs.core.view import Features
+from sunwise.envs.core.view import Features, Views
+
+
+class NotFiniteError(InputError):
+    """A network gave NaN or infinity."""
+
+
+class FrozenNetwork(ABC):
+    """What a trained agent plays by: a logit for each legal action."""
+
+    threadsafe = True
+
+    @property
+    @abstractmethod
+    def weights(self) -> dict[str, np.ndarray]:
+        """All that an agent file keeps of it."""
+
+    @abstractmethod
+    def misfit(self, game: Game) -> str | None:
+        """Why it cannot read this game's views, if it cannot."""
+
+    @abstractmethod
+    def describe(self, views: Views) -> Features:
+        """Its inputs: a row for each view, and one for each legal action."""
+
+    @abstractmethod
+    def scores(self, features: Features, key: int = 0) -> np.ndarray:
+        """A logit for each row of `features.moves`. Any chance in the network comes from `key`."""
+
+    def choose(
+        self, features: Features, temperature: float, key: int, epsilon: float = 0.0
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each view: which of its legal actions to take, and that choice's log-probability.
+
+        A temperature of 0 takes the best. With chance `epsilon`, any is taken at random instead.
+        """
+        count = len(features.positions)
+        slots, log_probs = np.empty(count, np.int64), np.empty(count, np.float32)
+        scores = self.scores(features, key)
+        _choose(scores, features.starts, float(temperature), float(epsilon), key, slots, log_probs)
+        return slots, log_probs
 
 
 def actor_shapes(positions: int, moves: int, width: int, head: int) -> dict[str, tuple[int, ...]]:
@@ -32,32 +75,38 @@ def actor_shapes(positions: int, moves: int, width: int, head: int) -> dict[str,
     }
 
 
-class Network:
-    """A frozen copy of a policy's weights."""
+class Network(FrozenNetwork):
+    """A copy of the scorer's weights."""
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
-        self.weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
-        self._arrays = tuple(_padded(self.weights[name]) for name in actor_shapes(0, 0, 0, 0))
+        self._weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
+        self._arrays = tuple(_padded(self._weights[name]) for name in actor_shapes(0, 0, 0, 0))
         self._widest = max(max(array.shape) for array in self._arrays)
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, np.ndarray]]]:
-        return Network, (self.weights,)  # a copy must be aligned afresh
+        return Network, (self._weights,)  # a copy must be aligned afresh
 
-    def scores(self, features: Features) -> np.ndarray:
-        """A logit for each row of `features.moves`."""
+    @property
+    def weights(self) -> dict[str, np.ndarray]:
+        return self._weights
+
+    def misfit(self, game: Game) -> str | None:
+        own = len(self._weights["position_weight"]), len(self._weights["move_weight"])
+        given = game.position_layout.size, game.move_layout.size
+        if own == given:
+            return None
+        return (
+            f"it reads {own[0]} features of a position and {own[1]} of a move, "
+            f"and this deck's kinds of card and combinations give {given[0]} and {given[1]}"
+        )
+
+    def describe(self, views: Views) -> Features:
+        return views.features()
+
+    def scores(self, features: Features, key: int = 0) -> np.ndarray:
         scores = np.empty(len(features.moves), np.float32)
         _score(*features, self._arrays, np.zeros((5, self._widest), np.float32), scores)
         return scores
-
-    def choose(self, features: Features, temperature: float, key: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each view: which of its legal actions to take, and that choice's log-probability.
-
-        A temperature of 0 takes the best.
-        """
-        count = len(features.positions)
-        slots, log_probs = np.empty(count, np.int64), np.empty(count, np.float32)
-        _choose(self.scores(features), features.starts, temperature, key, slots, log_probs)
-        return slots, log_probs
 
 
 def _padded(array: np.ndarray) -> np.ndarray:
@@ -107,22 +156,23 @@ def _score(positions: Array, moves: Array, starts: Array, arrays: Array, work: A
 
 @kernel
 def _choose(
-    scores: Array, starts: Array, temperature: float, key: int, slots: Array, log_probs: Array
+    scores: Array, starts: Array, temperature: float, epsilon: float, key: int, slots: Array, log_probs: Array
 ) -> None:
     for view in range(len(slots)):
         own, slot = scores[starts[view] : starts[view + 1]], 0
         for i in range(len(own)):
             slot = i if own[i] > own[slot] else slot
-        slots[view], log_probs[view] = slot, 0
-        if temperature > 0:
-            best, total = own[slot], 0.0
-            for i in range(len(own)):
-                own[i] = np.exp((own[i] - best) / temperature)
-                total += own[i]
-            rest = uniform(derive(key, view)) * total
-            for i in range(len(own)):
-                rest -= own[i]
-                if rest < 0:
-                    slot = i
-                    break
-            slots[view], log_probs[view] = slot, np.log(own[slot] / total)
+        best, total = own[slot], 0.0
+        for i in range(len(own)):  # from scores to odds
+            own[i] = np.exp((own[i] - best) / temperature) if temperature > 0 else 1.0 * (i == slot)
+            total += own[i]
+        draw = derive(key, view)
+        rest = uniform(draw) * total
+        for i in range(len(own)):
+            rest -= own[i]
+            if rest < 0:
+                slot = i
+                break
+        if uniform(derive(draw, 0)) < epsilon:
+            slot = below(derive(draw, 1), len(own))
+        slots[view], log_probs[view] = slot, np.log((1 - epsilon) * (own[slot] / total) + epsilon / len(own))

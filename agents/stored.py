@@ -1,33 +1,118 @@
-"""Loads agents from files: the shipped `ppo`, and users' runs."""
+"""Loads agents from files: the shipped `ppo`, and users' runs. No file has code imported without trust."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from sunwise.agents.agent_file import open_agent
+from sunwise.agents.agent_file import AgentFile, StoredModel, open_agent
 from sunwise.agents.base import Agent
-from sunwise.agents.network import Network
-from sunwise.agents.trained import TrainedAgent, shipped_weights
+from sunwise.agents.blueprint import MLP, Blueprint
+from sunwise.agents.network import FrozenNetwork, Network
+from sunwise.agents.trained import TrainedAgent, shipped_weights, tell_of_deck
+from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
 from sunwise.configs.schema import AnyCase, Real, Schema
 from sunwise.envs import Game
+from sunwise.envs.core.encoders import ENCODERS
 
 
 class TrainedSettings(Schema):
     temperature: Annotated[Real, Field(ge=0)] = 0.0
+    trust: bool = False
 
 
 class ShippedSettings(TrainedSettings):
     reward: Annotated[Literal["margin", "win"], AnyCase] = "margin"  # what it was trained for
 
 
+class StoredSettings(TrainedSettings):
+    # Where the code is now, if it has moved. What the user names needs no trust.
+    model: str | None = None
+    encoder: str | None = None
+
+
 def load_shipped(settings: Mapping[str, Any], game: Game, seed: int | None) -> Agent:
     shipped = ShippedSettings.parse(settings, "the agent ppo")
-    weights = open_agent(shipped_weights(game, shipped.reward), game).weights
-    return TrainedAgent(game, Network(weights), shipped.temperature, seed)
+    file = open_agent(shipped_weights(game, shipped.reward), game)
+    return _seated("ppo", file, Network(file.weights), game, shipped.temperature, seed)
 
 
 def load_stored(path: str, settings: Mapping[str, Any], game: Game, seed: int | None) -> Agent:
-    temperature = TrainedSettings.parse(settings, f"the agent {path}").temperature
-    return TrainedAgent(game, Network(open_agent(user_path(path), game).weights), temperature, seed)
+    chosen = StoredSettings.parse(settings, f"the agent {path}")
+    file = open_agent(user_path(path), game)
+    if not file.model and (chosen.model or chosen.encoder):
+        raise InputError(f"{path} plays by the built-in scorer, so it takes no model or encoder")
+    parts = allowed_parts(path, file.model, chosen) if file.model else ()
+    return _seated(path, file, stored_network(path, file, game, *parts), game, chosen.temperature, seed)
+
+
+def allowed_parts(path: str, stored: StoredModel, settings: StoredSettings) -> tuple[str, str]:
+    """The names of an agent's model and encoder, if they are built in, or the user named or trusts them."""
+    needed = [] if settings.model or stored.name == MLP else [stored.name]
+    needed += [] if settings.encoder or stored.encoder in ENCODERS else [stored.encoder]
+    if needed and not settings.trust:
+        raise InputError(
+            f"{path} needs {' and '.join(needed)}, and loading it would run that code. "
+            f"If you trust the file and the code, name it as {path},trust=true"
+        )
+    return settings.model or stored.name, settings.encoder or stored.encoder
+
+
+def stored_network(
+    path: str | Path, file: AgentFile, game: Game, model: Any = None, encoder: Any = None
+) -> FrozenNetwork:
+    """A torch module needs its `model` and `encoder`, as names to import or as objects."""
+    if not (stored := file.model):
+        return Network(file.weights)
+    try:
+        blueprint = Blueprint.of(model, stored.keywords, encoder, stored.seed)
+    except InputError as error:
+        advice = f"To say where its code is now: {path},trust=true,model=MODULE:NAME (or encoder=)"
+        raise InputError(f"{path}: {error}. {advice}") from error
+
+    from sunwise.agents.module_network import ModuleNetwork  # and torch with it
+
+    try:
+        network = ModuleNetwork(blueprint, game)
+        if network.observation_size != stored.observation_size:
+            raise InputError(
+                f"it reads {stored.observation_size} numbers, and the encoder {blueprint.encoder_name} gives "
+                f"{network.observation_size} here. It was trained with --players {_table_size(file)}"
+                f"{_own_deck(path, file, game, ' and ')}"
+            )
+        network.load(file.weights)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return network
+
+
+def _table_size(file: AgentFile) -> str:
+    return str(file.metadata.get("players", 2)).strip("[]")
+
+
+def _own_deck(path: str | Path, file: AgentFile, game: Game, lead: str) -> str:
+    """The flag that gives an agent the deck that it was trained on, if this game has another."""
+    if file.metadata.get("deck") == game.deck_id:
+        return ""
+    if not (deck := file.metadata.get("config", {}).get("rules", {}).get("deck")):
+        return f"{lead}the standard deck (no --rule deck=)"
+    folder = user_path(path) if user_path(path).is_dir() else user_path(path).parent
+    return f"{lead}--rule deck={folder / 'deck.yaml' if (folder / 'deck.yaml').is_file() else deck}"
+
+
+def _seated(
+    name: str, file: AgentFile, network: FrozenNetwork, game: Game, temperature: float, seed: int | None
+) -> Agent:
+    if misfit := network.misfit(game):
+        advice = _own_deck(name, file, game, "Play it with ")
+        raise InputError(
+            f"{name} was made for another deck: {misfit}. {advice}, or train an agent on this deck: "
+            f"sunwise train {game.name}-quick --set rules.deck=FILE"
+        )
+    agent = TrainedAgent(game, network, temperature, seed)
+    agent.trained_on = str(file.metadata.get("deck"))
+    if agent.trained_on != game.deck_id:
+        tell_of_deck(name, game)
+    return agent

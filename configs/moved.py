@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
+_SECTIONS = "Network", "PPO", "League", "Imitation", "Evaluation"
 # From a released path to today's, both below `sunwise`. "path:name" is one name that left its module.
 MOVED = {
     "envs.art.figures": "envs.fishing.art.figures",
@@ -38,13 +39,13 @@ MOVED = {
     "training.events": "training.runs.events",
     "training.gym_env": "training.envs.gym_env",
     "training.league": "training.selfplay.league",
-    "training.policy": "training.algorithms.policy",
+    "training.policy": "training.algorithms.scorer",
     "training.provenance": "training.runs.provenance",
     "training.recorder": "training.runs.recorder",
     "training.rollout": "training.selfplay.rollout",
     "training.run_folder": "training.runs.run_folder",
     "training.runs": "training.runs.running",
-    "training.selfplay": "training.algorithms.ppo",
+    "training.selfplay": "training.stable_baselines",
     "training.solo": "training.envs.single_agent",
     "training.state": "training.runs.state",
     "training.sweep_grid": "training.sweeps.grid",
@@ -53,6 +54,7 @@ MOVED = {
     "training.vec_env": "training.envs.vec_env",
     "evaluation.jobs.folders:append_whole": "configs.files",
     "evaluation.jobs.plans:describe_table": "evaluation.identity",
+    **{f"training.config:{name}Config": "training.schema" for name in _SECTIONS},
 }
 _PACKAGES = {"training.runs", "training.selfplay", "training.sweeps"}  # old paths that now name a folder
 

@@ -52,3 +52,13 @@ def describe_failure(error: BaseException) -> str:
         file = trace[-1].frame.f_globals.get("__file__", trace[-1].filename)
         where = f" ({Path(file).name}, line {trace[-1].lineno})"
     return f"{type(error).__name__}: {error}{where}"
+
+
+def typed_setting(text: str) -> Any:
+    """A setting as the number or truth value that it spells, or else as text."""
+    for convert in int, float, lambda word: {"true": True, "false": False}[word.lower()]:
+        try:
+            return convert(text)
+        except (ValueError, KeyError):
+            continue
+    return text

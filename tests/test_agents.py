@@ -173,15 +173,12 @@ def test_an_agent_file_plays_at_other_tables_without_unpickling(saved, monkeypat
     assert bot.act(env.view()) == max(preferences, key=preferences.get)
 
 
-def test_an_agent_for_another_game_deck_or_encoder_is_refused_by_name(saved, tmp_path):
+def test_an_agent_for_another_game_or_encoder_is_refused_by_name(saved, tmp_path):
     with pytest.raises(ValueError, match="game 'dovolno', not 'prigorok'"):
         load_agent(saved, make("prigorok"))
     deck, text = tmp_path / "deck.yaml", (DECKS / "colours-of-the-year.yaml").read_text("utf-8")
     deck.write_text(text.replace("Titmouse", "Great Tit"), "utf-8")
     load_agent(saved, make("dovolno", deck=deck))  # a name is no other deck
-    deck.write_text(text.replace("points: 15", "points: 16"), "utf-8")
-    with pytest.raises(ValueError, match="made for the deck"):
-        load_agent(saved, make("dovolno", deck=deck))
     with pytest.raises(ValueError, match="encoder 'cards-v1', not 'rich-v1'"):
         load_agent(rewritten(saved, encoder="cards-v1"), make("dovolno"))
 

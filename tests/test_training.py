@@ -69,9 +69,9 @@ def test_every_seat_is_credited_with_its_own_margin(game):
     seats, finals, begin = [], [], arena._begin
     arena._begin = lambda lanes: (finals.append((len(seats), arena.tables.scores[0].tolist())), begin(lanes))
 
-    def choose(views, _):
+    def choose(views):
         seats.append(views[0].seat)
-        return (views.options == bot.decide(views)[:, None]).argmax(axis=1), np.zeros(1)
+        return views.features(), (views.options == bot.decide(views)[:, None]).argmax(axis=1), np.zeros(1)
 
     while len(finals) < 4:
         arena.step(choose, rollout)

@@ -4,22 +4,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from sunwise.configs.moved import released_names
-from sunwise.training.config import Config, load_config
+from sunwise.training.config import load_config
 from sunwise.training.envs.gym_env import make_gym_env
+from sunwise.training.schema import Config
 
 if TYPE_CHECKING:
-    from sunwise.training.algorithms.ppo import SelfPlayPPO
+    from sunwise.training.algorithms.base import Algorithm
     from sunwise.training.envs.call_envs import make_call_gym_env, make_call_vec_env
     from sunwise.training.envs.vec_env import make_vec_env
     from sunwise.training.exploiter import exploit
     from sunwise.training.runs.run_folder import Run
     from sunwise.training.runs.running import train
+    from sunwise.training.selfplay.rollout import Minibatch, Rollout
+    from sunwise.training.stable_baselines import SelfPlayPPO
     from sunwise.training.sweeps.results import Sweep
     from sunwise.training.sweeps.running import sweep
+    from sunwise.training.trainer import SelfPlay
 
 __all__ = [
+    "Algorithm",
     "Config",
+    "Minibatch",
+    "Rollout",
     "Run",
+    "SelfPlay",
     "SelfPlayPPO",
     "Sweep",
     "exploit",
@@ -38,7 +46,11 @@ _SLOW_TO_IMPORT = {
     "make_call_vec_env": "envs.call_envs",
     "Run": "runs.run_folder",
     "train": "runs.running",
-    "SelfPlayPPO": "algorithms.ppo",
+    "Algorithm": "algorithms.base",
+    "Minibatch": "selfplay.rollout",
+    "Rollout": "selfplay.rollout",
+    "SelfPlay": "trainer",
+    "SelfPlayPPO": "stable_baselines",
     "Sweep": "sweeps.results",
     "sweep": "sweeps.running",
     "make_vec_env": "envs.vec_env",

@@ -1,152 +1,31 @@
-"""A training config: its schema, and reading it from a preset or a file."""
+"""Reading a training config from a preset, a file or a dictionary, and checking what it names."""
 
-from collections.abc import Callable, Mapping
-from copy import deepcopy
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any
 
-import yaml
-from pydantic import BeforeValidator, Field, model_validator
-
-from sunwise.agents import BASELINES, BUILT_IN, load_agent
-from sunwise.agents.loading import is_path, split_name
+from sunwise.agents import BUILT_IN, load_agent
+from sunwise.agents.loading import split_name
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs import presets
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import read_yaml, user_path
-from sunwise.configs.schema import AnyCase, Real, Schema, Whole, check_format, fold, has_number_comma
-from sunwise.envs import Game, game_class, make_game
+from sunwise.configs.moved import released_names
+from sunwise.configs.parts import names_code
+from sunwise.configs.schema import check_format, fold
+from sunwise.envs import Game
+from sunwise.training.parts import Parts
+from sunwise.training.schema import CURRENT, FORMAT, SNAPSHOTS, Config
+from sunwise.training.trust import check_trust, split_trust
 
-FORMAT = 1
-CURRENT, SNAPSHOTS = "current", "snapshots"
+Source = str | Path | Mapping[str, Any]
 
-
-def _listed(is_one: Callable[[str], bool]) -> BeforeValidator:
-    """One value stands for a list of it. Text with commas must pass `is_one`, or it lacks its brackets."""
-
-    def as_list(value: Any) -> Any:
-        if isinstance(value, str) and "," in value and not is_one(value):
-            raise ValueError(f"write a list in brackets: [{value}]")
-        return value if isinstance(value, list | tuple) else [value]
-
-    return BeforeValidator(as_list)
-
-
-def _is_one_agent(name: str) -> bool:
-    """Whether its commas are those of a path and of settings."""
-    parts = name.split(",")
-    last = max((index for index, part in enumerate(parts) if "=" not in part), default=0)
-    return last == 0 or is_path(",".join(parts[: last + 1]))
-
-
-Count = Annotated[Whole, Field(ge=1)]
-Positive = Annotated[Real, Field(gt=0)]
-NonNegative = Annotated[Real, Field(ge=0)]
-Fraction = Annotated[Real, Field(ge=0, le=1)]
-Width = Annotated[Whole, Field(ge=4, le=1024)]
-TableSizes = Annotated[list[Whole], _listed(lambda _: False), Field(min_length=1)]
-Agents = Annotated[list[str], _listed(_is_one_agent), Field(min_length=1)]
-# One number, or the first and last of a straight line over the run.
-Schedule = Annotated[list[NonNegative], _listed(has_number_comma), Field(min_length=1, max_length=2)]
-
-
-class NetworkConfig(Schema):
-    width: Width = 64
-    head: Width = 32
-    critic_width: Width = 64
-    critic_sees_hidden: bool = False
-
-
-class PPOConfig(Schema):
-    games: Annotated[Count, Field(le=65_536)] = 2048
-    rollout: Annotated[Whole, Field(ge=2, le=1_000_000)] = 32_768
-    batch_size: Annotated[Whole, Field(ge=2)] = 2048
-    epochs: Count = 1
-    learning_rate: Schedule = Field(default=[4e-3, 0.0])
-    entropy: Schedule = Field(default=[0.1, 0.005])
-    gamma: Fraction = 1.0
-    gae_lambda: Fraction = 0.8
-    clip_range: Positive = 0.2
-    value_weight: NonNegative = 0.5
-    max_grad_norm: Positive = 0.5
-    reward_scale: Positive = 5.0
-    horizon: Annotated[Literal["round", "match"], AnyCase] = "round"
-
-
-class LeagueConfig(Schema):
-    snapshot_every: Count = 500_000
-    size: Annotated[Count, Field(le=100)] = 8
-    pick: Annotated[Literal["uniform", "hardest"], AnyCase] = "hardest"
-
-
-class ImitationConfig(Schema):
-    agent: str = "heuristic"
-    steps: Annotated[Whole, Field(ge=0)] = 0
-    learning_rate: Positive = 3e-3
-
-
-class EvaluationConfig(Schema):
-    baselines: Agents = Field(default=list(BASELINES))
-    curve_points: Annotated[Count, Field(le=1000)] = 10
-    curve_matches: Count = 400
-    matches: Count = 2000
-    seed: Annotated[Whole, Field(ge=0)] = 1000
-
-
-class Config(Schema):
-    """docs/training.md says what each key does."""
-
-    format: Count = FORMAT
-    game: str
-    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 0
-    players: TableSizes = Field(default=[2])
-    rules: dict[str, Any] = Field(default_factory=dict)
-    reward: Annotated[Literal["margin", "win"], AnyCase] = "margin"
-    steps: Count = 5_000_000
-    minutes: Positive | None = None
-    threads: Annotated[Count, Field(le=1024)] = 1
-    device: Annotated[Literal["auto", "cpu", "cuda"], AnyCase] = "cpu"
-    start_from: str | None = None
-    opponents: dict[str, NonNegative] = Field(default_factory=lambda: {CURRENT: 1.0})
-    league: LeagueConfig = LeagueConfig()
-    network: NetworkConfig = NetworkConfig()
-    ppo: PPOConfig = PPOConfig()
-    imitation: ImitationConfig = ImitationConfig()
-    evaluation: EvaluationConfig = EvaluationConfig()
-
-    @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
-        if not sum(self.opponents.values()):
-            raise ValueError("opponents: at least one needs a share above 0")
-        if any(fold(key) == "players" for key in self.rules):
-            raise ValueError("rules: players is a key of the top level")
-        if self.reward == "win" and self.ppo.horizon == "round":
-            raise ValueError("reward: win is paid as the match ends, so it needs ppo.horizon: match")
-        if self.ppo.batch_size > self.ppo.rollout:
-            raise ValueError("ppo.batch_size should not be above ppo.rollout")
-        if self.ppo.games < len(self.players):
-            raise ValueError("ppo.games should allow a game for each table size")
-        return self
-
-    def games(self) -> list[Game]:
-        """One for each table size."""
-        return [make_game(self.game, players=players, **self.rules) for players in self.players]
-
-    def to_yaml(self) -> str:
-        data = self.model_dump(mode="json")
-        data["players"] = data["players"] if len(self.players) > 1 else self.players[0]
-        return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
-
-
-class _Dumper(yaml.SafeDumper):
-    """Keeps lists on one line."""
-
-
-_Dumper.add_representer(list, lambda d, items: d.represent_sequence("tag:yaml.org,2002:seq", items, True))
+__getattr__ = released_names(__name__)
 
 
 def find_config(name: str | Path) -> Path:
     """A file, or else the preset of that name, or else a run folder's config."""
+    name, _ = split_trust(name)
     path = user_path(name)
     if path.is_file():
         return path
@@ -159,24 +38,45 @@ def find_config(name: str | Path) -> Path:
     raise InputError(unknown("preset", str(name), presets()))
 
 
-def load_config(name: str | Path, overrides: Mapping[str, Any] | None = None) -> Config:
-    """Reads a preset or file, applies overrides such as `{"ppo.games": 512}`, and checks all of it."""
+def source_name(source: Source | Config) -> str:
+    return str(source) if isinstance(source, str | Path) else "the config"
+
+
+def load_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Config:
+    """Reads a preset, file or dictionary, applies overrides such as `{"ppo.games": 512}`, and checks it."""
     config = read_config(name, overrides)
-    check_agents(config, str(name))
+    check_agents(config, source_name(name))
     return config
 
 
-def read_config(name: str | Path, overrides: Mapping[str, Any] | None = None) -> Config:
-    """`load_config`, without loading the agents that the config names."""
-    path = find_config(name)
-    data, source = read_yaml(path), str(name)
+def read_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Config:
+    """`load_config`, without loading the agents and parts that the config names."""
+    source, trusted = split_trust(source_name(name))
+    path = None if isinstance(name, Mapping) else find_config(name)
+    data = read_yaml(path) if path else _copied(name)
     check_format(data, FORMAT, source)
     _nest_dotted_keys(data, source)
-    _anchor_paths(data, path.parent)
+    if path:
+        _anchor_paths(data, path.parent)
+    stored = _copied(data)
     for key, value in (overrides or {}).items():
-        _override(data, key, deepcopy(value))  # a later override may reach into it
+        _override(data, key, _copied(value))  # a later override may reach into it
     check_format(data, FORMAT, source)  # an override would be saved with the run
-    return resolve(Config.parse(data, source), source)
+    config = Config.parse(data, source)
+    if path and not trusted and is_a_runs(path, source):
+        check_trust(stored, config, source)
+    return resolve(config, source)
+
+
+def _copied(value: Any) -> Any:
+    """Sections anew, and a user's objects as they are."""
+    return {key: _copied(each) for key, each in value.items()} if isinstance(value, Mapping) else value
+
+
+def is_a_runs(path: Path, source: str | Path) -> bool:
+    """Whether a config was stored with a run, and not typed."""
+    is_folder = user_path(split_trust(source)[0]) == path.parent
+    return path.name == "config.yaml" and (is_folder or path.with_name("run.json").exists())
 
 
 def _entry(section: Mapping[str, Any], key: str) -> str:
@@ -216,8 +116,10 @@ def _anchor_paths(data: dict[str, Any], folder: Path) -> None:
     """A deck or agent that a config names is looked for beside that config first."""
 
     def anchored(name: Any) -> Any:
-        beside = isinstance(name, str) and name and fold(name) not in (*BUILT_IN, CURRENT, SNAPSHOTS)
-        return str((folder / name).resolve()) if beside and (folder / name).exists() else name
+        if not isinstance(name, str) or not name or fold(name) in (*BUILT_IN, CURRENT, SNAPSHOTS):
+            return name
+        file, _ = split_trust(name)
+        return str((folder / file).resolve()) + name[len(file) :] if (folder / file).exists() else name
 
     if isinstance(rules := data.get(_entry(data, "rules")), dict) and (key := _entry(rules, "deck")) in rules:
         is_run = rules[key] and (folder / "run.json").is_file() and (folder / "deck.yaml").is_file()
@@ -241,39 +143,31 @@ def resolve(config: Config, source: str = "the config") -> Config:
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     rules = games[0].options.model_dump(mode="json", exclude={"players"})
-    if rules["deck"]:
+    if rules.get("deck"):
         rules["deck"] = str(user_path(rules["deck"]).resolve())
-    return config.model_copy(
-        update={"game": game_class(config.game).name, "rules": rules, "opponents": opponents}
-    )
+    game = config.game if names_code(config.game) else games[0].name
+    return config.model_copy(update={"game": game, "rules": rules, "opponents": opponents})
 
 
 def check_agents(config: Config, source: str = "the config") -> None:
-    """Refuses a resolved config whose agents do not load, or cannot do what it asks of them."""
+    """Refuses a resolved config whose agents or parts do not load, or cannot do what it asks of them."""
     games = config.games()
     named = [name for name in config.opponents if name not in (CURRENT, SNAPSHOTS)]
     teachers = [config.imitation.agent] if config.imitation.steps else []
     try:
+        parts = Parts(config)
+        parts.check(games)
         for game in games:
             for name in named:
                 _check_opponent(name, game)
             for name in *config.evaluation.baselines, *teachers:
                 load_agent(name, game)
         if config.start_from:
-            _check_start(config.start_from, config.network, games[0])
+            if not isinstance(start := load_agent(config.start_from, games[0]), TrainedAgent):
+                raise InputError(f"start_from should be a trained agent, not {config.start_from}")
+            parts.check_start(start.network)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-
-
-def _check_start(name: str, network: NetworkConfig, game: Game) -> None:
-    if not isinstance(start := load_agent(name, game), TrainedAgent):
-        raise InputError(f"start_from should be a trained agent, not {name}")
-    width, head = (len(start.network.weights[bias]) for bias in ("position_bias", "head_bias"))
-    if (width, head) != (network.width, network.head):
-        raise InputError(
-            f"start_from is a network of width {width} and head {head}; "
-            "set network.width and network.head to those"
-        )
 
 
 def _check_opponent(name: str, game: Game) -> None:

@@ -5,15 +5,15 @@ import time
 import torch
 from sb3_contrib import MaskablePPO
 
-from sunwise.training.algorithms.ppo import SelfPlayPPO
 from sunwise.training.config import load_config
 from sunwise.training.envs.gym_env import make_gym_env
+from sunwise.training.trainer import SelfPlay
 
 
 def self_play_rate(game: str, seconds: float, seed: int = 0) -> float:
     """The learner's decisions a CPU-second under the game's quick preset. Forced moves do not count."""
     torch.set_num_threads(1)
-    model = SelfPlayPPO(load_config(f"{game}-quick", {"seed": seed, "imitation.steps": 0, "steps": 10**12}))
+    model = SelfPlay(load_config(f"{game}-quick", {"seed": seed, "imitation.steps": 0, "steps": 10**12}))
     updates = model.updates()
     next(updates)  # compiles
     steps, start = model.num_timesteps, time.process_time()

@@ -23,7 +23,7 @@ from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
 from sunwise.evaluation.jobs import checkpoints
 from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoints, fill_fields, read_checkpoint
-from sunwise.training import SelfPlayPPO, exploit, load_config, train
+from sunwise.training import SelfPlay, SelfPlayPPO, exploit, load_config, train
 from sunwise.training.runs import state
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -109,7 +109,7 @@ def test_twenty_kills_at_random_moments_change_nothing(tmp_path, monkeypatch):
 def test_a_signal_inside_an_update_waits_for_its_end_and_saves_it(
     sent, raised, unbroken, tmp_path, monkeypatch
 ):
-    before, learn, seen = signal.getsignal(sent), SelfPlayPPO.train, []
+    before, learn, seen = signal.getsignal(sent), SelfPlay.train, []
 
     def signalled(model):
         seen.append(model.num_timesteps + model.imitated)
@@ -117,7 +117,7 @@ def test_a_signal_inside_an_update_waits_for_its_end_and_saves_it(
             os.kill(os.getpid(), sent)
         learn(model)
 
-    monkeypatch.setattr(SelfPlayPPO, "train", signalled)
+    monkeypatch.setattr(SelfPlay, "train", signalled)
     with pytest.raises(raised) as stop:
         run(tmp_path)
     assert "--resume" in stop.value.__notes__[0] and signal.getsignal(sent) is before

@@ -1,5 +1,6 @@
-"""The policy as torch trains it: `agents.network`'s scorer, and a separate critic."""
+"""What an algorithm trains, whichever network is inside."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,76 +8,91 @@ import numpy as np
 import torch
 from torch import nn
 
-from sunwise.agents.network import Network, actor_shapes
+from sunwise.agents.network import FrozenNetwork
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
-from sunwise.envs.core.encoders import RichEncoder
 from sunwise.envs.core.view import Features
-from sunwise.training.config import NetworkConfig
 from sunwise.training.selfplay.rollout import Inputs
 
-_ABSENT = -1e9  # the score that pads a decision with fewer actions than others
+ABSENT = -1e9  # the logit that pads a decision with fewer actions than others
 
 
-class ScoringPolicy(nn.Module):
-    """Scores each legal action with one shared network. The actor never sees the critic's inputs."""
+class Policy(nn.Module, ABC):
+    """`policy(batch.observations)` gives logits and values.
 
-    def __init__(self, game: Game, settings: NetworkConfig, seed: int, device: torch.device) -> None:
-        super().__init__()
-        self.game = game
-        self.position_size, moves = game.position_layout.size, game.move_layout.size
-        hidden = game.hidden_layout.size if settings.critic_sees_hidden else 0
-        self.situation_size = self.position_size + moves + hidden
-        width = settings.critic_width
-        shapes = actor_shapes(self.position_size, moves, settings.width, settings.head) | {
-            "critic_input_weight": (self.situation_size, width),
-            "critic_input_bias": (width,),
-            "critic_hidden_weight": (width, width),
-            "critic_hidden_bias": (width,),
-            "critic_value_weight": (width,),
-            "critic_value_bias": (1,),
-        }
-        generator = torch.Generator().manual_seed(seed)
-        self.weights = nn.ParameterDict({name: torch.zeros(shape) for name, shape in shapes.items()})
-        for name, weight in self.weights.items():
-            if weight.dim() == 2:
-                nn.init.orthogonal_(weight, 1.0, generator)
-            elif name.endswith("weight"):  # small, so that play starts close to uniform
-                nn.init.normal_(weight, 0.0, 0.05, generator)
-        self.to(device)
-        self.optimizer = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), fused=True)
+    Column i of the logits is a decision's i-th legal action. Spare columns hold ABSENT, so a softmax
+    gives them nothing.
+    """
+
+    game: Game
+    encoder: Any  # whose observations `predict` takes
+    situation_size: int
+    move_size: int
+    hidden_size = 0
+    optimizer: torch.optim.Optimizer
+
+    def _add_optimizer(self) -> None:
+        self.optimizer = torch.optim.Adam(self.named_weights().values(), betas=(0.9, 0.99), fused=True)
+
+    @abstractmethod
+    def named_weights(self) -> dict[str, nn.Parameter]:
+        """In the optimiser's order."""
+
+    @abstractmethod
+    def score(self, inputs: Inputs) -> tuple[torch.Tensor, torch.Tensor]:
+        """A logit for each row of `inputs.moves`, and a value for each decision."""
+
+    @abstractmethod
+    def predict_values(self, situations: torch.Tensor) -> torch.Tensor: ...
+
+    @abstractmethod
+    def arrays(self) -> dict[str, np.ndarray]:
+        """A copy of the weights."""
+
+    @abstractmethod
+    def load_arrays(self, weights: Mapping[str, np.ndarray]) -> None: ...
+
+    @abstractmethod
+    def frozen(self, weights: Mapping[str, np.ndarray] | None = None) -> FrozenNetwork:
+        """A network that never changes, of these weights or of the present ones."""
+
+    @abstractmethod
+    def acting(self) -> FrozenNetwork:
+        """A network that plays as this policy until its next update."""
+
+    @abstractmethod
+    def _features(self, observations: np.ndarray, masks: np.ndarray) -> Features:
+        """The network's inputs, from an environment's observations."""
 
     def set_training_mode(self, mode: bool) -> None:
         self.train(mode)
 
+    def forward(self, inputs: Inputs) -> tuple[torch.Tensor, torch.Tensor]:
+        scores, values = self.score(inputs)
+        return _padded(scores, inputs)[0].T, values
+
+    def logits(self, inputs: Inputs) -> torch.Tensor:
+        """`forward` without the values, which saves running a separate critic."""
+        return _padded(self._move_scores(inputs), inputs)[0].T
+
+    def _move_scores(self, inputs: Inputs) -> torch.Tensor:
+        return self.score(inputs)[0]
+
     def log_probs(self, inputs: Inputs) -> torch.Tensor:
         """The log-probability of each row of `inputs.moves`."""
-        w, positions = self.weights, inputs.situations[:, : self.position_size]
-        hidden = torch.addmm(w["position_bias"], positions, w["position_weight"]).relu_()
-        context = torch.addmm(w["context_bias"], hidden, w["context_weight"])
-        hidden = context.index_select(0, inputs.owners).addmm_(inputs.moves, w["move_weight"]).relu_()
-        scores = torch.addmm(w["head_bias"], hidden, w["head_weight"]).relu_() @ w["score_weight"]
-        places = inputs.slots * len(positions) + inputs.owners
-        padded = scores.new_full(((int(inputs.slots.max()) + 1) * len(positions),), _ABSENT)
-        padded = padded.scatter_(0, places, scores).view(-1, len(positions))
-        return padded.log_softmax(dim=0).view(-1).gather(0, places)
-
-    def predict_values(self, situations: torch.Tensor) -> torch.Tensor:
-        w = self.weights
-        hidden = torch.addmm(w["critic_input_bias"], situations, w["critic_input_weight"]).relu_()
-        hidden = torch.addmm(w["critic_hidden_bias"], hidden, w["critic_hidden_weight"]).relu_()
-        return hidden @ w["critic_value_weight"] + w["critic_value_bias"]
+        return _log_probs(self._move_scores(inputs), inputs)
 
     def evaluate_actions(
         self, inputs: Inputs, actions: torch.Tensor, action_masks: None = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Values, log-probabilities and entropies. An action here is a place among the legal ones."""
-        log_probs = self.log_probs(inputs)
+        """For each decision: its value, the log-probability of its action, and the policy's entropy."""
+        scores, values = self.score(inputs)
+        log_probs = _log_probs(scores, inputs)
         firsts = torch.nonzero(inputs.slots == 0)[:, 0]
         entropy = log_probs.new_zeros(len(actions)).scatter_add_(
             0, inputs.owners, -log_probs * log_probs.exp()
         )
-        return self.predict_values(inputs.situations), log_probs.gather(0, firsts + actions), entropy
+        return values, log_probs.gather(0, firsts + actions), entropy
 
     def predict(
         self,
@@ -86,35 +102,33 @@ class ScoringPolicy(nn.Module):
         deterministic: bool = False,
         action_masks: np.ndarray | None = None,
     ) -> tuple[np.ndarray, None]:
-        """Stable-Baselines3's call, for one or many `rich` observations with their masks."""
-        layout, rows = RichEncoder(self.game).layout, np.atleast_2d(observation).astype(np.float32)
-        if action_masks is None or rows.shape[1] != layout.size:
-            raise InputError('predict needs observations of encoder="rich", and their action_masks')
+        """Stable-Baselines3's call, for one or many observations with their masks."""
+        rows = np.atleast_2d(observation).astype(np.float32)
+        if action_masks is None or rows.shape[1] != self.encoder.layout.size:
+            raise InputError(
+                f'predict needs observations of encoder="{self.encoder.name}", and their action_masks'
+            )
         masks = np.asarray(action_masks, bool).reshape(len(rows), self.game.num_actions)
         if not masks.any(axis=1).all():
             raise InputError("predict was given a mask with no legal action")
-        starts = np.concatenate([[0], np.cumsum(masks.sum(axis=1))])
-        positions = rows[:, self.game.cards_layout.size : layout["moves"].start].copy()
-        features = Features(positions, rows[:, layout["moves"]].reshape(*masks.shape, -1)[masks], starts)
-        key = int(np.random.default_rng().integers(2**63))
-        slots, _ = self.frozen().choose(features, 0.0 if deterministic else 1.0, key)
-        actions = np.nonzero(masks)[1][starts[:-1] + slots]
+        features, key = self._features(rows, masks), int(np.random.default_rng().integers(2**63))
+        slots, _ = self.acting().choose(features, 0.0 if deterministic else 1.0, key)
+        actions = np.nonzero(masks)[1][features.starts[:-1] + slots]
         return actions if np.ndim(observation) == 2 else actions[0], None
 
-    def frozen(self) -> Network:
-        """A copy of the weights as they are now."""
-        return Network({name: weight.detach().cpu().numpy() for name, weight in self.weights.items()})
 
-    def start_from(self, weights: Mapping[str, np.ndarray]) -> None:
-        """Takes a trained agent's actor, and its critic too if that has this one's shape."""
-        fitting = {
-            name for name, own in self.weights.items() if name in weights and weights[name].shape == own.shape
-        }
-        critic = {name for name in self.weights if name.startswith("critic")}
-        if not fitting >= set(self.weights) - critic:
-            sizes = f"width {len(weights['position_bias'])} and head {len(weights['head_bias'])}"
-            raise InputError(
-                f"start_from is a network of {sizes}; set network.width and network.head to those"
-            )
-        for name in fitting if critic <= fitting else fitting - critic:
-            self.weights[name].data.copy_(torch.from_numpy(weights[name]))
+def starts_of(masks: np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(masks.sum(axis=1))])
+
+
+def _padded(scores: torch.Tensor, inputs: Inputs) -> tuple[torch.Tensor, torch.Tensor]:
+    """Scores as legal actions × decisions, along which a softmax is quickest, and where each one went."""
+    count = len(inputs.situations)
+    places = inputs.slots * count + inputs.owners
+    padded = scores.new_full(((int(inputs.slots.max()) + 1) * count,), ABSENT)
+    return padded.scatter_(0, places, scores).view(-1, count), places
+
+
+def _log_probs(scores: torch.Tensor, inputs: Inputs) -> torch.Tensor:
+    padded, places = _padded(scores, inputs)
+    return padded.log_softmax(dim=0).view(-1).gather(0, places)

@@ -11,17 +11,18 @@ from typing import Any
 import pandas as pd
 from stable_baselines3.common.logger import Logger
 
-from sunwise.agents.agent_file import NAME_IN_RUN, save_agent
+from sunwise.agents.agent_file import NAME_IN_RUN
+from sunwise.agents.module_network import NetworkChangedError
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import write_atomically
 from sunwise.evaluation import plots
+from sunwise.evaluation.formatting import as_csv
 from sunwise.evaluation.jobs.checkpoints import Checkpoints
 from sunwise.evaluation.jobs.folders import changes, refuse_changes
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
 from sunwise.evaluation.report import as_png
 from sunwise.evaluation.results import json_records
 from sunwise.evaluation.tournaments import Progress, against_table
-from sunwise.training.algorithms.ppo import SelfPlayPPO
 from sunwise.training.runs import provenance, state
 from sunwise.training.runs.events import EventFile
 from sunwise.training.runs.run_folder import (
@@ -34,18 +35,19 @@ from sunwise.training.runs.run_folder import (
     read_record,
     resume_command,
 )
+from sunwise.training.trainer import DivergedError, SelfPlay
 
 
 class Recorder:
     """The checkpoint alone says where a run stands. The other files are written from that."""
 
-    def __init__(self, model: SelfPlayPPO, folder: Path, name: str, progress: Progress) -> None:
+    def __init__(self, model: SelfPlay, folder: Path, name: str, progress: Progress) -> None:
         self.model, self.folder, self.progress = model, folder, progress
         self.config = model.config
         self.checkpoints, self.interrupts = Checkpoints(folder), Interrupts()
         self.events = EventFile(folder / EVENTS)
         self.curve: list[dict[Any, Any]] = []
-        self.points = -1  # how many of the curve's points are passed; the one before PPO is point 0
+        self.points = -1  # how many of the curve's points are passed; the one before self-play is point 0
         self.started = time.perf_counter()
         self.facts: dict[str, Any] = {
             "preset": name,
@@ -69,16 +71,28 @@ class Recorder:
                 self._checkpoint("trained")
                 results = self._evaluate(settings.matches, settings.seed, self.progress)
             except BaseException as error:
-                with suppress(OSError):  # the first error says more
-                    if self.interrupts.whole and not isinstance(error, OSError):
-                        self._checkpoint("interrupted")
-                    elif record := read_record(self.folder):
-                        self._write_record(record | {"status": "interrupted"})
-                if isinstance(error, (*STOPS, InputError)):
-                    error.add_note(f"The run is saved. To go on: {resume_command(self.folder)}")
+                self._record_stop(error)
                 raise
         self._publish("finished", {"evaluation_seed": settings.seed, "results": json_records(results)})
         self.checkpoints.clear()
+
+    def _record_stop(self, error: BaseException) -> None:
+        """Saves what is whole, and says in run.json and on the error how the run stands."""
+        is_stop = isinstance(error, (*STOPS, OSError))
+        ending = {"status": "interrupted"} if is_stop else {"status": "failed", "error": str(error)}
+        record: dict[str, Any] = {}
+        with suppress(OSError):  # the first error says more
+            if self.interrupts.whole and not isinstance(error, OSError):
+                self._checkpoint(ending["status"])
+            if record := read_record(self.folder):
+                self._write_record(record | ending)
+        if isinstance(error, DivergedError):
+            steps = record.get("steps", 0) + record.get("imitation_steps", 0)
+            error.add_note(
+                f"{self.folder} keeps the last good checkpoint and its agent, from step {steps:,}."
+            )
+        elif isinstance(error, (*STOPS, InputError)):
+            error.add_note(f"The run is saved. To go on: {resume_command(self.folder)}")
 
     def _open(self) -> None:
         model, folder = self.model, self.folder
@@ -91,6 +105,8 @@ class Recorder:
             refuse_changes(folder, changes(saved["facts"]["made_for"], self.facts["made_for"]))
             try:
                 state.restore(model, checkpoint)
+            except NetworkChangedError as error:
+                raise InputError(f"cannot resume {folder}: {error}") from None
             except (KeyError, ValueError, RuntimeError) as error:
                 release = saved["facts"]["versions"]["sunwise"]
                 raise InputError(f"the checkpoint in {folder} needs Sunwise {release}: {error}") from None
@@ -142,7 +158,7 @@ class Recorder:
         point.insert(0, "steps", steps)
         rows = point.to_dict("records")
         curve = pd.DataFrame(self.curve + rows)
-        write_atomically(self.folder / CURVE, curve.to_csv(index=False))
+        write_atomically(self.folder / CURVE, as_csv(curve))
         sample = f"{settings.curve_matches:,} matches a point, evaluation seed {settings.seed + 1}"
         title = f"{self.facts['preset']}, seed {self.config.seed}\n{sample}"
         write_atomically(self.folder / "curve.png", as_png(plots.learning_curve(curve, title), dpi=120))
@@ -176,8 +192,7 @@ class Recorder:
             "ppo_seconds": round(model.seconds, 1),
             "ppo_cpu_seconds": round(model.cpu_seconds, 1),
         }
-        history = facts | {"config": self.config.model_dump(mode="json")}
-        save_agent(self.folder / NAME_IN_RUN, model.policy.frozen().weights, model.games[0], history)
+        model.save_agent(self.folder / NAME_IN_RUN, facts)
         record = {"format": FORMAT, "status": status, "progress": min(model.progress, 1.0), **facts}
         self._write_record(record | dict(results or {}))
 

@@ -8,15 +8,22 @@ from typing import Any
 
 import pandas as pd
 
+from sunwise.agents.agent_file import open_agent
+from sunwise.agents.blueprint import is_private
+from sunwise.agents.stored import stored_network
+from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
 from sunwise.configs.machine import command_line
 from sunwise.configs.schema import check_format
-from sunwise.envs import game_class
+from sunwise.envs import Game
+from sunwise.evaluation.formatting import as_text
 from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
-from sunwise.training.config import FORMAT as CONFIG_FORMAT
-from sunwise.training.config import Config
+from sunwise.training.parts import Parts
+from sunwise.training.schema import FORMAT as CONFIG_FORMAT
+from sunwise.training.schema import Config
 from sunwise.training.selfplay.participants import Cast, game_identity
+from sunwise.training.trust import TRUSTED, code_named
 
 FORMAT = 1
 RUNS = Path("runs")
@@ -33,7 +40,16 @@ class Run:
     curve: pd.DataFrame
     results: pd.DataFrame  # the agent alone against each baseline, at each table size
     steps: int
-    seconds: float  # of PPO
+    seconds: float  # of self-play
+
+    def agent(self, temperature: float = 0.0, seed: int | None = None) -> TrainedAgent:
+        """The trained agent, made with the config's own model and encoder, even those of a notebook."""
+        game, blueprint = self.config.games()[0], Parts(self.config).blueprint
+        parts = (blueprint.model, blueprint.encoder) if blueprint else ()
+        network = stored_network(self.folder, open_agent(self.folder, game), game, *parts)
+        agent = TrainedAgent(game, network, temperature, seed)
+        agent.name = self.folder.name
+        return agent
 
 
 def read_record(folder: Path) -> dict[str, Any]:
@@ -57,12 +73,15 @@ def read_run(folder: Path, config: Config) -> Run:
         curve = pd.read_csv(folder / CURVE, converters={"baseline": str})
     except (OSError, ValueError) as error:
         raise InputError(f"{folder / CURVE} is missing or damaged: {error}") from None
-    return Run(folder, config, curve, pd.DataFrame(rows), record["steps"], record["ppo_seconds"])
+    results = pd.DataFrame(rows)
+    as_typed = dict(zip(as_text(results["baseline"]), results["baseline"], strict=True))
+    curve["baseline"] = curve["baseline"].replace(as_typed)  # the file guards spreadsheets from formulas
+    return Run(folder, config, curve, results, record["steps"], record["ppo_seconds"])
 
 
-def _decisive(config: Config) -> dict[str, Any]:
+def _decisive(config: Config, game: Game) -> dict[str, Any]:
     """The keys that make a run what it is. Hardware may change, and a deck is known by its contents."""
-    rules = game_class(config.game).options_schema.parse(config.rules, "rules")
+    rules = game.options_schema.parse(config.rules, "rules")
     return config.model_dump(mode="json", exclude={"format", "device", "threads"}) | {
         "rules": rules.model_dump(mode="json", exclude={"players", "deck"})
     }
@@ -93,19 +112,23 @@ def _changes(folder: Path, config: Config, cast: Cast | None) -> list[str]:
     if saved.game != config.game:
         return changes({"game": saved.game}, {"game": config.game})
     then, order = read_record(folder).get("made_for"), "the order of opponents"
+    game = (cast.games if cast else config.games())[0]
     if cast is None:
-        config, now = _named_as_saved(config, saved), (then or {}) | game_identity(config.games()[0])
+        config, now = _named_as_saved(config, saved), (then or {}) | game_identity(game)
     else:
         now = cast.identity()
     return (
-        changes(_decisive(saved), _decisive(config))
+        changes(_decisive(saved, game), _decisive(config, game))
         or changes({order: list(saved.opponents)}, {order: list(config.opponents)})
         or changes(then or now, now)
     )
 
 
 def resume_command(folder: Path) -> str:
-    return command_line("sunwise", "train", folder, "--resume")
+    named = code_named(saved_config(folder))
+    if any(map(is_private, named)):
+        return f"call train as before, with out={str(folder)!r} and resume=True"
+    return command_line("sunwise", "train", f"{folder}{TRUSTED if named else ''}", "--resume")
 
 
 def check_same_run(folder: Path, config: Config, cast: Cast, advice: str | None = None) -> None:

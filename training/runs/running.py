@@ -9,16 +9,18 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
 from sunwise.evaluation.jobs.folders import check_folder, held_folder
 from sunwise.evaluation.tournaments import Progress
-from sunwise.training.config import Config, check_agents, find_config, read_config, resolve
+from sunwise.training.config import Source, check_agents, find_config, read_config, resolve, source_name
 from sunwise.training.runs import run_folder
 from sunwise.training.runs.run_folder import CONFIG, Run
+from sunwise.training.schema import Config
 from sunwise.training.selfplay.participants import Cast
+from sunwise.training.trust import split_trust
 
 log = logging.getLogger(__name__)
 
 
 def train(
-    config: str | Path | Config,
+    config: Source | Config,
     overrides: Mapping[str, Any] | None = None,
     *,
     out: str | Path | None = None,
@@ -29,7 +31,7 @@ def train(
     """Trains by self-play, saves the agent, and plays it against the baselines.
 
     Args:
-        config: a preset's name, a config file, a run folder or a Config.
+        config: a preset's name, a config file, a run folder, a dictionary of its keys or a Config.
         overrides: changes to a preset or file, such as `{"seed": 1, "ppo.games": 512}`.
         out: a new or empty folder. By default the next free `runs/NAME`, `runs/NAME-2` and so on.
         resume: go on with the run in `out`; without `out`, with the run folder given as `config`, or
@@ -38,17 +40,20 @@ def train(
         progress: told the stage, how much of it is done and how much there is.
     """
     folder = None if out is None else user_path(out)
-    source = "the config" if isinstance(config, Config) else str(config)
+    source = source_name(config)
     if isinstance(config, Config):
         if overrides:
             raise InputError("overrides apply to a preset or file, not to a Config")
-        name, config = name or config.game, resolve(config)
+        config = resolve(config)
+    elif isinstance(config, Mapping):
+        config = read_config(config, overrides)
     else:
         path = find_config(config)
         record = run_folder.read_record(path.parent) if path.name == CONFIG else {}
-        if resume and folder is None and (record or user_path(config) == path.parent):
+        if resume and folder is None and (record or user_path(split_trust(config)[0]) == path.parent):
             folder = path.parent
         name, config = name or record.get("preset", path.stem), read_config(config, overrides)
+    name = name or config.games()[0].name
     try:
         check_agents(config, source)
     except InputError:  # a finished run no longer needs its agents
@@ -57,6 +62,7 @@ def train(
             return run_folder.read_run(finished, config)
         raise
     cast = Cast(config)
+    cast.parts.warn_of_nameless()
     if resume:
         folder = folder or run_folder.find_run(name, config, cast)
         if folder is None or not folder.exists():
@@ -83,13 +89,13 @@ def advance(
 
     import torch
 
-    from sunwise.training.algorithms.ppo import SelfPlayPPO
     from sunwise.training.runs.recorder import Recorder
+    from sunwise.training.trainer import SelfPlay
 
     threads = torch.get_num_threads()
     torch.set_num_threads(config.threads)
     try:
-        model = SelfPlayPPO(config, cast)
+        model = SelfPlay(config, cast)
         folder = folder or run_folder.new_folder(name)
         with held_folder(folder, CONFIG, resume):
             run_folder.check_same_run(folder, config, cast)  # another process may have been here meanwhile

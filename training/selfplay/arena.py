@@ -1,6 +1,7 @@
 """Plays the training matches of one table size, and records the learner's decisions."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +11,12 @@ from sunwise.envs.core.rewards import pay
 from sunwise.envs.core.tables import Outcome, Tables
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED
 from sunwise.envs.core.view import Features
-from sunwise.training.config import Config
+from sunwise.training.schema import Config
 from sunwise.training.selfplay.league import LEARNER, League
 from sunwise.training.selfplay.rollout import CUT_OFF, ENDED, Rollout
 
-# Gives, for each view, which of its legal actions to take and that choice's log-probability.
-Chooser = Callable[[Views, Features], tuple[np.ndarray, np.ndarray]]
+# Gives the learner's inputs for some views, which legal action it takes in each, and their log-probabilities.
+Chooser = Callable[[Views], tuple[Features, np.ndarray, np.ndarray]]
 NO_ROW = -1
 STAGGER = (
     64  # lanes begin up to this many random moves apart, so that a minibatch mixes all stages of a round
@@ -29,9 +30,10 @@ class Arena:
     """
 
     def __init__(
-        self, game: Game, size: int, config: Config, league: League, random: np.random.Generator
+        self, game: Game, size: int, config: Config, reward: Any, league: League, random: np.random.Generator
     ) -> None:
         self.config = config
+        self.reward = reward
         self.league = league
         self.random = random
         self.tables = Tables(game, size)
@@ -64,11 +66,9 @@ class Arena:
                 actions[lanes] = agent.decide(tables.views(lanes))
 
         if len(lanes := np.flatnonzero(movers == LEARNER)):
-            views = tables.views(lanes)
-            features = views.features()
-            slots, log_probs = choose(views, features)
+            features, slots, log_probs = choose(tables.views(lanes))
             actions[lanes] = tables.options[lanes, slots]
-            hidden = tables.hidden_features(lanes) if self.config.network.critic_sees_hidden else None
+            hidden = tables.hidden_features(lanes) if rollout.hidden_size else None
             rows = rollout.add(features, hidden, slots, log_probs)
             earlier = self.open_rows[lanes, player[lanes]]
             rollout.decisions["following"][earlier[earlier != NO_ROW]] = rows[earlier != NO_ROW]
@@ -84,7 +84,7 @@ class Arena:
         """Pays each seat's latest decision for the rounds that have ended, whoever ended them."""
         ppo, lanes = self.config.ppo, np.flatnonzero(outcome.status)
         status, rows = outcome.status[lanes, None], self.open_rows[lanes]
-        rewards = pay(self.config.reward, outcome.points[lanes], self.tables.states["winners"][lanes])
+        rewards = pay(self.reward, outcome.points[lanes], self.tables.states["winners"][lanes])
         rollout.decisions["reward"][rows[rows != NO_ROW]] += rewards[rows != NO_ROW] / ppo.reward_scale
 
         closing = (rows != NO_ROW) & ((status >= TERMINATED) | (ppo.horizon == "round"))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sunwise.agents import Agent
-from sunwise.agents.network import Network
+from sunwise.agents.network import FrozenNetwork
 from sunwise.agents.trained import TrainedAgent
-from sunwise.training.config import CURRENT, SNAPSHOTS, Config
+from sunwise.training.schema import CURRENT, SNAPSHOTS, Config
 from sunwise.training.selfplay.participants import Cast
 
 LEARNER = 0  # the id of the policy that is being trained
@@ -24,7 +24,8 @@ class Snapshot:
 class League:
     """Hands out opponents by id. An id's agent never changes."""
 
-    def __init__(self, config: Config, cast: Cast, random: np.random.Generator) -> None:
+    def __init__(self, config: Config, cast: Cast, random: np.random.Generator, temperature: float) -> None:
+        self.temperature = temperature  # at which snapshots play
         self.settings = config.league
         self.game = cast.games[0]
         self.random = random
@@ -45,15 +46,15 @@ class League:
         self.agents[self.last_id] = agent
         return self.last_id
 
-    def add_snapshot(self, network: Network) -> None:
+    def add_snapshot(self, network: FrozenNetwork) -> None:
         """Adds to the pool. A full pool first loses its oldest, or when picking by hardness its easiest."""
         if len(self.snapshots) == self.settings.size:
             scores = [snapshot.score for snapshot in self.snapshots]
             self.snapshots.pop(int(np.argmax(scores)) if self.settings.pick == "hardest" else 0)
         self.snapshots.append(Snapshot(self._enrol(self.snapshot_agent(network, self._seed()))))
 
-    def snapshot_agent(self, network: Network, seed: int) -> Agent:
-        return TrainedAgent(self.game, network, 1.0, seed)
+    def snapshot_agent(self, network: FrozenNetwork, seed: int) -> Agent:
+        return TrainedAgent(self.game, network, self.temperature, seed)
 
     def release(self, seated: set[int]) -> None:
         """Forgets snapshots that have left the pool, once they have finished their last matches."""

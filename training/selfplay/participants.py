@@ -1,4 +1,4 @@
-"""The games and agents that a config names, loaded, so that a run can go where their files are not."""
+"""The games, agents and parts that a config names, loaded, so that a run can go where their files are not."""
 
 from pathlib import Path
 from typing import Any
@@ -7,12 +7,14 @@ from sunwise.agents import Agent, load_agent
 from sunwise.agents.copies import fresh, weights_id
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import seed_key
-from sunwise.training.config import CURRENT, SNAPSHOTS, Config
+from sunwise.training.parts import Parts
+from sunwise.training.schema import CURRENT, SNAPSHOTS, Config
 
 
 class Cast:
     def __init__(self, config: Config) -> None:
         self.games = config.games()
+        self.parts = Parts(config)
         self.deck = Path(config.rules["deck"]).read_bytes() if config.rules.get("deck") else None
         first = self.games[0]
         names = [name for name in config.opponents if name not in (CURRENT, SNAPSHOTS)]

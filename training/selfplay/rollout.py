@@ -35,22 +35,22 @@ DECISION = np.dtype(
 class Inputs(NamedTuple):
     """What the policy sees of some decisions."""
 
-    situations: torch.Tensor  # the position, then what only the critic uses
-    moves: torch.Tensor  # a row for each legal action
+    situations: torch.Tensor  # a module's observation. The scorer's position, then what only its critic uses
+    moves: torch.Tensor  # a row for each legal action: a module's action id, or the scorer's features
     owners: torch.Tensor  # for each of those, its decision
     slots: torch.Tensor  # and its place among that decision's actions
 
 
 class Minibatch(NamedTuple):
-    """The fields that `MaskablePPO.train` reads. Only legal actions are listed, so there is no mask."""
+    """Decisions to learn from, under Stable-Baselines3's names. The next rollout reuses their memory."""
 
     observations: Inputs
-    actions: torch.Tensor
+    actions: torch.Tensor  # each a place among its decision's legal actions
     old_values: torch.Tensor
-    old_log_prob: torch.Tensor
+    old_log_prob: torch.Tensor  # of that action, when it was taken
     advantages: torch.Tensor
     returns: torch.Tensor
-    action_masks: None = None
+    action_masks: None = None  # only legal actions are listed
 
 
 class Rows(NamedTuple):
@@ -68,11 +68,18 @@ def ragged_inputs(
 
 
 class Rollout:
-    """A rollout buffer for `MaskablePPO.train`."""
+    """A rollout buffer. `hidden_size` numbers at the end of each situation tell of the hidden cards."""
 
     def __init__(
-        self, situation_size: int, move_size: int, random: np.random.Generator, device: Device = "cpu"
+        self,
+        situation_size: int,
+        move_size: int,
+        random: np.random.Generator,
+        device: Device = "cpu",
+        hidden_size: int = 0,
     ) -> None:
+        self.hidden_size = hidden_size
+        self.is_finished = False
         self.random = random
         self.device = device
         self.size = 0
@@ -104,7 +111,10 @@ class Rollout:
         rows, moves = self._reserve(counts)
         self.moves[moves] = features.moves
         situations, decisions = self.situations[rows], self.decisions[rows]
-        summarise(*features, situations)
+        if situations.shape[1] == features.positions.shape[1]:
+            situations[:] = features.positions
+        else:
+            summarise(*features, situations)
         if hidden is not None:
             situations[:, -hidden.shape[1] :] = hidden
         decisions["count"], decisions["slot"], decisions["log_prob"] = counts, slots, log_probs
@@ -120,8 +130,17 @@ class Rollout:
         rows, moves = self._reserve(taken.decisions["count"])
         self.decisions[rows], self.situations[rows], self.moves[moves] = taken
 
-    def finish(self, values: np.ndarray, gamma: float, gae_lambda: float) -> np.ndarray:
-        """Works out advantages, and sets the open decisions aside for the next rollout.
+    def ready(self, whole_returns: bool) -> np.ndarray:
+        """Which decisions can be learned from: the closed ones, or only those whose return is all known."""
+        following = self.decisions["following"][: self.size].copy()
+        while whole_returns and len(linked := np.flatnonzero(following >= 0)):
+            following[linked] = following[following[linked]]  # halves the way to each chain's end
+        return following != OPEN
+
+    def finish(
+        self, values: np.ndarray, gamma: float, gae_lambda: float, whole_returns: bool = False
+    ) -> np.ndarray:
+        """Works out advantages, and sets the decisions that are not `ready` aside for the next rollout.
 
         Dropping them would favour moves that end a round soon, such as stopping. Returns their
         present rows, in the order in which they will begin the next rollout.
@@ -129,9 +148,11 @@ class Rollout:
         decisions = self.decisions[: self.size]
         advantages = np.empty(self.size, np.float32)
         _estimate_advantages(decisions, values, gamma, gae_lambda, advantages)
-        closed = decisions["following"] != OPEN
+        closed = self.ready(whole_returns)
         carried, kept = np.flatnonzero(~closed), np.flatnonzero(closed)
-        self.carried = self._take(carried)
+        self.carried, self.is_finished = self._take(carried), True
+        links = self.carried.decisions["following"]
+        links[links >= 0] = np.searchsorted(carried, links[links >= 0])
         if len(carried):  # they are near the end, so closing the gaps moves little
             tail = self._take(kept[kept > carried[0]])
             self.size = int(carried[0])
@@ -140,12 +161,25 @@ class Rollout:
         self.returns = self.values + self.advantages
         return carried
 
-    def reset(self) -> None:
-        self.size = 0
-        self._put(self.carried)
+    def unlearned(self) -> Rows:
+        """What the next update needs of this rollout: the carried decisions, or in mid-play all of them."""
+        return self.carried if self.is_finished else self._take(np.arange(self.size))
+
+    def reset(self, rows: Rows | None = None) -> None:
+        """Begins with these decisions; by default the `unlearned` ones."""
+        rows = self.unlearned() if rows is None else rows
+        self.size, self.is_finished = 0, False
+        self._put(rows)
 
     def tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self.device)
+
+    def inputs(self, rows: slice) -> Inputs:
+        start, stop, _ = rows.indices(self.size)
+        moves = self.moves[self.starts[start] : self.starts[stop]]
+        return ragged_inputs(
+            self.situations[start:stop], moves, self.decisions["count"][start:stop], self.device
+        )
 
     def get(self, batch_size: int) -> Iterator[Minibatch]:
         """Minibatches in random order. Neighbouring rows come from different matches, so none is copied."""
@@ -153,11 +187,9 @@ class Rollout:
         for index in self.random.permutation(count):
             rows = slice(self.size * index // count, self.size * (index + 1) // count)
             decisions = self.decisions[rows]
-            moves = self.moves[self.starts[rows.start] : self.starts[rows.stop]]
             slots, log_probs = decisions["slot"].copy(), decisions["log_prob"].copy()
-            inputs = ragged_inputs(self.situations[rows], moves, decisions["count"], self.device)
             yield Minibatch(
-                observations=inputs,
+                observations=self.inputs(rows),
                 actions=self.tensor(slots),
                 old_values=self.tensor(self.values[rows]),
                 old_log_prob=self.tensor(log_probs),

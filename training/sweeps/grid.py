@@ -15,7 +15,8 @@ from pydantic import Field
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import parse_yaml, read_yaml
 from sunwise.configs.schema import Schema, Whole, check_format, fold, whole_number
-from sunwise.training.config import Config, find_config, load_config
+from sunwise.training.config import find_config, is_a_runs, load_config
+from sunwise.training.schema import Config
 
 FORMAT = 1
 DEFAULT_SEEDS = 3
@@ -119,7 +120,7 @@ def load_grid(
         raise InputError(f"{both[0]} is both set and in the grid")
     path = find_config(source)
     data = read_yaml(path)
-    if {"base", "grid"} & set(map(fold, data)):
+    if {"base", "grid"} & set(map(fold, data)) and not is_a_runs(path, source):
         check_format(data, FORMAT, str(source))
         file = SweepFile.parse(data, str(source))
         source = path.parent / file.base if (path.parent / file.base).is_file() else file.base

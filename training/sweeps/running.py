@@ -17,10 +17,10 @@ from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
 from sunwise.evaluation.jobs.news import listener
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.tournaments import Progress
-from sunwise.training.config import Config
 from sunwise.training.runs import run_folder
 from sunwise.training.runs.run_folder import CONFIG, EVENTS, RECORD
 from sunwise.training.runs.running import advance
+from sunwise.training.schema import Config
 from sunwise.training.selfplay.participants import Cast
 from sunwise.training.sweeps.grid import Seeds, load_grid
 from sunwise.training.sweeps.results import FORMAT, Sweep, summarise
@@ -41,7 +41,9 @@ class _Entry(NamedTuple):
 class _Leg(NamedTuple):
     """A stretch of a run, as it goes to a worker and as it comes back."""
 
-    entry: _Entry
+    setting: int  # its config goes with the job, since it may hold a user's classes
+    seed: int
+    folder: Path
     files: dict[str, bytes] | None = None  # the run folder by value, for a worker that cannot see it
     error: InputError | None = None
 
@@ -54,22 +56,28 @@ class _Training:
 
     def __call__(self, leg: _Leg) -> _Leg:
         """An error comes back as a value, so that one bad run does not end the night's others."""
-        setting, config, folder = leg.entry
-        cast = self.casts[setting]
+        if leg.files is None:
+            return leg._replace(
+                error=self._advance(leg, leg.folder, partial(_tell, leg.folder), float("inf"))
+            )
+        with tempfile.TemporaryDirectory(prefix="sunwise-") as scratch:
+            for name, data in leg.files.items():
+                Path(scratch, name).write_bytes(data)
+            error = self._advance(leg, Path(scratch), None, self.leg_seconds)
+            paths = (path for path in Path(scratch).rglob("[!.]*") if path.is_file())
+            files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
+        return leg._replace(files=files if RECORD in files else None, error=error)
+
+    def _advance(
+        self, leg: _Leg, folder: Path, progress: Progress | None, seconds: float
+    ) -> InputError | None:
+        cast = self.casts[leg.setting]
+        config = cast.parts.config.model_copy(update={"seed": leg.seed})
         try:
-            if leg.files is None:
-                advance(config, cast, folder, self.name, True, partial(_tell, folder))
-                return leg
-            with tempfile.TemporaryDirectory(prefix="sunwise-") as scratch:
-                for name, data in leg.files.items():
-                    Path(scratch, name).write_bytes(data)
-                advance(config, cast, Path(scratch), self.name, True, None, self.leg_seconds)
-                paths = (path for path in Path(scratch).rglob("[!.]*") if path.is_file())
-                return _Leg(
-                    leg.entry, {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
-                )
+            advance(config, cast, folder, self.name, True, progress, seconds)
         except InputError as error:
-            return _Leg(leg.entry, error=InputError(f"{folder}: {error}"))
+            return InputError(f"{leg.folder}: {error}")
+        return None
 
 
 def _tell(folder: Path, stage: str, done: int, total: int) -> None:
@@ -77,11 +85,11 @@ def _tell(folder: Path, stage: str, done: int, total: int) -> None:
     listener.get()((folder, {"training": done / total, "evaluating": 1}.get(stage, 0)))
 
 
-def _outgoing(entry: _Entry) -> _Leg:
+def _outgoing(folder: Path) -> dict[str, bytes]:
     """What a worker needs of a run folder. The log stays behind, since it only grows."""
-    checkpoints = Checkpoints(entry.folder)
-    paths = [entry.folder / CONFIG, checkpoints.latest, checkpoints.previous]
-    return _Leg(entry, {path.name: path.read_bytes() for path in paths if path.exists()})
+    checkpoints = Checkpoints(folder)
+    paths = [folder / CONFIG, checkpoints.latest, checkpoints.previous]
+    return {path.name: path.read_bytes() for path in paths if path.exists()}
 
 
 def _bring_home(folder: Path, files: dict[str, bytes]) -> None:
@@ -183,13 +191,15 @@ def _train_all(runner: Runner, name: str, casts: list[Cast], entries: list[_Entr
     def next_leg() -> _Leg | None:
         if not queue:
             return None
-        return (_outgoing if runner.cluster else _Leg)(queue.popleft())
+        setting, config, folder = queue.popleft()
+        return _Leg(setting, config.seed, folder, _outgoing(folder) if runner.cluster else None)
 
     report("training", 100 * (len(entries) - len(unfinished)), 100 * len(entries))
     job = _Training(name, casts, LEG_SECONDS)
     cores = max(entry.config.threads for entry in entries)
     gpus = int(any(entry.config.device == "cuda" for entry in entries))
-    for entry, files, error in runner.drain(job, next_leg, hear, cores, gpus):
+    for _, _, folder, files, error in runner.drain(job, next_leg, hear, cores, gpus):
+        entry = unfinished[folder]
         if files:
             _bring_home(entry.folder, files)
         if error:

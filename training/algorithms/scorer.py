@@ -1,0 +1,91 @@
+"""The default policy as torch trains it: `agents.network`'s scorer, and a separate critic."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from torch import nn
+
+from sunwise.agents.network import Network, actor_shapes
+from sunwise.envs import Game
+from sunwise.envs.core.encoders import RichEncoder
+from sunwise.envs.core.view import Features
+from sunwise.training.algorithms.policy import Policy, starts_of
+from sunwise.training.schema import NetworkConfig
+from sunwise.training.selfplay.rollout import Inputs
+
+
+class ScoringPolicy(Policy):
+    """Scores each legal action with one shared network. The actor never sees the critic's inputs."""
+
+    def __init__(self, game: Game, settings: NetworkConfig, seed: int, device: torch.device) -> None:
+        super().__init__()
+        self.game, self.encoder = game, RichEncoder(game)
+        self.position_size, moves = game.position_layout.size, game.move_layout.size
+        hidden = game.hidden_layout.size if settings.critic_sees_hidden else 0
+        self.situation_size, self.move_size, self.hidden_size = (
+            self.position_size + moves + hidden,
+            moves,
+            hidden,
+        )
+        width = settings.critic_width
+        shapes = actor_shapes(self.position_size, moves, settings.width, settings.head) | {
+            "critic_input_weight": (self.situation_size, width),
+            "critic_input_bias": (width,),
+            "critic_hidden_weight": (width, width),
+            "critic_hidden_bias": (width,),
+            "critic_value_weight": (width,),
+            "critic_value_bias": (1,),
+        }
+        generator = torch.Generator().manual_seed(seed)
+        self.weights = nn.ParameterDict({name: torch.zeros(shape) for name, shape in shapes.items()})
+        for name, weight in self.weights.items():
+            if weight.dim() == 2:
+                nn.init.orthogonal_(weight, 1.0, generator)
+            elif name.endswith("weight"):  # small, so that play starts close to uniform
+                nn.init.normal_(weight, 0.0, 0.05, generator)
+        self.to(device)
+        self._add_optimizer()
+
+    def named_weights(self) -> dict[str, nn.Parameter]:
+        return dict(self.weights.items())
+
+    def score(self, inputs: Inputs) -> tuple[torch.Tensor, torch.Tensor]:
+        return self._move_scores(inputs), self.predict_values(inputs.situations)
+
+    def _move_scores(self, inputs: Inputs) -> torch.Tensor:
+        w, positions = self.weights, inputs.situations[:, : self.position_size]
+        hidden = torch.addmm(w["position_bias"], positions, w["position_weight"]).relu_()
+        context = torch.addmm(w["context_bias"], hidden, w["context_weight"])
+        hidden = context.index_select(0, inputs.owners).addmm_(inputs.moves, w["move_weight"]).relu_()
+        return torch.addmm(w["head_bias"], hidden, w["head_weight"]).relu_() @ w["score_weight"]
+
+    def predict_values(self, situations: torch.Tensor) -> torch.Tensor:
+        w = self.weights
+        hidden = torch.addmm(w["critic_input_bias"], situations, w["critic_input_weight"]).relu_()
+        hidden = torch.addmm(w["critic_hidden_bias"], hidden, w["critic_hidden_weight"]).relu_()
+        return hidden @ w["critic_value_weight"] + w["critic_value_bias"]
+
+    def _features(self, observations: np.ndarray, masks: np.ndarray) -> Features:
+        moves = self.encoder.layout["moves"]
+        positions = observations[:, self.game.cards_layout.size : moves.start].copy()
+        return Features(positions, observations[:, moves].reshape(*masks.shape, -1)[masks], starts_of(masks))
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: weight.detach().cpu().numpy().copy() for name, weight in self.weights.items()}
+
+    def load_arrays(self, weights: Mapping[str, np.ndarray]) -> None:
+        for name, array in weights.items():
+            self.weights[name].data.copy_(torch.tensor(array))
+
+    def frozen(self, weights: Mapping[str, np.ndarray] | None = None) -> Network:
+        return Network(weights or self.arrays())
+
+    def acting(self) -> Network:
+        return self.frozen()
+
+    def start_from(self, weights: Mapping[str, np.ndarray]) -> None:
+        """Takes a trained agent's actor, and its critic too if that has this one's shape."""
+        critic = [name for name in self.weights if name.startswith("critic")]
+        fits = all(name in weights and weights[name].shape == self.weights[name].shape for name in critic)
+        self.load_arrays({name: weights[name] for name in self.weights if fits or name not in critic})

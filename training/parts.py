@@ -1,0 +1,106 @@
+"""The network, reward and algorithm that a config names, loaded. Torch loads only if one needs it."""
+
+import inspect
+import logging
+import sys
+from dataclasses import replace
+from operator import attrgetter
+from typing import Any
+
+from sunwise.agents.blueprint import MLP, Blueprint, loaded
+from sunwise.agents.network import FrozenNetwork, Network
+from sunwise.configs.errors import InputError
+from sunwise.envs import Game
+from sunwise.training.schema import Config, ModelConfig, NetworkConfig
+
+log = logging.getLogger(__name__)
+
+
+class Parts:
+    """It holds the code itself, so that a run can go where the user's modules are not."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.blueprint = _blueprint(config)  # None for the compiled scorer
+        self.reward = loaded(config.reward, "reward")
+        self.algorithm = loaded(config.algorithm, "algorithm")
+
+    def check(self, games: list[Game]) -> None:
+        """Makes each part once, so that a mistake shows before any training."""
+        if not isinstance(self.algorithm, str):
+            from sunwise.training.algorithms.base import made_algorithm
+
+            made_algorithm(self.algorithm, self.config)
+        if self.blueprint:
+            from sunwise.agents.module_network import ModuleNetwork
+
+            network = ModuleNetwork(self.blueprint, games[0])
+            for game in games:
+                if misfit := network.misfit(game):
+                    raise InputError(f"players: one network cannot learn all these table sizes: {misfit}")
+
+    def check_start(self, start: FrozenNetwork) -> None:
+        """Refuses a network to start from that is not of the config's kind and size."""
+        if self.blueprint and isinstance(start, Network):
+            raise InputError(
+                f"start_from plays by the built-in scorer, not by {self.blueprint.model_name}; "
+                "to learn from its moves, name it as imitation.agent"
+            )
+        if theirs := getattr(start, "blueprint", None):
+            if not self.blueprint:
+                raise InputError(
+                    f"start_from is a network of {theirs.model_name} on the encoder {theirs.encoder_name}; "
+                    "set network.model and encoder to those"
+                )
+            if theirs.encoder_name != self.blueprint.encoder_name and isinstance(theirs.encoder, str):
+                raise InputError(f"start_from reads the encoder {theirs.encoder_name}; set encoder to that")
+        elif isinstance(network := self.config.network, NetworkConfig):
+            width, head = (len(start.weights[bias]) for bias in ("position_bias", "head_bias"))
+            if (width, head) != (network.width, network.head):
+                raise InputError(
+                    f"start_from is a network of width {width} and head {head}; "
+                    "set network.width and network.head to those"
+                )
+
+    def warn_of_nameless(self) -> None:
+        """A stored agent keeps only the names of its model and its encoder."""
+        for what in ("model", "encoder") if self.blueprint else ():
+            part, name = getattr(self.blueprint, what), getattr(self.blueprint, f"{what}_name")
+            if not isinstance(part, str) and _found(name) is not part:
+                log.warning(
+                    "The %s %s is not a class or function at the top of a module, so the saved agent may not "
+                    "load by its folder's name. run.agent() gives it.",
+                    *(what, name),
+                )
+
+
+def _found(name: str) -> object:
+    module, _, attribute = name.partition(":")
+    try:
+        return attrgetter(attribute)(sys.modules[module])
+    except (KeyError, AttributeError):
+        return None
+
+
+def _blueprint(config: Config) -> Blueprint | None:
+    network = config.network
+    if isinstance(network, ModelConfig):
+        plain = Blueprint.of(network.model, {}, config.encoder or "cards")
+        given = (network.model_extra or {}).items()
+        return replace(
+            plain, keywords={key: value for key, value in given if _is_meant_for(plain.model, key)}
+        )
+    if config.encoder in (None, "rich"):
+        return None
+    return Blueprint.of(MLP, {"width": network.width}, config.encoder)
+
+
+def _is_meant_for(model: Any, key: str) -> bool:
+    """A preset's settings for the scorer stay behind when `network.model` is set over it."""
+    if key not in NetworkConfig.model_fields:
+        return True
+    if model == MLP or (not inspect.isroutine(model) and not inspect.isclass(model)):
+        return model == MLP and key == "width"
+    parameters = inspect.signature(model).parameters
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+    return key in parameters or (takes_any and not key.startswith("critic"))

@@ -1,0 +1,239 @@
+"""The keys of a training config. Parsing one imports nothing that it names."""
+
+from collections.abc import Callable, Collection, Mapping
+from numbers import Number
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    model_validator,
+)
+
+from sunwise.agents import BASELINES
+from sunwise.agents.blueprint import MLP, name_of
+from sunwise.agents.loading import is_path
+from sunwise.configs.errors import unknown
+from sunwise.configs.parts import typed_setting
+from sunwise.configs.schema import AnyCase, Real, Schema, Whole, fold, has_number_comma
+from sunwise.envs import Game, make_game
+from sunwise.envs.core.encoders import ENCODERS
+from sunwise.envs.core.rewards import REWARDS
+
+FORMAT = 1
+CURRENT, SNAPSHOTS = "current", "snapshots"
+ALGORITHMS = ("ppo", "mmd", "dmc")
+
+
+def _listed(is_one: Callable[[str], bool]) -> BeforeValidator:
+    """One value stands for a list of it. Text with commas must pass `is_one`, or it lacks its brackets."""
+
+    def as_list(value: Any) -> Any:
+        if isinstance(value, str) and "," in value and not is_one(value):
+            raise ValueError(f"write a list in brackets: [{value}]")
+        return value if isinstance(value, list | tuple) else [value]
+
+    return BeforeValidator(as_list)
+
+
+def _is_one_agent(name: str) -> bool:
+    """Whether its commas are those of a path and of settings."""
+    parts = name.split(",")
+    last = max((index for index, part in enumerate(parts) if "=" not in part), default=0)
+    return last == 0 or is_path(",".join(parts[: last + 1]))
+
+
+def _part(what: str, built_in: Collection[str]) -> AfterValidator:
+    """A built-in part's name, `module:attribute`, or from Python the object itself."""
+
+    def checked(value: Any) -> Any:
+        if isinstance(value, str) and ":" not in value:
+            if fold(value) not in built_in:
+                raise ValueError(unknown(what, value, built_in) + " (or module:attribute)")
+            return fold(value)
+        if value is None or isinstance(value, Number | list | tuple | Mapping):
+            raise ValueError(f"should be one of {', '.join(built_in)} or module:attribute, not {value!r:.60}")
+        return value
+
+    return AfterValidator(checked)
+
+
+def _plain(value: Any) -> Any:
+    """A keyword for a user's class, as it will read when the config has been saved and opened again."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, str):
+        return typed_setting(value)
+    if isinstance(value, np.generic):
+        return value.item()
+    if value is not None and not isinstance(value, int | float):
+        raise ValueError(
+            f"a keyword should be a number, text or a list, so that it can be saved, not {value!r:.60}"
+        )
+    return value
+
+
+def _chances(schedule: list[float]) -> list[float]:
+    if max(schedule) > 1:
+        raise ValueError(f"should be from 0 to 1, not {max(schedule)}")
+    return schedule
+
+
+_BY_NAME = PlainSerializer(name_of, when_used="json")
+Count = Annotated[Whole, Field(ge=1)]
+Positive = Annotated[Real, Field(gt=0)]
+NonNegative = Annotated[Real, Field(ge=0)]
+Fraction = Annotated[Real, Field(ge=0, le=1)]
+Width = Annotated[Whole, Field(ge=4, le=1024)]
+TableSizes = Annotated[list[Whole], _listed(lambda _: False), Field(min_length=1)]
+Agents = Annotated[list[str], _listed(_is_one_agent), Field(min_length=1)]
+# One number, or the first and last of a straight line over the run.
+Schedule = Annotated[list[NonNegative], _listed(has_number_comma), Field(min_length=1, max_length=2)]
+
+
+class NetworkConfig(Schema):
+    width: Width = 64
+    head: Width = 32
+    critic_width: Width = 64
+    critic_sees_hidden: bool = False
+
+
+class ModelConfig(BaseModel):
+    """A torch module in the scorer's place. Every other key is a keyword for it."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
+
+    model: Annotated[Any, _part("network", [MLP]), _BY_NAME]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _type_keywords(cls, data: Mapping[str, Any]) -> dict[str, Any]:
+        model = next((key for key in data if fold(str(key)) == "model"), "model")
+        return {"model": data.get(model)} | _plain({key: data[key] for key in data if key != model})
+
+
+def _network(value: Any) -> Any:
+    """Picks the schema here, so that a mistake is reported against that one alone."""
+    if isinstance(value, NetworkConfig | ModelConfig):
+        return value
+    if not isinstance(value, Mapping):
+        return ModelConfig.model_validate({"model": value})
+    rest = {key: each for key, each in value.items() if fold(str(key)) != "model" or each is not None}
+    return (ModelConfig if "model" in map(fold, map(str, rest)) else NetworkConfig).model_validate(rest)
+
+
+class PPOConfig(Schema):
+    """How decisions are collected and fitted. All but `entropy` and `clip_range` hold for every algorithm."""
+
+    games: Annotated[Count, Field(le=65_536)] = 2048
+    rollout: Annotated[Whole, Field(ge=2, le=1_000_000)] = 32_768
+    batch_size: Annotated[Whole, Field(ge=2)] = 2048
+    epochs: Count = 1
+    learning_rate: Schedule = Field(default=[4e-3, 0.0])
+    entropy: Schedule = Field(default=[0.1, 0.005])
+    gamma: Fraction = 1.0
+    gae_lambda: Fraction = 0.8
+    clip_range: Positive = 0.2
+    value_weight: NonNegative = 0.5
+    max_grad_norm: Positive = 0.5
+    reward_scale: Positive = 5.0
+    horizon: Annotated[Literal["round", "match"], AnyCase] = "round"
+
+
+class MMDConfig(Schema):
+    magnet: Schedule = Field(default=[0.1, 0.005])
+    proximity: Schedule = Field(default=[0.5])
+
+
+class DMCConfig(Schema):
+    epsilon: Annotated[Schedule, AfterValidator(_chances)] = Field(default=[0.1, 0.01])
+
+
+class LeagueConfig(Schema):
+    snapshot_every: Count = 500_000
+    size: Annotated[Count, Field(le=100)] = 8
+    pick: Annotated[Literal["uniform", "hardest"], AnyCase] = "hardest"
+
+
+class ImitationConfig(Schema):
+    agent: str = "heuristic"
+    steps: Annotated[Whole, Field(ge=0)] = 0
+    learning_rate: Positive = 3e-3
+
+
+class EvaluationConfig(Schema):
+    baselines: Agents = Field(default=list(BASELINES))
+    curve_points: Annotated[Count, Field(le=1000)] = 10
+    curve_matches: Count = 400
+    matches: Count = 2000
+    seed: Annotated[Whole, Field(ge=0)] = 1000
+
+
+class Config(Schema):
+    """docs/training.md says what each key does."""
+
+    format: Count = FORMAT
+    game: str
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 0
+    players: TableSizes = Field(default=[2])
+    rules: dict[str, Any] = Field(default_factory=dict)
+    encoder: Annotated[Any, _part("encoder", ENCODERS), _BY_NAME] | None = None
+    reward: Annotated[Any, _part("reward", REWARDS), _BY_NAME] = "margin"
+    algorithm: Annotated[Any, _part("algorithm", ALGORITHMS), _BY_NAME] = "ppo"
+    steps: Count = 5_000_000
+    minutes: Positive | None = None
+    threads: Annotated[Count, Field(le=1024)] = 1
+    device: Annotated[Literal["auto", "cpu", "cuda"], AnyCase] = "cpu"
+    start_from: str | None = None
+    opponents: dict[str, NonNegative] = Field(default_factory=lambda: {CURRENT: 1.0})
+    league: LeagueConfig = LeagueConfig()
+    network: Annotated[NetworkConfig | ModelConfig, BeforeValidator(_network)] = NetworkConfig()
+    ppo: PPOConfig = PPOConfig()
+    mmd: MMDConfig = MMDConfig()
+    dmc: DMCConfig = DMCConfig()
+    algorithm_settings: Annotated[dict[str, Any], AfterValidator(_plain)] = Field(default_factory=dict)
+    imitation: ImitationConfig = ImitationConfig()
+    evaluation: EvaluationConfig = EvaluationConfig()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if not sum(self.opponents.values()):
+            raise ValueError("opponents: at least one needs a share above 0")
+        if any(fold(key) == "players" for key in self.rules):
+            raise ValueError("rules: players is a key of the top level")
+        if self.reward == "win" and self.ppo.horizon == "round":
+            raise ValueError("reward: win is paid as the match ends, so it needs ppo.horizon: match")
+        if self.algorithm_settings and self.algorithm in ALGORITHMS:
+            raise ValueError(
+                f"algorithm_settings is for an algorithm of your own; those of {self.algorithm} "
+                f"go under {self.algorithm}"
+            )
+        if self.ppo.batch_size > self.ppo.rollout:
+            raise ValueError("ppo.batch_size should not be above ppo.rollout")
+        if self.ppo.games < len(self.players):
+            raise ValueError("ppo.games should allow a game for each table size")
+        return self
+
+    def games(self) -> list[Game]:
+        """One for each table size."""
+        return [make_game(self.game, players=players, **self.rules) for players in self.players]
+
+    def to_yaml(self) -> str:
+        data = self.model_dump(mode="json")
+        data["players"] = data["players"] if len(self.players) > 1 else self.players[0]
+        return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
+
+
+class _Dumper(yaml.SafeDumper):
+    """Keeps lists on one line."""
+
+
+_Dumper.add_representer(list, lambda d, items: d.represent_sequence("tag:yaml.org,2002:seq", items, True))

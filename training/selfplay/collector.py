@@ -1,0 +1,37 @@
+"""Fills a rollout with the learner's decisions, from every table size and against the whole league."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sunwise.training.schema import Config
+from sunwise.training.selfplay.arena import Arena, Chooser
+from sunwise.training.selfplay.league import League
+from sunwise.training.selfplay.participants import Cast
+from sunwise.training.selfplay.rollout import Rollout
+
+
+class Collector:
+    def __init__(
+        self, config: Config, cast: Cast, league: League, rollout: Rollout, random: np.random.Generator
+    ) -> None:
+        self.league, self.rollout = league, rollout
+        lanes = config.ppo.games // len(cast.games)
+        self.arenas = [Arena(game, lanes, config, cast.parts.reward, league, random) for game in cast.games]
+
+    def play(self, choose: Chooser, wanted: int, whole_returns: bool) -> Iterator[int]:
+        """Plays until there are `wanted` new decisions and some to learn from. Yields each move's count."""
+        steps = 0
+        self.rollout.reset()
+        while steps < wanted or self.rollout.ready(whole_returns).sum() < 2:
+            made = sum(arena.step(choose, self.rollout) for arena in self.arenas)
+            steps += made
+            yield made
+
+    def finish(self, values: np.ndarray, gamma: float, gae_lambda: float, whole_returns: bool) -> None:
+        carried = self.rollout.finish(values, gamma, gae_lambda, whole_returns)
+        for arena in self.arenas:
+            arena.renumber(carried)
+
+    def release_snapshots(self) -> None:
+        self.league.release({int(id_) for arena in self.arenas for id_ in np.unique(arena.opponent)})

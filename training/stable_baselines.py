@@ -1,0 +1,134 @@
+"""Self-play PPO behind Stable-Baselines3's interface: callbacks, `predict`, `save` and `load`."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.save_util import open_path
+from stable_baselines3.common.type_aliases import MaybeCallback
+from stable_baselines3.common.vec_env import VecEnv
+
+from sunwise.agents.blueprint import name_of
+from sunwise.configs.errors import InputError
+from sunwise.evaluation.jobs.checkpoints import LATEST, encode, read_checkpoint
+from sunwise.training.algorithms.ppo import PPO, stock_arguments
+from sunwise.training.config import load_config
+from sunwise.training.envs.vec_env import make_vec_env
+from sunwise.training.runs import state
+from sunwise.training.runs.run_folder import CONFIG, DECK, RECORD
+from sunwise.training.schema import Config
+from sunwise.training.selfplay.participants import Cast
+from sunwise.training.trainer import SelfPlay
+from sunwise.training.trust import TRUSTED
+
+File = str | Path | io.BufferedIOBase
+
+
+class SelfPlayPPO(SelfPlay, MaskablePPO):
+    """`SelfPlay` for PPO, as a MaskablePPO whose own loss and update it uses."""
+
+    def __init__(self, config: Config, cast: Cast | None = None) -> None:
+        if config.algorithm != "ppo":
+            raise InputError(f"SelfPlayPPO trains by ppo; for {name_of(config.algorithm)}, use SelfPlay")
+        MaskablePPO.__init__(self, **stock_arguments(config))
+        SelfPlay.__init__(self, config, cast, PPO(self))
+        self.observation_space = self.policy.encoder.layout.space()
+        self.n_envs = config.ppo.games
+        self._callback: BaseCallback = self._init_callback(None)
+        self._is_stopped = False
+
+    def get_env(self) -> VecEnv:
+        """One match against `random`, for callbacks that ask. Self-play has tables of its own."""
+        if self.env is None:
+            config, blueprint = self.config, self.cast.parts.blueprint
+            encoder = blueprint.encoder if blueprint else "rich"
+            options: dict[str, Any] = config.rules | {"players": config.players[0]}
+            self.env = make_vec_env(config.game, 1, opponent="random", encoder=encoder, **options)
+        return self.env
+
+    def collect_rollouts(self, *_args: Any, **_kwargs: Any) -> bool:
+        self._callback.on_rollout_start()
+        self._is_stopped = not self._collect(self._callback.on_step)
+        if not self._is_stopped:
+            self._callback.on_rollout_end()
+        return not self._is_stopped
+
+    def updates(self) -> Iterator[None]:
+        for _ in super().updates():
+            yield
+            if self._is_stopped:
+                return
+
+    def learn(  # type: ignore[override]
+        self,
+        total_timesteps: int | None = None,
+        callback: MaybeCallback = None,
+        reset_num_timesteps: bool = False,
+    ) -> Self:
+        """Trains for that many more steps, or to the end of the config's run.
+
+        A callback's `on_step` follows each move of all the matches, and stops training by returning False.
+        """
+        if reset_num_timesteps:
+            raise InputError("the schedules follow the steps, which cannot be reset; make a new SelfPlayPPO")
+        total = self.config.steps if total_timesteps is None else self.num_timesteps + total_timesteps
+        self._callback = self._init_callback(callback)
+        try:
+            self._callback.on_training_start({"self": self, "total_timesteps": total}, globals())
+            super().learn(total_timesteps)
+            self._callback.on_training_end()
+        finally:
+            self._callback = self._init_callback(None)
+        return self
+
+    def save(self, path: File, exclude: object = None, include: object = None) -> None:
+        """Writes a zip of the config and a checkpoint, with no pickle. `load` goes on exactly."""
+        files = {CONFIG: self.config.to_yaml().encode(), RECORD: b"{}", LATEST: encode(state.capture(self))}
+        files |= {DECK: self.cast.deck} if self.cast.deck else {}
+        file: Any = open_path(path, "w", suffix="zip")
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, data in files.items():
+                archive.writestr(name, data)
+        if file is not path:
+            file.close()
+
+    @classmethod
+    def load(  # type: ignore[override]
+        cls,
+        path: File,
+        env: object = None,
+        device: str | None = None,
+        custom_objects: Mapping[str, Any] | None = None,
+        *,
+        trust: bool = False,
+    ) -> Self:
+        """The model that `save` wrote. Self-play needs no `env`.
+
+        Args:
+            custom_objects: overrides for its config, such as `{"steps": 10**7, "network.model": Net}`.
+            trust: lets it import the modules that its config names.
+        """
+        overrides = dict(custom_objects or {}) | ({"device": str(device)} if device else {})
+        with tempfile.TemporaryDirectory(prefix="sunwise-") as folder:
+            try:
+                file: Any = open_path(path, "r", suffix="zip")
+                with zipfile.ZipFile(file) as archive:
+                    archive.extractall(folder, {CONFIG, RECORD, LATEST, DECK} & set(archive.namelist()))
+            except (OSError, zipfile.BadZipFile) as error:
+                raise InputError(f"cannot read the model {path}: {error}") from None
+            if file is not path:
+                file.close()
+            if not (checkpoint := read_checkpoint(Path(folder, LATEST))):
+                raise InputError(f"{path} is damaged, or was not saved by SelfPlayPPO")
+            try:
+                model = cls(load_config(folder + TRUSTED * trust, overrides))
+            except InputError as error:
+                said = str(error).replace(f"name it as {folder}{TRUSTED}", "pass trust=True")
+                raise InputError(said.replace(folder, str(path))) from error
+        state.restore(model, checkpoint)
+        return model

@@ -1,0 +1,308 @@
+"""Joins a policy, an algorithm and the collector: self-play in memory, one update at a time."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from stable_baselines3.common.logger import Logger
+
+from sunwise.agents import Agent
+from sunwise.agents.agent_file import StoredModel, save_agent
+from sunwise.agents.blueprint import name_of
+from sunwise.agents.module_network import ModuleNetwork, seeded
+from sunwise.agents.network import NotFiniteError
+from sunwise.agents.trained import TrainedAgent
+from sunwise.configs.errors import InputError
+from sunwise.configs.parts import FAILURES, describe_failure
+from sunwise.envs import Views
+from sunwise.envs.compile.streams import derive, seed_key
+from sunwise.envs.core.view import Features
+from sunwise.training.algorithms.base import Algorithm, made_algorithm
+from sunwise.training.algorithms.dmc import DMC
+from sunwise.training.algorithms.mmd import MMD
+from sunwise.training.algorithms.module_policy import ModulePolicy
+from sunwise.training.algorithms.policy import Policy
+from sunwise.training.algorithms.ppo import PPO
+from sunwise.training.algorithms.scorer import ScoringPolicy
+from sunwise.training.schema import Config, NetworkConfig
+from sunwise.training.selfplay.collector import Collector
+from sunwise.training.selfplay.league import League
+from sunwise.training.selfplay.participants import Cast
+from sunwise.training.selfplay.rollout import Rollout
+
+BUILT_IN: dict[str, type[Algorithm]] = {"ppo": PPO, "mmd": MMD, "dmc": DMC}
+PROBED = 64  # decisions that the network must still score in finite numbers after each update
+
+
+class DivergedError(InputError):
+    """Training has left numbers that are not finite. Resuming would only do so again."""
+
+
+def _device(name: str) -> torch.device:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise InputError(
+            f"device: torch {torch.__version__} finds no CUDA GPU here; set device to cpu or auto"
+        )
+    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+class SelfPlay:
+    """Trains a config's network by its algorithm. A step is one decision of the learner, in any seat.
+
+    Schedules follow the absolute step count, and the global random generators are left as they were.
+    """
+
+    def __init__(self, config: Config, cast: Cast | None = None, algorithm: Algorithm | None = None) -> None:
+        self.config = config
+        self.device = _device(config.device)
+        self.cast = cast or Cast(config)
+        self.games = self.cast.games
+        self.teacher: Agent | None = None
+        self.random = np.random.default_rng(seed_key(config.seed, "training") % 2**64)
+        self.num_timesteps = 0
+        self.imitated = 0  # steps of imitation, which `num_timesteps` does not count
+        self.seconds = 0.0  # spent collecting and updating, after any imitation
+        self.cpu_seconds = 0.0
+        self._logger = Logger(None, [])
+
+        self.policy: Any = self._make_policy()
+        policy, named = self.policy, self.cast.parts.algorithm
+        self.rollout_buffer: Any = Rollout(
+            policy.situation_size, policy.move_size, self.random, self.device, policy.hidden_size
+        )
+        with self._seeded():
+            self.algorithm = algorithm or made_algorithm(
+                BUILT_IN[named] if isinstance(named, str) else named, config
+            )
+            self.algorithm.policy, self.algorithm.config, self.algorithm.random = policy, config, self.random
+            with self._blaming_the_algorithm():
+                self.algorithm.start()
+            self.league = League(config, self.cast, self.random, self._exploration()[0])
+            self._take_snapshot()
+            self.collector = Collector(config, self.cast, self.league, self.rollout_buffer, self.random)
+        self.arenas = self.collector.arenas
+
+    def _make_policy(self) -> Policy:
+        config, game, parts, key = self.config, self.games[0], self.cast.parts, self._key()
+        start: Any = self.cast.agent(config.start_from, game) if config.start_from else None
+        if start:
+            parts.check_start(start.network)
+        if parts.blueprint is None:
+            assert isinstance(config.network, NetworkConfig)
+            scorer = ScoringPolicy(game, config.network, key, self.device)
+            if start:
+                scorer.start_from(start.network.weights)
+            return scorer
+        seed = start.network.blueprint.seed if start else key
+        policy = ModulePolicy(game, replace(parts.blueprint, seed=seed), self.device)
+        if start:
+            policy.load_arrays(start.network.weights)
+        return policy
+
+    def _key(self) -> int:
+        return int(self.random.integers(2**63))
+
+    @property
+    def logger(self) -> Logger:
+        return self._logger
+
+    def set_logger(self, logger: Logger) -> None:
+        self._logger = logger
+
+    @property
+    def progress(self) -> float:
+        """The share of the run that is done, by steps or by minutes, whichever runs out first."""
+        by_time = self.seconds / (60 * self.config.minutes) if self.config.minutes else 0.0
+        return max(self.num_timesteps / self.config.steps, by_time)
+
+    @property
+    def is_imitating(self) -> bool:
+        return self.imitated < self.config.imitation.steps
+
+    @contextmanager
+    def _seeded(self) -> Iterator[None]:
+        """Users' code draws by the seed and the step, so that a resumed run draws as an unbroken one."""
+        key = derive(seed_key(self.config.seed, "parts"), self.num_timesteps + self.imitated)
+        with seeded(key, self.device, self.policy):
+            yield
+
+    @contextmanager
+    def _naming_the_step(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            step = f"step {self.num_timesteps + self.imitated:,}"
+            if isinstance(error, NotFiniteError) and self.policy.optimizer.state:
+                rate = "imitation" if self.is_imitating else "ppo"
+                raise DivergedError(
+                    f"training diverged at {step}: {error}. A lower {rate}.learning_rate often helps"
+                ) from error
+            error.args = (f"at {step}, {error}",)
+            raise
+
+    @contextmanager
+    def _blaming_the_algorithm(self) -> Iterator[None]:
+        parts = self.cast.parts
+        try:
+            yield
+        except FAILURES as error:
+            if isinstance(error, InputError) or (isinstance(parts.algorithm, str) and not parts.blueprint):
+                raise
+            on = f" on the network {parts.blueprint.model_name}" if parts.blueprint else ""
+            name = name_of(self.config.algorithm)
+            raise InputError(f"the algorithm {name} failed{on}: {describe_failure(error)}") from error
+
+    def _exploration(self) -> tuple[float, float]:
+        with self._blaming_the_algorithm():
+            temperature, epsilon = float(self.algorithm.temperature), float(self.algorithm.epsilon)
+        if not (temperature >= 0 and 0 <= epsilon <= 1):
+            raise InputError(
+                f"the algorithm {name_of(self.config.algorithm)} should have a temperature of 0 or more and "
+                f"an epsilon from 0 to 1, not {temperature} and {epsilon}"
+            )
+        return temperature, epsilon
+
+    def _take_snapshot(self) -> None:
+        if self.league.snapshot_share:
+            self.league.add_snapshot(self.policy.frozen())
+
+    def _finish_rollout(self, values_of: Callable[[Rollout], torch.Tensor], monte_carlo: bool) -> None:
+        rollout, ppo = self.rollout_buffer, self.config.ppo
+        with torch.no_grad(), self._blaming_the_algorithm():
+            values = values_of(rollout).float().cpu().numpy().copy()
+        if values.shape != (rollout.size,):  # compiled code trusts this
+            name = name_of(self.config.algorithm)
+            raise InputError(
+                f"the algorithm {name} gave values of shape {values.shape}, not {(rollout.size,)}"
+            )
+        self.collector.finish(values, ppo.gamma, 1.0 if monte_carlo else ppo.gae_lambda, monte_carlo)
+
+    def _collect(self, go_on: Callable[[], bool]) -> bool:
+        """Fills the rollout, unless `go_on` stops it after some move."""
+        network, (temperature, epsilon) = self.policy.acting(), self._exploration()
+
+        def choose(views: Views) -> tuple[Features, np.ndarray, np.ndarray]:
+            features = network.describe(views)
+            return features, *network.choose(features, temperature, self._key(), epsilon)
+
+        for made in self.collector.play(choose, self.config.ppo.rollout, self.algorithm.monte_carlo):
+            self.num_timesteps += made
+            if not go_on():
+                return False
+        self._finish_rollout(self.algorithm.values, self.algorithm.monte_carlo)
+        return True
+
+    def collect_rollouts(self, *_args: Any, **_kwargs: Any) -> bool:
+        """Plays one rollout. Gives whether there is one to learn from."""
+        return self._collect(lambda: True)
+
+    def train(self) -> None:
+        """Has the algorithm learn from the rollout."""
+        self.policy.train()
+        with self._blaming_the_algorithm():
+            figures = dict(self.algorithm.update(self.rollout_buffer) or {})
+            for name, value in figures.items():
+                self.logger.record(f"train/{name}", float(value))
+        self._check_finite()
+
+    def _check_finite(self) -> None:
+        """Weights can be finite and yet so large that the next move's logits are not."""
+        self.policy.eval()
+        with torch.no_grad():
+            if not all(weight.isfinite().all() for weight in self.policy.parameters()):
+                raise NotFiniteError("the weights are no longer finite")
+            if not all(
+                out.isfinite().all() for out in self.policy.score(self.rollout_buffer.inputs(slice(PROBED)))
+            ):
+                raise NotFiniteError("the network's answers are no longer finite")
+
+    def imitate(self) -> None:
+        """One rollout of the warm start: the teacher plays, and actor and critic are fitted."""
+        with self._seeded(), self._naming_the_step():
+            self._imitate()
+        self.logger.dump(self.imitated)
+        if not self.is_imitating:
+            self.policy.optimizer.state.clear()
+            self._take_snapshot()
+
+    def _imitate(self) -> None:
+        settings, ppo, network = self.config.imitation, self.config.ppo, self.policy.acting()
+        teacher = self.teacher = self.teacher or self.cast.agent(settings.agent, self.games[0], self._key())
+
+        def teach(views: Views) -> tuple[Features, np.ndarray, np.ndarray]:
+            slots = (views.options == teacher.decide(views)[:, None]).argmax(axis=1)
+            return network.describe(views), slots, np.zeros(len(slots), np.float32)
+
+        rate = settings.learning_rate * (1 - 0.9 * self.imitated / settings.steps)
+        made = sum(self.collector.play(teach, ppo.rollout, False))
+        self._finish_rollout(lambda rollout: Algorithm.values(self.algorithm, rollout), False)
+        self.policy.train()
+        for batch in self.rollout_buffer.get(ppo.batch_size):
+            values, log_probs, _ = self.policy.evaluate_actions(batch.observations, batch.actions)
+            loss = -log_probs.mean() + ppo.value_weight * torch.nn.functional.mse_loss(values, batch.returns)
+            Algorithm.step(self.algorithm, loss, rate)
+        self._check_finite()
+        self.imitated += made
+        self.logger.record("imitation/cross_entropy", -log_probs.mean().item())
+
+    def update(self) -> None:
+        """One rollout, and what the algorithm learns from it."""
+        started, cpu_started, before = time.perf_counter(), time.process_time(), self.num_timesteps
+        self.algorithm.progress = self.progress  # as the rollout begins, so that the last has a learning rate
+        with self._seeded(), self._naming_the_step():
+            if self.collect_rollouts():
+                self.train()
+        every = self.config.league.snapshot_every
+        if self.num_timesteps // every > before // every:
+            self._take_snapshot()
+            self.collector.release_snapshots()
+        cpu_seconds = time.process_time() - cpu_started
+        self.seconds += time.perf_counter() - started
+        self.cpu_seconds += cpu_seconds
+        self.logger.record(
+            "time/steps_per_cpu_second", (self.num_timesteps - before) / max(cpu_seconds, 1e-9)
+        )
+        self.logger.dump(self.num_timesteps)
+
+    def updates(self) -> Iterator[None]:
+        """Goes to the end of the run, pausing after each update."""
+        while self.progress < 1:
+            self.update()
+            yield
+
+    def learn(self, total_timesteps: int | None = None) -> Self:
+        """Trains for that many more steps, or to the end of the config's run."""
+        stop = np.inf if total_timesteps is None else self.num_timesteps + total_timesteps
+        while self.is_imitating:
+            self.imitate()
+        for _ in self.updates():
+            if self.num_timesteps >= stop:
+                break
+        return self
+
+    def agent(self, name: str = "trained") -> TrainedAgent:
+        """The policy as it is now, frozen."""
+        agent = TrainedAgent(self.games[0], self.policy.frozen())
+        agent.name = name
+        return agent
+
+    def save_agent(self, path: str | Path, history: Mapping[str, Any] | None = None) -> None:
+        """Writes the policy as an agent file, with `history` in its header."""
+        config, model = self.config, None
+        if isinstance(network := self.policy.acting(), ModuleNetwork):
+            made = network.blueprint
+            model = StoredModel(
+                name=made.model_name,
+                keywords=dict(made.keywords),
+                encoder=made.encoder_name,
+                seed=made.seed,
+                observation_size=network.observation_size,
+            )
+        facts = {"players": config.players, "steps": self.num_timesteps, **(history or {})}
+        facts["config"] = config.model_dump(mode="json")
+        save_agent(Path(path), network.weights, self.games[0], facts, model)

@@ -1,0 +1,62 @@
+"""A run folder is a stored file, so the code that its config names runs only if the user says so."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sunwise.agents.loading import split_name
+from sunwise.configs.errors import InputError
+from sunwise.configs.parts import names_code
+from sunwise.configs.schema import Schema, fold
+from sunwise.training.schema import Config
+
+TRUSTED = ",trust=true"
+
+
+class _Settings(Schema):
+    trust: bool = False
+
+
+def split_trust(source: str | Path) -> tuple[str, bool]:
+    """A config's name without its `,trust=true`, and whether it had that."""
+    if found := re.fullmatch(r"(.*),\s*(trust)\s*=\s*(\w+)\s*", str(source), re.IGNORECASE | re.DOTALL):
+        return found[1].strip(), _Settings.parse({"trust": found[3]}, str(source)).trust
+    return str(source), False
+
+
+def _runs_code(agent: Any) -> bool:
+    """Whether an agent's name, or any of its settings, may stand for a module, a command or trust."""
+    if not isinstance(agent, str):
+        return agent is not None
+    base, settings = split_name(agent)
+    has_colon = ":" in re.sub(r"^[A-Za-z]:[\\/]", "", base)  # other than a drive's
+    return has_colon or any(fold(key) == "trust" or _runs_code(value) for key, value in settings.items())
+
+
+def _agents(config: Config) -> list[str]:
+    teachers = [config.imitation.agent] if config.imitation.steps else []
+    return [*config.opponents, *config.evaluation.baselines, *teachers, *filter(None, [config.start_from])]
+
+
+def _parts(config: Config) -> list[str]:
+    model = getattr(config.network, "model", None)
+    parts = config.game, config.encoder, config.reward, model, config.algorithm
+    return [part for part in parts if isinstance(part, str) and ":" in part]
+
+
+def code_named(config: Config) -> list[str]:
+    """The names in a config that would have code imported or run."""
+    return list(dict.fromkeys([*_parts(config), *filter(_runs_code, _agents(config))]))
+
+
+def check_trust(stored: Mapping[str, Any], config: Config, source: str) -> None:
+    """Refuses a config that still has code from the `stored` keys, after the user's own overrides."""
+    named = code_named(saved := Config.parse(stored, source))
+    if "algorithm" not in stored:  # saved by Sunwise 0.1.0, whose runs against a plain bot must still resume
+        named = [name for name in named if name in _parts(saved) or not names_code(name)]
+    if needed := [name for name in code_named(config) if name in named]:
+        raise InputError(
+            f"{source} needs {', '.join(needed)}, and opening it would run that code. "
+            f"If you trust the file and the code, name it as {source}{TRUSTED}"
+        )
