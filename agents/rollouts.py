@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sunwise.agents.base import Agent
+from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive_keys
 from sunwise.envs.core.lanes import WAIT
@@ -24,19 +25,13 @@ def view_keys(views: Views, key: int) -> np.ndarray:
 
 def seated(agents: Sequence[Agent], seats: np.ndarray | int, key: int) -> Mover:
     """The first agent moves for each lane's seat in `seats`, and the last for every other seat."""
-    own, others = (
-        agents[index].reseeded(int(each))
-        for index, each in zip((0, -1), derive_keys(key, [0, 1]), strict=True)
-    )
+    players = [agents[-number].reseeded(int(each)) for number, each in enumerate(derive_keys(key, [0, 1]))]
 
     def move(tables: Tables, lanes: np.ndarray) -> np.ndarray:
-        actions = tables.options[lanes, 0].astype(np.int64)
-        free = tables.counts[lanes] > 1
-        mine = agents[0] is agents[-1] or (tables.states["player"] == seats)[lanes]
-        for agent, chosen in (own, free & mine), (others, free & np.logical_not(mine)):
-            if chosen.any():
-                actions[chosen] = agent.decide(tables.views(lanes[chosen]))
-        return actions
+        movers = np.full(len(tables), UNSEATED)
+        movers[lanes] = 0 if agents[0] is agents[-1] else (tables.states["player"] != seats)[lanes]
+        movers[tables.counts == 1] = UNSEATED
+        return ask_agents(tables, movers, enumerate(players), tables.options[:, 0].astype(np.int64))[lanes]
 
     return move
 

@@ -9,6 +9,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from sunwise.configs.errors import InputError
 
 FAILURES = (Exception, SystemExit)  # what a user's code may raise. Ctrl-C is not its fault
@@ -62,3 +64,26 @@ def typed_setting(text: str) -> Any:
         except (ValueError, KeyError):
             continue
     return text
+
+
+def checked_array(
+    who: str, function: Callable[[Any], Any], given: object, shape: Mapping[str, int | None], dtype: type
+) -> np.ndarray:
+    """A copy of what a user's function returns, if it is finite numbers of this shape. None is any length."""
+    try:
+        answer = function(given)
+    except FAILURES as error:
+        raise InputError(f"{who} failed: {describe_failure(error)}") from error
+    wanted = " × ".join(name if size is None else f"{size} {name}" for name, size in shape.items())
+    try:
+        with np.errstate(over="ignore"):
+            array: np.ndarray = np.asarray(answer).astype(dtype, order="C", casting="same_kind")
+    except (TypeError, ValueError, RuntimeError):
+        raise InputError(f"{who} should return numbers, {wanted}, but gave {answer!r:.80}") from None
+    sizes = zip(shape.values(), array.shape, strict=False)
+    if array.ndim != len(shape) or not all(found if size is None else found == size for size, found in sizes):
+        raise InputError(f"{who} should return {wanted}, but gave the shape {array.shape}")
+    if not np.isfinite(array).all():
+        place = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise InputError(f"{who} gave {'NaN' if np.isnan(array[*place]) else 'infinity'} at {place}")
+    return array

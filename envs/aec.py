@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
@@ -11,32 +12,47 @@ from pettingzoo import AECEnv
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import whole_number
 from sunwise.envs.compile.streams import derive_keys, seed_key
-from sunwise.envs.core.encoders import make_encoder
+from sunwise.envs.core.encoders import EncoderSpec, make_encoder
 from sunwise.envs.core.game import Deal, Game
-from sunwise.envs.core.history import History
-from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
-from sunwise.envs.core.rewards import check_reward, pay
+from sunwise.envs.core.history import read_history
+from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, Rendered, check_render_mode, render_view
+from sunwise.envs.core.rewards import RewardSpec, make_reward
 from sunwise.envs.core.tables import IllegalActionError, Tables
-from sunwise.envs.core.verbs import ROUND_OVER, TERMINATED
+from sunwise.envs.core.verbs import NOBODY, ROUND_OVER, TERMINATED
 from sunwise.envs.core.view import View
-
-if TYPE_CHECKING:
-    from sunwise.envs.records import Record
+from sunwise.envs.records.record import Record
 
 _LANE = np.zeros(1, np.int64)
+_SPACES = "observation_spaces", "action_spaces", "state_space"
+_MUTABLE = (
+    "agents",
+    "possible_agents",
+    "metadata",
+    "rewards",
+    "_cumulative_rewards",
+    "terminations",
+    "truncations",
+)
 
 
 class CardEnv(AECEnv):
     """A whole match. Build one with `sunwise.envs.make`."""
 
+    agent_selection: str
+
     def __init__(
-        self, game: Game, encoder: str = "cards", reward: str = "margin", render_mode: str | None = None
+        self,
+        game: Game,
+        encoder: EncoderSpec = "cards",
+        reward: RewardSpec = "margin",
+        render_mode: str | None = None,
     ) -> None:
         super().__init__()
         self.game = game
         self.encoder = make_encoder(encoder, game)
         self.layout = self.encoder.layout
-        self.reward = check_reward(reward)
+        self._reward = make_reward(reward, game)
+        self.reward = self._reward.name
         self.render_mode = check_render_mode(render_mode)
         self.metadata = {
             "name": f"{game.name}_v{game.version}",
@@ -45,13 +61,6 @@ class CardEnv(AECEnv):
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
-        mask = (0, 1, (game.num_actions,), np.int8)
-        self.observation_spaces = {
-            name: Dict(observation=self.layout.space(), action_mask=Box(*mask))
-            for name in self.possible_agents
-        }
-        self.action_spaces = {name: Discrete(game.num_actions) for name in self.possible_agents}
-        self.state_space = game.state_layout.space()
         self.agents: list[str] = []
         self._seats = {name: np.array([seat]) for seat, name in enumerate(self.possible_agents)}
         self._tables = Tables(game, 1)
@@ -61,8 +70,24 @@ class CardEnv(AECEnv):
         self._legal: list[int] = []
         self._paid = False  # whether `rewards` holds anything but zeros
         self._last_round: tuple[Tables, list[int]] | None = None
-        self._history = History()
         self._deals: Sequence[Deal] = ()  # by round, if `follow` began this match
+
+    # Spaces cost more to make than all the rest, and a search never asks for them.
+    @cached_property
+    def observation_spaces(self) -> dict[str, Dict]:
+        mask = (0, 1, (self.game.num_actions,), np.int8)
+        return {
+            name: Dict(observation=self.layout.space(), action_mask=Box(*mask))
+            for name in self.possible_agents
+        }
+
+    @cached_property
+    def action_spaces(self) -> dict[str, Discrete]:
+        return {name: Discrete(self.game.num_actions) for name in self.possible_agents}
+
+    @cached_property
+    def state_space(self) -> Box:
+        return self.game.state_layout.space()
 
     def observation_space(self, agent: str) -> Dict:
         return self.observation_spaces[agent]
@@ -91,12 +116,10 @@ class CardEnv(AECEnv):
         self._tables.begin(_LANE, derive_keys(self._key, self._matches), setup)
         self._matches += 1
         self._take_seats()
-        self._history, self._deals = History(), deals
-        self._history.note_deal(self._tables, 0)
+        self._deals = deals
 
     def _take_seats(self) -> None:
-        """Plays on from whatever the tables hold, knowing nothing of its past."""
-        self._history, self._deals = History(whole=False), ()
+        """Plays on from whatever the tables hold."""
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -106,20 +129,21 @@ class CardEnv(AECEnv):
         self._update_infos()
         self._select_mover()
 
-    def step(self, action: Any) -> None:
-        if not self._legal:
-            if not self.agents:
-                raise RuntimeError("no match is in progress; call reset()")
+    def step(self, action: int | np.integer | None) -> None:
+        if not self.agents:
+            raise RuntimeError("no match is in progress; call reset()")
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:  # a wrapper may have set them
             self._was_dead_step(action)
+            self._end_for_everyone()
             return
         if type(action) is not int:
             action = self._as_integer(action)
         if action not in self._legal:
             raise IllegalActionError(self.game, action, self._legal)
         self._action[0] = action
-        self._history.actions.append(action)
         outcome = self._tables.play(self._action)
-        self._cumulative_rewards[self.agent_selection] = 0.0
+        self._cumulative_rewards[agent] = 0.0
         if outcome.ended:
             self._end_round(outcome.points, int(outcome.status[0]))
         elif self._paid:
@@ -127,6 +151,14 @@ class CardEnv(AECEnv):
         self._select_mover()
         if self.render_mode == "human":
             self.render()
+
+    def _end_for_everyone(self) -> None:
+        """A match cannot go on without one of its seats."""
+        self._legal = []
+        for name in self.agents:
+            self.truncations[name] = self.truncations[name] or not self.terminations[name]
+        if self.agents and self.agent_selection not in self.agents:
+            self.agent_selection = self.agents[0]
 
     def _as_integer(self, action: Any) -> int:
         if not isinstance(action, np.integer):
@@ -136,11 +168,10 @@ class CardEnv(AECEnv):
         return int(action)
 
     def _end_round(self, points: np.ndarray, status: int) -> None:
-        paid = pay(self.reward, points, self._tables.states["winners"])
+        paid = self._reward.pay(self._tables, _LANE, points)
         self.rewards, self._paid = dict(zip(self.agents, paid[0].tolist(), strict=True)), True
         self._accumulate_rewards()
         self._last_round = self._tables.take(_LANE), points[0].tolist()
-        self._history.note_end(self._tables, 0, points)
         if status == ROUND_OVER:
             self._deal()
         else:
@@ -149,12 +180,11 @@ class CardEnv(AECEnv):
         self._update_infos()
 
     def _deal(self) -> None:
-        state = self._tables.states[0]
+        state, setup = self._tables.states[0], None
         if state["round"] < len(self._deals):
             with suppress(InputError):
-                self._tables.setups[:] = self.game.setup_for(state, self._deals[state["round"]])
-        self._tables.deal()
-        self._history.note_deal(self._tables, 0)
+                setup = self.game.setup_for(state, self._deals[state["round"]])
+        self._tables.deal(setup)
 
     def _update_infos(self) -> None:
         scores, number = self._tables.scores[0].tolist(), int(self._tables.states["round"][0])
@@ -176,7 +206,7 @@ class CardEnv(AECEnv):
 
     def view(self, agent: str | None = None) -> View:
         """What a seat knows (default: the one to move). Later steps do not change it."""
-        return self.game.view_class(self._tables.views(_LANE, self._seat(agent)))
+        return (self.game.view_class or View)(self._tables.views(_LANE, self._seat(agent)))
 
     def _seat(self, agent: str | None) -> np.ndarray:
         if self._key is None:
@@ -193,21 +223,42 @@ class CardEnv(AECEnv):
 
     def resampled(self, agent: str | None = None, seed: int | None = None) -> Self:
         """A new environment that `agent` cannot tell from this one. It depends on view and seed alone."""
-        view = self.view(agent)
+        return type(self)(self.game, self.encoder, self._reward, self.render_mode).imagine(
+            self.view(agent), seed
+        )
+
+    def imagine(self, view: View, seed: int | None = None) -> Self:
+        """Turns this environment into one that would give this view, and returns it."""
         if view.over:
             raise RuntimeError("the match is over, so there is nothing to resample")
-        other = type(self)(self.game, self.encoder.name, self.reward, self.render_mode)
-        other._key = derive_keys(seed_key(seed, "resample"), _LANE)
-        other._tables = Tables.resampled(view.batch, other._key)
-        other._take_seats()
+        if view.seat == NOBODY or not view.game.same_as(self.game):
+            raise InputError("only a seat's view of this game, with these rules, can be resampled")
+        self._key, self._matches = derive_keys(seed_key(seed, "resample"), _LANE), 0
+        self._tables, self._deals = Tables.resampled(view.batch, self._key), ()
+        self._take_seats()
+        return self
+
+    def clone(self) -> Self:
+        """An independent copy with the same future, made far more quickly than by `deepcopy`."""
+        other = object.__new__(type(self))
+        own: Any = vars(other)
+        own.update(vars(self), _tables=self._tables.take(_LANE), _action=np.zeros(1, np.int64))
+        for name in _SPACES:  # they hold random generators
+            own.pop(name, None)
+        for name in _MUTABLE:
+            if name in own:
+                own[name] = own[name].copy()
+        if "infos" in own:
+            own["infos"] = {
+                name: info | {"scores": list(info["scores"])} for name, info in own["infos"].items()
+            }
         return other
 
-    def record(self, names: Sequence[str] | None = None) -> "Record":
+    def record(self, names: Sequence[str] | None = None) -> Record:
         """The match so far, hidden cards included. `names` are the players', by seat."""
-        from sunwise.envs.records import Record  # records are replayed in environments
-
         self._seat(None)
-        return Record.from_history(self.game, self._history, self.possible_agents if names is None else names)
+        history = read_history(self._tables, 0)
+        return Record.from_history(self.game, history, self.possible_agents if names is None else names)
 
     def action_name(self, action: int) -> str:
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
@@ -222,7 +273,7 @@ class CardEnv(AECEnv):
         """The lane as the latest round ended, before the next deal, and that round's points."""
         return self._last_round
 
-    def render(self, agent: str | None = None, reveal: bool = False) -> Any:
+    def render(self, agent: str | None = None, reveal: bool = False) -> Rendered:
         """The table as `agent` sees it (default: the one to move), or with `reveal` every hand.
 
         Returns text, or pixels in the `rgb_array` mode. The `human` mode shows the table instead.
@@ -235,3 +286,6 @@ class CardEnv(AECEnv):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+Game.environment = CardEnv

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Discrete
 from gymnasium.vector import AutoresetMode
+from numpy.typing import ArrayLike
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
@@ -18,10 +19,11 @@ from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.streams import derive, derive_keys, seed_key
 from sunwise.envs.core import lanes
 from sunwise.envs.core.buffer_pool import Recycler
-from sunwise.envs.core.encoders import CardsEncoder, make_encoder
+from sunwise.envs.core.encoders import Encoder, EncoderSpec, make_encoder
 from sunwise.envs.core.game import Game
-from sunwise.envs.core.rendering import check_render_mode, render_view
-from sunwise.envs.core.rewards import check_reward, pay_lane
+from sunwise.envs.core.log import Past
+from sunwise.envs.core.rendering import Rendered, check_render_mode, render_view
+from sunwise.envs.core.rewards import RewardSpec, make_reward, pay_lane
 from sunwise.envs.core.tables import Tables, checked_actions
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED, Array
 from sunwise.envs.core.view import Views, take_records
@@ -40,14 +42,15 @@ class Step:
     rewards: np.ndarray  # games × seats
     terminated: np.ndarray
     truncated: np.ndarray
-    _encoder: CardsEncoder = field(repr=False)
-    _finished: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list, repr=False)  # lanes, states
+    _encoder: Encoder = field(repr=False)
+    _finished: list[tuple[np.ndarray, np.ndarray, Past]] = field(default_factory=list, repr=False)
+    round_ended: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # as every match's last does
 
     @cached_property
     def final_scores(self) -> np.ndarray:
         """Games × seats: the totals of matches that ended in this step; zeros in other lanes."""
         scores = np.zeros(self.rewards.shape, np.int32)
-        for which, states in self._finished:
+        for which, states, _ in self._finished:
             scores[which] = states["scores"][:, : self._encoder.game.players]
         return scores
 
@@ -59,15 +62,15 @@ class Step:
     def final_observation_for(self, seats: np.ndarray | None) -> np.ndarray:
         """`final_observation` for a chosen seat in each lane."""
         observation = np.zeros_like(self.observation)
-        for which, states in self._finished:
+        for which, states, past in self._finished:
             tables = Tables(self._encoder.game, len(which))
-            tables.states = states
+            tables.states, tables.log.tape, tables.marks = states, past.tape, past.marks
             chosen = tables.player if seats is None else checked_seats(seats, self.rewards.shape)[which]
             observation[which] = self._encoder.encode(tables.views(seats=chosen))
         return observation
 
 
-def checked_seats(seats: Any, shape: tuple[int, ...]) -> np.ndarray:
+def checked_seats(seats: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
     """One seat, or one for each lane, as int64s that compiled code can trust."""
     games, players = shape
     given = np.asarray(seats)
@@ -85,6 +88,7 @@ def _settle(
     status: Array,
     by_win: bool,
     rewards: Array,
+    round_ended: Array,
     terminated: Array,
     truncated: Array,
     lane_keys: Array,
@@ -96,6 +100,7 @@ def _settle(
     count = 0
     for lane in range(len(status)):
         if status[lane]:
+            round_ended[lane] = True
             pay_lane(by_win, points[lane], states[lane].winners + 0, rewards[lane])
             if status[lane] >= TERMINATED:
                 terminated[lane], truncated[lane] = status[lane] == TERMINATED, status[lane] == TRUNCATED
@@ -113,8 +118,8 @@ class BatchEnv:
         game: Game,
         size: int,
         seed: int | None = None,
-        encoder: str = "cards",
-        reward: str = "margin",
+        encoder: EncoderSpec = "cards",
+        reward: RewardSpec = "margin",
         threads: int = 1,
     ) -> None:
         self.game = game
@@ -122,7 +127,8 @@ class BatchEnv:
         self.threads = min(whole_number("threads", threads, 1, 1024), self.size)
         self.encoder = make_encoder(encoder, game)
         self.layout = self.encoder.layout
-        self.reward = check_reward(reward)
+        self.payer = make_reward(reward, game)
+        self.reward = self.payer.name
         self.metadata: dict[str, Any] = {"autoreset_mode": AutoresetMode.SAME_STEP}
         self.single_observation_space = self.layout.space()
         self.single_action_space = Discrete(game.num_actions)
@@ -205,25 +211,31 @@ class BatchEnv:
         self._on_each_part(lambda span, tables: self._observe(span, tables, step))
         return step
 
-    def step(self, actions: Any) -> Step:
+    def step(self, actions: ArrayLike) -> Step:
         """Takes one action in every lane. If any is illegal it raises ValueError, and no lane moves."""
         checked = checked_actions(actions, self._begun())
         step = self._blank_step()
+        if self.threads > 1:
+            self.tables.log.keep_room()
 
         def advance(span: slice, tables: Tables) -> None:
             outcome = tables.play(checked[span])
             if outcome.ended:
-                paid = step.rewards[span], step.terminated[span], step.truncated[span]
+                paid = step.rewards[span], step.round_ended[span], step.terminated[span], step.truncated[span]
                 over, keys = np.empty((2, outcome.ended), np.int64)
                 streams = self._lane_keys[span], self._matches[span]
                 count = _settle(
                     tables.states, *outcome[:2], self.reward == "win", *paid, *streams, over, keys
                 )
+                if self.payer.function is not None:
+                    ended = np.flatnonzero(outcome.status)
+                    step.rewards[span][ended] = self.payer.pay(tables, ended, outcome.points[ended])
                 if count:
+                    over = over[:count]
                     step._finished.append(
-                        (over[:count] + span.start, take_records(tables.states, over[:count]))
+                        (over + span.start, take_records(tables.states, over), tables.past(over))
                     )
-                    tables.begin(over[:count], keys[:count])
+                    tables.begin(over, keys[:count])
                 else:
                     tables.deal()
             self._observe(span, tables, step)
@@ -246,6 +258,7 @@ class BatchEnv:
             terminated=np.zeros(self.size, bool),
             truncated=np.zeros(self.size, bool),
             _encoder=self.encoder,
+            round_ended=np.zeros(self.size, bool),
         )
 
     def _observe(self, span: slice, tables: Tables, step: Step) -> None:
@@ -282,7 +295,7 @@ class BatchEnv:
     def action_name(self, action: int) -> str:
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
 
-    def render(self, lane: int = 0, mode: str = "rgb_array") -> Any:
+    def render(self, lane: int = 0, mode: str = "rgb_array") -> Rendered:
         """One lane as its mover sees it, in any render mode."""
         view = self.views()[whole_number("lane", lane, 0, len(self) - 1)]
         return render_view(check_render_mode(mode), view, self)

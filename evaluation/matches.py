@@ -8,13 +8,13 @@ import numpy as np
 
 from sunwise.agents import Agent
 from sunwise.agents.copies import fresh, seeded_globals
+from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.agents.user_bot import BotError
 from sunwise.envs import Game
 from sunwise.envs.compile.bits import lowest, without_lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.streams import derive, derive_keys
-from sunwise.envs.core.history import BatchHistory
-from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.history import History, read_history
 from sunwise.envs.core.rewards import margins, win_shares
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import TRUNCATED, Array
@@ -58,7 +58,7 @@ class Played(NamedTuple):
     first_starter: np.ndarray
     margin_by_turn: np.ndarray  # summed over rounds; columns are places in each round's turn order
     made: np.ndarray  # matches × seats × lines: in how many rounds each line scored
-    history: BatchHistory | None  # if asked for
+    history: list[History] | None  # if asked for
 
 
 def seat_agents(chunk: Chunk) -> np.ndarray:
@@ -100,13 +100,14 @@ def _count_rounds(
 
 @kernel
 def _find_movers(seating: Array, player: Array, counts: Array, movers: Array) -> None:
-    """The agent to move in each lane, or -1 where the match is over."""
+    """The agent to move in each lane, or UNSEATED where the match is over."""
     for lane in range(len(movers)):
-        movers[lane] = seating[lane, player[lane]] if counts[lane] else -1
+        movers[lane] = seating[lane, player[lane]] if counts[lane] else UNSEATED
 
 
-def _place_of(error: BotError, chunk: Chunk, tables: Tables, lanes: np.ndarray, move: int) -> str:
+def _place_of(error: BotError, chunk: Chunk, tables: Tables, move: int) -> str:
     """Where a bot failed, in the terms of matches.csv. Without its view, that is the whole batch."""
+    lanes = np.flatnonzero(tables.counts)
     found = [lane for lane, view in zip(lanes, tables.views(lanes), strict=True) if view == error.view]
     if not found:
         return f"line-up {chunk.number}, deals {chunk.deals[0]} to {chunk.deals[-1]}, move {move}"
@@ -132,38 +133,26 @@ def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool) -
     member = seat_agents(chunk)
     seating = np.array(chunk.lineup.agents)[member]
     deal = np.repeat(chunk.deals, seats)
-    everyone = np.arange(len(deal))
-    tables = Tables(game, len(deal))
-    tables.begin(everyone, derive_keys(chunk.key, deal))
+    tables = Tables.dealt(game, derive_keys(chunk.key, deal))
 
     first_starter = tables.states["starter"].astype(np.int64)
     rounds = np.zeros(len(deal), np.int64)
     by_turn = np.zeros((len(deal), seats), np.int64)
     made = np.zeros((len(deal), seats, len(game.lines)), np.int32)
-    history = BatchHistory(tables) if recorded else None
-    move = 0
+    move, movers = 0, np.empty(len(deal), np.int64)
     while tables.counts.any():
         stop_if_abandoned()
         move += 1
-        movers, actions = np.empty((2, len(deal)), np.int64)
         _find_movers(seating, tables.states["player"], tables.counts, movers)
-        actions[:] = WAIT
-        for index, agent in players.items():
-            if len(lanes := np.flatnonzero(movers == index)):
-                try:
-                    actions[lanes] = agent.decide(tables.views(lanes))
-                except BotError as error:
-                    place = _place_of(error, chunk, tables, lanes, move)
-                    raise BotError(f"at {place}, {error}") from error.__cause__
+        try:
+            actions = ask_agents(tables, movers, players.items())
+        except BotError as error:
+            raise BotError(f"at {_place_of(error, chunk, tables, move)}, {error}") from error.__cause__
         outcome = tables.play(actions)
-        if history:
-            history.note_step(tables, actions, outcome)
         if outcome.ended:
             scored, starter, lines = (tables.states[name] for name in ("rounds_scored", "starter", "made"))
             _count_rounds(outcome.status, outcome.points, scored, starter, lines, rounds, by_turn, made)
             tables.deal()
-            if history:
-                history.note_deals(tables, outcome)
 
     states = tables.states
     return Played(
@@ -178,5 +167,5 @@ def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool) -
         first_starter=first_starter,
         margin_by_turn=margins(by_turn),
         made=made,
-        history=history,
+        history=[read_history(tables, lane) for lane in range(len(deal))] if recorded else None,
     )

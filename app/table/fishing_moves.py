@@ -83,3 +83,6 @@ class FishingMoves(Moves):
         if rest := points - sum(lines.values()):
             lines["card_values" if not game.rules["has_calls"][0] else "bonus" if made else "payment"] = rest
         return lines
+
+
+MOVES = FishingMoves()

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from sunwise.app.table.words import Event, RefusalError
-from sunwise.envs import View
+from sunwise.envs import Game, View
 from sunwise.envs.art.boards import Board
 from sunwise.envs.core.tables import Tables
 
@@ -81,6 +81,9 @@ def stepped(tables: Tables, *actions: int) -> Tables:
 class Moves(ABC):
     """How one engine's steps become moves. All but `is_midway` work from views alone."""
 
+    shows_hands = False  # whether a round ends with every hand shown
+    typing_help = ""  # for the text table, if `typed_cards` can read any
+
     @abstractmethod
     def offer(self, view: Any, actions: Sequence[int]) -> Offer:
         """The move that these legal actions make."""
@@ -107,6 +110,14 @@ class Moves(ABC):
 
     def usable(self, view: Any) -> list[int]:
         """The cards with which some play can begin."""
+        return []
+
+    def card_name(self, game: Game, card: int) -> str:
+        """For the text table."""
+        return game.action_name(card)
+
+    def typed_cards(self, view: Any, text: str) -> list[int]:
+        """The cards of the hand that a player has typed, to select for `plays`."""
         return []
 
     def is_midway(self, tables: Tables) -> bool:

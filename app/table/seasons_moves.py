@@ -8,10 +8,23 @@ import numpy as np
 from sunwise.app.table.moves import Gesture, Moves, Offer, Scene, imagined, legal_in, seen, stepped
 from sunwise.app.table.seasons_plays import card_of, tablings
 from sunwise.app.table.words import Event
-from sunwise.envs.art.boards import read_board, wild_months
+from sunwise.configs.errors import InputError
+from sunwise.envs import Game
+from sunwise.envs.art.boards import read_board
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.seasons.actions import COMMIT, DISCARD, NEW_RUN, OPEN, PLAY, STEAL, TAKE, TAKE_DEEPER
-from sunwise.envs.seasons.cards import BIRTHDAY, FACES, FIRST_HOLIDAY, MONTHS, WILD
+from sunwise.envs.seasons.art.artist import wild_months
+from sunwise.envs.seasons.cards import (
+    BIRTHDAY,
+    FACE_NAMES,
+    FACES,
+    FIRST_HOLIDAY,
+    MONTHS,
+    WILD,
+    card_name,
+    card_words,
+    parse_card,
+)
 from sunwise.envs.seasons.play import taken_from
 from sunwise.envs.seasons.scoring import score_lines
 from sunwise.envs.seasons.state import BUILDING, LINES, SHORTEST_MELD, STEALING
@@ -28,7 +41,7 @@ def _placed(record: np.void, rules: np.void, index: int) -> list[tuple[int, int 
 
 def _event(view: SeasonsView, after: np.void, steps: Sequence[int]) -> Event:
     """What everyone sees of a move. `after` is read only for melds."""
-    action, before, rules, backs = steps[0], view.record, view.game.rules[0], view.game.backs
+    action, before, rules, backs = steps[0], view.record, view.game.rules[0], view.game.options.backs
     if action < TAKE:
         return {"verb": "draw", "owner": backs.index(action)}
     if action < DISCARD:
@@ -52,6 +65,27 @@ def _event(view: SeasonsView, after: np.void, steps: Sequence[int]) -> Event:
 
 
 class SeasonsMoves(Moves):
+    shows_hands = True
+    typing_help = (
+        "To meld, lay off, steal or dig with cards from your hand, type them, as in `C4 C5 W C7@winter`."
+    )
+
+    def card_name(self, game: Game, card: int) -> str:
+        return card_name(card)
+
+    def typed_cards(self, view: SeasonsView, text: str) -> list[int]:
+        """A card with no back named is the first such in the hand."""
+        hand = view.hand
+        cards: list[int] = []
+        for word in card_words(text):
+            card = parse_card(word, 0)
+            fitting = [own for own in hand if (own == card if "@" in word else own % FACES == card)]
+            if not fitting:
+                raise InputError(f"you hold no {'more ' * bool(cards)}{FACE_NAMES[card % FACES]} like that")
+            cards.append(view.dug if view.dug in fitting and view.dug not in cards else fitting[0])
+            hand.remove(cards[-1])
+        return cards
+
     def offer(self, view: SeasonsView, actions: Sequence[int]) -> Offer:
         after = stepped(imagined(view), *actions).states[0] if actions[0] >= NEW_RUN else view.record
         event = _event(view, after, actions)
@@ -169,3 +203,6 @@ def _flaw(gesture: Gesture) -> str:
     if len({face // MONTHS for face in naturals}) > 1 and len({face % MONTHS for face in naturals}) > 1:
         return "mixed"
     return "holiday" if any(FIRST_HOLIDAY <= face < BIRTHDAY for face in faces) else "gap"
+
+
+MOVES = SeasonsMoves()

@@ -1,27 +1,23 @@
 """A match played in text, for machines with no browser."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 from sunwise.app.table.match import Match
 from sunwise.app.table.moves import Offer
+from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import Event, in_words, phrase
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import fold
-from sunwise.envs.seasons.cards import FACE_NAMES, FACES, card_name, card_words, parse_card
 
 HELP = "Type a move's number, `hint` or `quit`."
-SEASONS_HELP = (
-    "To meld, lay off, steal or dig with cards from your hand, type them, as in `C4 C5 W C7@winter`."
-)
 
 
 class TextTable:
     def __init__(self, match: Match) -> None:
         self.match = match
-        game: Any = match.game
-        self._seasons = game.engine == "seasons"
-        self._name: Callable[[int], str] = card_name if self._seasons else game.action_name
+        game = match.game
+        self._moves = moves_of(game)
+        self._name = partial(self._moves.card_name, game)
         self._seats = [f"player_{seat}" for seat in range(game.players)]
 
     def _words(self, tense: str, event: Event) -> str:
@@ -54,20 +50,6 @@ class TextTable:
         if hint["call"]:
             print(f"  These figures are for play by {hint['call']['agent']}.")
 
-    def _typed_cards(self, text: str) -> list[int]:
-        """A card with no back named is the first such in the hand."""
-        view: Any = self.match.view
-        hand = view.hand
-        cards: list[int] = []
-        for word in card_words(text):
-            card = parse_card(word, 0)
-            fitting = [own for own in hand if (own == card if "@" in word else own % FACES == card)]
-            if not fitting:
-                raise InputError(f"you hold no {'more ' * bool(cards)}{FACE_NAMES[card % FACES]} like that")
-            cards.append(view.dug if view.dug in fitting and view.dug not in cards else fitting[0])
-            hand.remove(cards[-1])
-        return cards
-
     def _read_move(self) -> Offer | None:
         """None if the player leaves."""
         offers = self.match.offers()
@@ -78,9 +60,9 @@ class TextTable:
                     return offers[int(typed) - 1]
                 if typed in ("hint", "h"):
                     self._print_hint()
-                elif not self._seasons or not typed or typed.isdecimal():
-                    print(HELP, SEASONS_HELP if self._seasons else "")
-                elif plays := self.match.plays(cards := self._typed_cards(typed)):
+                elif not self._moves.typing_help or not typed or typed.isdecimal():
+                    print(HELP, self._moves.typing_help)
+                elif plays := self.match.plays(cards := self._moves.typed_cards(self.match.view, typed)):
                     offers = plays + self.match.offers()
                     self._print_offers(offers)
                 else:
@@ -95,7 +77,7 @@ class TextTable:
         print(
             ", ".join(f"{seat} is {name}" for seat, name in zip(self._seats, match.names, strict=True)) + "."
         )
-        print(HELP, SEASONS_HELP if self._seasons else "")
+        print(HELP, self._moves.typing_help)
         while True:
             self._print_scenes()
             print(f"\n{match.view}")

@@ -3,18 +3,15 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sunwise.app.table.fishing_moves import FishingMoves
 from sunwise.app.table.moves import Moves, Scene, seen
-from sunwise.app.table.seasons_moves import SeasonsMoves
-from sunwise.envs import CardEnv, Game, View
+from sunwise.envs import Game, View
 from sunwise.envs.art.boards import read_board
 from sunwise.envs.core.tables import Tables
-
-_MOVES: dict[str, Moves] = {"fishing": FishingMoves(), "seasons": SeasonsMoves()}
+from sunwise.envs.core.view import Environment
 
 
 def moves_of(game: Game) -> Moves:
-    return _MOVES[game.engine]
+    return game.hook("table_moves")
 
 
 class Move(NamedTuple):
@@ -48,7 +45,7 @@ def _scored(moves: Moves, view: View, points: list[int]) -> Scene:
         "totals": view.scores,
         "lines": [moves.score_lines(view, seat, own) if scored else {} for seat, own in enumerate(points)],
     }
-    if view.game.engine == "seasons":
+    if moves.shows_hands:
         pad["hands"] = [seat["hand"] for seat in board["seats"]]
     return Scene(board, pad)
 
@@ -58,7 +55,7 @@ def dealt(view: View) -> Scene:
     return Scene(read_board(view) | {"mover": None, "phase": "deal"}, {"verb": "deal", "round": view.round})
 
 
-def make_move(env: CardEnv, choose: Callable[[View], int]) -> Move:
+def make_move(env: Environment, choose: Callable[[View], int]) -> Move:
     """Steps until the mover's move is whole."""
     moves, before, earlier, view = moves_of(env.game), env.snapshot(), env.last_round, env.view()
     actions = [choose(view)]
@@ -69,4 +66,5 @@ def make_move(env: CardEnv, choose: Callable[[View], int]) -> Move:
         env.step(actions[-1])
     if env.last_round is None or env.last_round is earlier:
         return Move(view.seat, actions, before, after, None, private)
-    return Move(view.seat, actions, before, *env.last_round, private)
+    after, points = env.last_round
+    return Move(view.seat, actions, before, after, points, private)

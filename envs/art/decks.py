@@ -1,38 +1,30 @@
 """Every drawing and name of a game's deck. Faces go by card id, and backs by season."""
 
 from functools import lru_cache
-from typing import Any
 
 from sunwise.envs.art import svg
+from sunwise.envs.art.artist import Artist
 from sunwise.envs.art.shapes import Drawing
-from sunwise.envs.fishing.art import cards as fishing_cards
-from sunwise.envs.fishing.state import CARDS
-from sunwise.envs.seasons.art import cards as seasons_cards
-from sunwise.envs.seasons.cards import FACES
+from sunwise.envs.core.game import Game
 
 
 class DeckArt:
     """Two are equal if they draw alike, so that one can key a cache of pictures."""
 
-    def __init__(self, game: Any, language: str = "en") -> None:
+    def __init__(self, game: Game, language: str = "en") -> None:
         self.game, self.language = game, language
-        fishing = game.engine == "fishing"
-        self._artist: Any = fishing_cards if fishing else seasons_cards
-        self.backs = [0] if fishing else sorted(game.backs)
-        self.cards = (
-            list(range(CARDS)) if fishing else [FACES * b + face for b in self.backs for face in range(FACES)]
-        )
-        self._identity = game.name, language, tuple(self.backs), game.deck.model_dump_json()
+        self.artist: Artist = game.hook("art")
+        self.backs, self.cards = self.artist.backs(game), self.artist.cards(game)
+        self._identity = game.name, language, tuple(self.backs), game.deck and game.deck.model_dump_json()
 
     def name(self, card: int) -> str:
-        return self._artist.name(self.game, card, self.language)
+        return self.artist.name(self.game, card, self.language)
 
     def face(self, card: int) -> Drawing:
-        return self._artist.face(self.game, card, self.language)
+        return self.artist.face(self.game, card, self.language)
 
     def back(self, season: int = 0) -> Drawing:
-        fishing = self._artist is fishing_cards
-        return fishing_cards.back() if fishing else seasons_cards.back(season, self.language)
+        return self.artist.back(season, self.language)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, DeckArt) and self._identity == other._identity

@@ -7,16 +7,15 @@ from textwrap import shorten
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sunwise.envs.art.boards import Board, read_board
-from sunwise.envs.art.calendar import SEASONS, month_name
+from sunwise.envs.art.artist import FOOTER, HEADER, MARGIN, WIDTH, Board
+from sunwise.envs.art.boards import read_board
+from sunwise.envs.art.calendar import month_name
 from sunwise.envs.art.decks import DeckArt
 from sunwise.envs.art.raster import font, rasterise
-from sunwise.envs.art.shapes import GOLD, INK, PAPER
+from sunwise.envs.art.shapes import GOLD, PAPER
 from sunwise.envs.core.view import View
 
 FELT, PANEL = "#1d4d3b", "#173e30"
-WIDTH, MARGIN, HEADER, FOOTER = 960, 16, 48, 32
-FISHING_TABLE, FISHING_SEAT, SEASONS_SEAT = 144, 128, 224
 
 
 @lru_cache(maxsize=1024)
@@ -54,65 +53,8 @@ class _Canvas:
         self.text(("▶ " if to_move else "") + title, MARGIN, y + 6)
 
 
-def _hand(seat: Board) -> list[int]:
-    return [-1 - back for back in seat["hidden"]] + seat["hand"]
-
-
-def _fishing(canvas: _Canvas, board: Board, titles: list[str]) -> None:
-    top = HEADER + 6
-    if board["stock"]:
-        canvas.card(-1, MARGIN, top, 76)
-    canvas.text(f"stock {board['stock']}", MARGIN + 38, top + 117, 12, anchor="ma")
-    if board["spot"] is not None:
-        canvas.card(board["spot"], MARGIN + 86, top, 76, marked=True)
-    canvas.row(board["table"], 200, top, WIDTH - 200 - MARGIN, 76, board["marked"])
-    game = canvas.art.game
-    ranks = game.deck.card_ranks()
-    for index, seat in enumerate(board["seats"]):
-        y = HEADER + FISHING_TABLE + index * FISHING_SEAT
-        canvas.panel(y, FISHING_SEAT, titles[index], board["mover"] == index)
-        canvas.row(_hand(seat), MARGIN, y + 28, 480, 58)
-        made = [name for name, row in zip(game.lines, seat["progress"], strict=False) if row["points"]]
-        canvas.text(shorten(", ".join([f"captures: {seat['points']}", *made]), 58), 520, y + 8, 13)
-        by_kind = sorted(seat["captures"], key=lambda card: -ranks[card])
-        canvas.row(by_kind, 520, y + 34, WIDTH - 520 - MARGIN, 52)
-
-
-def _melds(canvas: _Canvas, melds: list[Board], y: int) -> None:
-    """One row, or two of smaller cards if the corners would be hidden."""
-    room = WIDTH - 2 * MARGIN
-    crowded = sum(20 * len(meld["cards"]) + 44 for meld in melds) > room
-    width, half = (30, (len(melds) + 1) // 2) if crowded else (56, len(melds))
-    for line, part in enumerate((melds[:half], melds[half:])):
-        covered = sum(len(meld["cards"]) - 1 for meld in part)
-        step = max(min(width * 0.6, (room - len(part) * (width + 8)) / max(covered, 1)), 1)
-        x = float(MARGIN)
-        for meld in part:
-            for card, month in zip(meld["cards"], meld["stands"], strict=True):
-                canvas.card(card, x, y + 47 * line, width)
-                if month and not crowded:
-                    canvas.text(f"={month}", round(x) + 3, y + 41, 11, INK)
-                x += step
-            x += width + 8 - step
-
-
-def _seasons(canvas: _Canvas, board: Board, titles: list[str]) -> None:
-    for index, seat in enumerate(board["seats"]):
-        y = HEADER + index * SEASONS_SEAT
-        title = f"{titles[index]}, {SEASONS['en'][seat['season']]}{', out' if seat['out'] else ''}"
-        canvas.panel(y, SEASONS_SEAT, title, board["mover"] == index)
-        canvas.row(_hand(seat), MARGIN, y + 28, 500, 56)
-        canvas.text(f"stock {seat['stock']}", 540, y + 8, 13)
-        if seat["stock"]:
-            canvas.card(-1 - seat["stock_back"], 540, y + 28, 56)
-        canvas.text("discards", 616, y + 8, 13)
-        canvas.row(seat["pile"], 616, y + 28, WIDTH - 616 - MARGIN, 56)
-        _melds(canvas, seat["melds"], y + 120)
-
-
 def draw_board(art: DeckArt, board: Board, names: Sequence[str] = (), caption: str = "") -> Image.Image:
-    game, fishing = art.game, art.game.engine == "fishing"
-    body = FISHING_TABLE + game.players * FISHING_SEAT if fishing else game.players * SEASONS_SEAT
+    game, body = art.game, art.artist.height(art.game)
     canvas = _Canvas(art, HEADER + body + FOOTER)
     names = [name[:24] for name in names] or [f"player_{seat}" for seat in range(game.players)]
     heading = f"{game.title}  ·  round {board['round']}" + (
@@ -122,7 +64,7 @@ def draw_board(art: DeckArt, board: Board, names: Sequence[str] = (), caption: s
         heading += f"  ·  trump month {month_name(board['trump'], 'en')}"
     canvas.text(heading, MARGIN, 14, 18)
     titles = [f"{name}: total {seat['total']}" for name, seat in zip(names, board["seats"], strict=True)]
-    (_fishing if fishing else _seasons)(canvas, board, titles)
+    art.artist.draw(canvas, game, board, titles)
     if board["winners"]:
         caption = f"{caption} Won by {' and '.join(names[seat] for seat in board['winners'])}."
     canvas.text(caption, MARGIN, HEADER + body + 4, 13, GOLD)

@@ -1,72 +1,109 @@
-"""The two observation encoders. Both work on views alone."""
+"""An environment's encoder: its observations, and their layout. All work on views alone."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from sunwise.configs.errors import InputError, unknown
-from sunwise.envs.core import lanes
+from sunwise.envs.core import observations
 from sunwise.envs.core.game import Game
 from sunwise.envs.core.layout import Layout, Part
+from sunwise.envs.core.observations import FEATURE_LIMIT, UsersEncoding
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.view import Views
 
-FEATURE_LIMIT = 8.0  # `rich` clips its added features to this; they are mostly within ±1
+
+class Encoder:
+    name: str
+    layout: Layout
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def encode(self, views: Views) -> np.ndarray:
+        """Float32, views × `layout.size`."""
+        return observations.BUILT_IN[self.name](views)
+
+    def __call__(self, views: Views) -> np.ndarray:
+        return self.encode(views)
+
+    def observe(self, tables: Tables, seats: np.ndarray, out: np.ndarray) -> None:
+        """Writes each lane's observation for its seat into `out`."""
+        out[:] = self.encode(tables.views(seats=seats))
 
 
-class CardsEncoder:
+class CardsEncoder(Encoder):
     """Card planes and counters."""
 
     name = "cards"
 
     def __init__(self, game: Game) -> None:
-        self.game = game
+        super().__init__(game)
         self.layout = game.cards_layout
 
-    def encode(self, views: Views) -> np.ndarray:
-        out = np.zeros((len(views), self.game.cards_layout.size), np.float32)
-        self.game.verbs.specialise(lanes.encode_views)(views.records, self.game.rules, out)
-        return out
-
     def observe(self, tables: Tables, seats: np.ndarray, out: np.ndarray) -> None:
-        """Writes each lane's observation for its seat into `out`."""
         tables.observe_cards(seats, out)
 
 
-class RichEncoder(CardsEncoder):
+class RichEncoder(Encoder):
     """`cards`, then features of the position, then a row for each action id (zeros where illegal)."""
 
     name = "rich"
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        added = [(part.name, part.length) for part in game.position_layout.parts]
-        added = [(f"position.{name}", length) for name, length in added]
+        added = [(f"position.{part.name}", part.length) for part in game.position_layout.parts]
         added.append(("moves", game.num_actions * game.move_layout.size))
         self.layout = Layout(
             [*game.cards_layout.parts, *(Part(*part, -FEATURE_LIMIT, FEATURE_LIMIT) for part in added)]
         )
 
-    def encode(self, views: Views) -> np.ndarray:
-        out = np.empty((len(views), self.layout.size), np.float32)
-        self._fill(views, out)
-        return out
-
     def observe(self, tables: Tables, seats: np.ndarray, out: np.ndarray) -> None:
-        self._fill(tables.views(seats=seats), out)
-
-    def _fill(self, views: Views, out: np.ndarray) -> None:
-        features = views.features()
-        cards_end, moves_start = self.game.cards_layout.size, self.layout["moves"].start
-        out[:, :cards_end] = super().encode(views)
-        out[:, cards_end:moves_start] = features.positions.clip(-FEATURE_LIMIT, FEATURE_LIMIT)
-        moves = out[:, moves_start:].reshape(len(views), self.game.num_actions, self.game.move_layout.size)
-        moves[:] = 0
-        moves[views.action_mask.view(bool)] = features.moves.clip(-FEATURE_LIMIT, FEATURE_LIMIT)
+        observations.rich(tables.views(seats=seats), out)
 
 
-ENCODERS = {encoder.name: encoder for encoder in (CardsEncoder, RichEncoder)}
+class HistoryEncoder(Encoder):
+    """The round so far as token ids below `vocabulary`, oldest first and padded with zeros."""
+
+    name = "history"
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self.vocabulary = 1 + game.players * observations.symbols(game)
+        self.layout = Layout([Part("tokens", game.history_length, 0, self.vocabulary - 1)])
+
+    def token_name(self, token: int) -> str:
+        """A token in words. Seats count on from the viewer, which is +0."""
+        if not token:
+            return "padding"
+        game = self.game
+        seat, symbol = divmod(int(token) - 1, observations.symbols(game))
+        if symbol < game.num_actions:
+            return f"+{seat} {game.action_name(symbol)}"
+        kind, card = divmod(symbol - game.num_actions, 1 + game.num_cards)
+        return f"+{seat} {game.event_kinds[kind]}" + (f" {card - 1}" if card else "")
 
 
-def make_encoder(name: str, game: Game) -> CardsEncoder:
-    if not isinstance(name, str) or name not in ENCODERS:
-        raise InputError(unknown("encoder", name, ENCODERS))
-    return ENCODERS[name](game)
+class UsersEncoder(Encoder):
+    """A user's function. It is tried on a few deals first, which gives its size."""
+
+    def __init__(self, game: Game, encoder: "EncoderSpec") -> None:
+        super().__init__(game)
+        self._encoding = UsersEncoding(encoder)
+        self.name, self.function = self._encoding.name, self._encoding.function
+        size = self.encode(Tables.dealt(game, np.arange(3)).views()).shape[1]
+        self.layout = Layout([Part("features", size, -np.inf, np.inf)])
+
+    def encode(self, views: Views) -> np.ndarray:
+        return self._encoding(views)
+
+
+EncoderSpec = str | Callable[[Views], np.ndarray]  # a name, `module:attribute`, or a function
+ENCODERS = {encoder.name: encoder for encoder in (CardsEncoder, RichEncoder, HistoryEncoder)}
+
+
+def make_encoder(name: EncoderSpec, game: Game) -> Encoder:
+    if isinstance(name, Encoder):
+        if name.game is game:
+            return name
+        name = name.function if isinstance(name, UsersEncoder) else name.name
+    return ENCODERS[name](game) if isinstance(name, str) and name in ENCODERS else UsersEncoder(game, name)

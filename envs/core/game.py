@@ -1,18 +1,27 @@
 """The Python face of a game: its options, sizes, names and text. The rules are its `verbs`."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from abc import ABCMeta
+from collections.abc import Callable, Mapping
+from dataclasses import fields, replace
+from pkgutil import resolve_name
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import Schema
-from sunwise.envs.core.layout import Layout
-from sunwise.envs.core.verbs import Verbs
+from sunwise.configs.schema import Schema, Whole
+from sunwise.envs.core import defaults
+from sunwise.envs.core.events import KINDS
+from sunwise.envs.core.layout import Layout, Part
+from sunwise.envs.core.verbs import Verbs, common_fields
 
-if TYPE_CHECKING:
-    from sunwise.envs.core.view import View
+_COMMON = {field[0] for field in common_fields(1)}
+
+
+class Options(Schema):
+    """The rule options of a game that declares none. A game's own schema may extend it."""
+
+    players: Whole = 2
 
 
 class Deal(NamedTuple):
@@ -22,28 +31,51 @@ class Deal(NamedTuple):
     cards: list[Any]  # as `reset` takes them: a fishing game's 48 ids, or a Seasons deck for each seat
 
 
-class Game(ABC):
-    """One game with one set of rule options. It never changes, and holds no match."""
+class _Sealed(ABCMeta):
+    def __call__(cls, *arguments: Any, **options: Any) -> Any:
+        game = super().__call__(*arguments, **options)
+        game.__setstate__(vars(game))
+        return game
+
+
+class Game(metaclass=_Sealed):
+    """One game with one set of rule options. It never changes, and holds no match.
+
+    A subclass must give `name`, `verbs`, `state_dtype` and `num_actions`. The rest has defaults.
+    """
 
     name: ClassVar[str]  # as typed: "dovolno"
+    verbs: ClassVar[Verbs]
+    state_dtype: ClassVar[np.dtype]
+    num_actions: ClassVar[int]
+
     title: ClassVar[str]  # as printed: "«Довольно!»"
     version: ClassVar[int] = 0  # rises when rules, observations or actions change
     features_version: ClassVar[int] = 1  # rises when `describe` does, which outdates trained agents
     engine: ClassVar[str]  # games of one engine share verbs and dtypes
-    table_sizes: ClassVar[range]
-    options_schema: ClassVar[type[Schema]]  # has `players` and `deck`
-    verbs: ClassVar[Verbs]
-    view_class: ClassVar[type["View"]]
-    state_dtype: ClassVar[np.dtype]
-    setup_dtype: ClassVar[np.dtype]
-    num_actions: ClassVar[int]
+    table_sizes: ClassVar[range] = range(2, 3)
+    options_schema: ClassVar[type[Schema]] = Options  # has `players`
+    setup_dtype: ClassVar[np.dtype] = np.dtype([("unused", "i1")])
     max_legal: int  # the most actions that can be legal at once
+    view_class: ClassVar[type | None] = None  # a subclass of View
+    views_class: ClassVar[type | None] = None  # and of Views
+    event_kinds: ClassVar[tuple[str, ...]] = KINDS
+    num_cards: ClassVar[int] = 0  # how many card ids its events may name
+    history_length: ClassVar[int] = 64  # tokens in the `history` encoder's observation
 
-    # A subclass's __init__ sets these.
+    # Hooks: each is an object, or `module:attribute` so that it loads only when it is used.
+    baselines: ClassVar[Mapping[str, Any] | str] = {}  # strategies by name; `playout` is for search
+    art: ClassVar[Any] = None  # an `Artist`, for pictures
+    table_moves: ClassVar[Any] = None  # a `Moves`, for the browser table
+    search_caution: ClassVar[float] = 0.0  # the default of search's `caution`
+
+    environment: ClassVar[Callable[..., Any]]  # `CardEnv`, which views and records make and cannot import
+
+    # A subclass's __init__ may set these.
     starting_points = 0  # each seat's total as a match begins
-    deck: Any  # the deck file's schema
-    rules: np.ndarray  # one record
-    deck_id: str  # a digest of the deck's data that bears on play
+    deck: Any = None  # the deck file's schema
+    rules: np.ndarray  # one record, read-only once the game is made
+    deck_id = "none"  # a digest of the deck's data that bears on play
     lines: list[str]  # the scoring lines, in the order of the bits of a state's `made`
     cards_layout: Layout  # of `encode`
     state_layout: Layout  # of `encode_state`
@@ -52,44 +84,96 @@ class Game(ABC):
     move_layout: Layout  # of `describe`
     hidden_layout: Layout  # of `describe_hidden`
 
+    def __init_subclass__(cls) -> None:
+        own = vars(cls)
+        filled: dict[str, Any] = {}
+        if "name" in own:
+            filled |= {"title": cls.name, "engine": cls.name}
+        if "num_actions" in own:
+            filled["max_legal"] = cls.num_actions
+        if isinstance(verbs := own.get("verbs"), Verbs) and isinstance(own.get("state_dtype"), np.dtype):
+            bits = defaults.bits_layout(cls.state_dtype)
+            layouts = {
+                "encode": {"cards_layout": bits},
+                "encode_state": {"state_layout": bits},
+                "describe_hidden": {"hidden_layout": bits},
+                "describe": {
+                    "position_layout": bits,
+                    "move_layout": Layout([Part("action", own.get("num_actions", 0))]),
+                },
+            }
+            left_out = [field.name for field in fields(verbs) if getattr(verbs, field.name) is None]
+            cls.verbs = replace(verbs, **{name: getattr(defaults, name) for name in left_out})
+            for name in left_out:
+                filled |= layouts.get(name, {})
+        for name, value in filled.items():
+            if not hasattr(cls, name):
+                setattr(cls, name, value)
+
     def __init__(self, deck_data: Mapping[str, Any] | None = None, /, **options: Any) -> None:
         """`deck_data` is the contents of a deck file, in place of the option `deck`."""
         parsed: Any = self.options_schema.parse(options, f"{self.name} options")
         self.options = parsed
-        self.has_custom_deck = deck_data is not None or self.options.deck is not None
+        self.has_custom_deck = deck_data is not None or getattr(parsed, "deck", None) is not None
         self.players: int = self.options.players
         if self.players not in self.table_sizes:
             least, most = self.table_sizes[0], self.table_sizes[-1]
             sizes = f"{least} to {most}" if least < most else least
             raise InputError(f"{self.name} options: players: should be {sizes}, not {self.players}")
+        self.lines = []
+        numbers = {key: value for key, value in parsed if isinstance(value, int | float)}
+        dtype = np.dtype([(key, np.asarray(value).dtype) for key, value in numbers.items()], align=True)
+        self.rules = np.array([tuple(numbers.values())], dtype)
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        """Puts the rules in memory that nobody can write to, since every seat's view leads to them."""
+        vars(self).update(kept, rules=np.frombuffer(kept["rules"].tobytes(), kept["rules"].dtype))
+
+    @property
+    def max_rounds(self) -> int:
+        """The most rounds that a match can have."""
+        return getattr(self.options, "rounds", 1)
+
+    def hook(self, name: str) -> Any:
+        """One of `baselines`, `art` and `table_moves`, loaded."""
+        given = getattr(type(self), name)
+        if given is None:
+            raise InputError(f"{self.name} has no {name.replace('_', ' ')}: its class sets no `{name}`")
+        return resolve_name(given) if isinstance(given, str) else given
+
+    def same_as(self, other: "Game") -> bool:
+        """Whether the two play alike."""
+        return self is other or (self.name, self.rules.tobytes()) == (other.name, other.rules.tobytes())
 
     def changed_rules(self) -> dict[str, Any]:
         """The rule options that are not the defaults, apart from the table's size."""
         return self.options.model_dump(mode="json", exclude={"players"}, exclude_defaults=True)
 
-    @abstractmethod
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         """One setup record from `reset`'s options. Unknown keys are ignored, as PettingZoo asks."""
+        return np.zeros(1, self.setup_dtype)
 
-    @abstractmethod
     def dealt_cards(self, state: np.void) -> list[Any]:
         """The `Deal.cards` that give this state, in which nobody has moved yet."""
+        raise InputError(f"{self.name} has no records: its class defines no `dealt_cards`")
 
-    @abstractmethod
     def setup_for(self, state: np.void, deal: Deal) -> np.ndarray:
         """A setup that fixes the round after `state` (all zeros before the first), if the rules allow it."""
+        raise InputError(f"{self.name} has no records: its class defines no `setup_for`")
 
-    @abstractmethod
     def action_name(self, action: int) -> str:
         """An action id in words."""
+        return f"action {action}"
 
-    @abstractmethod
     def render(self, record: np.void) -> str:
         """A view as text, or a state with every hand shown."""
+        totals = record["scores"][: self.players].tolist()
+        own = [f"{name}: {record[name].tolist()}" for name in record.dtype.names or () if name not in _COMMON]
+        return "\n".join([f"{self.title}, round {record['round']}, totals {totals}", *own])
 
-    @abstractmethod
     def render_round(self, state: np.void, points: list[int]) -> str:
         """What everyone sees as a round ends, given the state before the next deal and the round's points."""
+        return f"Round {state['round']}: points {points}."
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self

@@ -1,55 +1,50 @@
-"""What a record will need, noted cheaply during play."""
+"""What a record needs, read back from a lane's log."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from sunwise.envs.core.lanes import WAIT
-from sunwise.envs.core.tables import Outcome, Tables
-from sunwise.envs.core.verbs import ROUND_OVER
+from sunwise.envs.compile.memory import copy_record
+from sunwise.envs.core.log import BEGIN, END, START
+from sunwise.envs.core.narration import replay
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import ROUND_OVER, Array
 
 
-class History:
-    """One match. Deals are kept as the bytes of states, and turned into cards only for a record."""
+class History(NamedTuple):
+    """One match from its first deal, hidden cards included."""
 
-    def __init__(self, whole: bool = True) -> None:
-        self.whole = whole  # whether it goes back to the first deal
-        self.finished = False
-        self.actions: list[int] = []
-        self.dealt: list[bytes] = []  # by round
-        self.firsts: list[int] = []  # by round: how many actions came before it
-        self.scores: list[list[int]] = []  # by scored round
-
-    def note_deal(self, tables: Tables, lane: int, moves: int | None = None) -> None:
-        self.dealt.append(tables.states[lane : lane + 1].tobytes())
-        self.firsts.append(len(self.actions) if moves is None else moves)
-
-    def note_end(self, tables: Tables, lane: int, points: np.ndarray) -> None:
-        state = tables.states[lane]
-        self.finished = bool(state["status"] > ROUND_OVER)
-        if state["rounds_scored"] == state["round"]:  # a truncated round is not scored
-            self.scores.append(points[lane].tolist())
+    dealt: np.ndarray  # by round: the state before anyone moved
+    actions: list[int]
+    firsts: list[int]  # by round: how many actions came before it
+    scores: list[list[int]]  # by scored round
+    finished: bool
 
 
-class BatchHistory:
-    """A match in each lane of freshly dealt tables, where every unfinished lane moves in every step."""
+def _retrace(tape: Array, rules: Array, no_setup: Array, states: Array, firsts: Array, actions: Array) -> int:
+    """Fills `states` with each round's deal and then the last state. Counts the actions."""
+    state, at, count = states[len(states) - 1], 0, 0
+    while at < len(tape):
+        cell = tape[at]
+        at = replay(state, rules[0], no_setup[0], tape, at)
+        if cell >= 0:
+            actions[count] = cell
+            count += 1
+        elif cell != BEGIN:
+            copy_record(states[state.round - 1], state)
+            firsts[state.round - 1] = count
+    return count
 
-    def __init__(self, tables: Tables) -> None:
-        self._steps: list[np.ndarray] = []
-        self._lanes = [History() for _ in range(len(tables))]
-        for lane, history in enumerate(self._lanes):
-            history.note_deal(tables, lane)
 
-    def note_step(self, tables: Tables, actions: np.ndarray, outcome: Outcome) -> None:
-        self._steps.append(actions.astype(np.int16))
-        for lane in np.flatnonzero(outcome.status).tolist():
-            self._lanes[lane].note_end(tables, lane, outcome.points)
-
-    def note_deals(self, tables: Tables, outcome: Outcome) -> None:
-        for lane in np.flatnonzero(outcome.status == ROUND_OVER).tolist():
-            self._lanes[lane].note_deal(tables, lane, len(self._steps))
-
-    def __iter__(self) -> Iterator[History]:
-        for history, actions in zip(self._lanes, np.transpose(self._steps), strict=True):
-            history.actions = actions[actions != WAIT].tolist()
-            yield history
+def read_history(tables: Tables, lane: int) -> History:
+    game, state = tables.game, tables.states[lane]
+    tape = tables.log.tape[tables.marks[lane, START] : tables.marks[lane, END]]
+    if not len(tape) or tape[0] != BEGIN:
+        raise RuntimeError("this match began from a position, not from a deal, so it has no record")
+    states, firsts = np.zeros(state["round"] + 1, game.state_dtype), np.zeros(state["round"], np.int64)
+    actions = np.empty(len(tape), np.int64)
+    retrace = game.verbs.specialise(_retrace, replay=game.verbs.specialise(replay))
+    count = retrace(tape, game.rules, np.zeros(1, game.setup_dtype), states, firsts, actions)
+    scores = np.diff(states["scores"][:, : game.players], axis=0)[: state["rounds_scored"]]
+    finished = bool(state["status"] > ROUND_OVER)
+    return History(states[:-1], actions[:count].tolist(), firsts.tolist(), scores.tolist(), finished)

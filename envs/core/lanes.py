@@ -3,6 +3,21 @@
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import clear_record, copy_record
 from sunwise.envs.compile.streams import below, derive
+from sunwise.envs.core.log import (
+    DEAL,
+    END,
+    FIXED_DEAL,
+    FULL,
+    KEY_CELLS,
+    LIMIT,
+    POSITION,
+    START,
+    lacks_room,
+    state_cells,
+    write,
+    write_begin,
+    write_state,
+)
 from sunwise.envs.core.verbs import (
     PLAYING,
     ROUND_OVER,
@@ -22,32 +37,78 @@ from sunwise.envs.core.verbs import (
 WAIT = -1  # the action of a lane that does not move in this step
 
 
-def begin_lanes(states: Array, rules: Array, setups: Array, lanes: Array, keys: Array, fixed: bool) -> None:
+def begin_lanes(
+    states: Array,
+    rules: Array,
+    setups: Array,
+    lanes: Array,
+    keys: Array,
+    fixed: bool,
+    tape: Array,
+    marks: Array,
+) -> int:
+    for lane in lanes:
+        if marks[lane, END] + 1 + KEY_CELLS > marks[lane, LIMIT]:
+            return FULL
     for i, lane in enumerate(lanes):
+        state = states[lane]
         if not fixed:
             clear_record(setups[lane])
-        clear_record(states[lane])
-        begin(states[lane], rules[0], keys[i], setups[lane])
-        states[lane].status = ROUND_OVER
+        clear_record(state)
+        begin(state, rules[0], keys[i], setups[lane])
+        state.status = ROUND_OVER
+        write_begin(tape, marks[lane], keys[i])
+    return 0
 
 
-def deal_lanes(states: Array, rules: Array, setups: Array, options: Array, counts: Array) -> None:
+def deal_lanes(
+    states: Array,
+    rules: Array,
+    setups: Array,
+    options: Array,
+    counts: Array,
+    fixed: bool,
+    tape: Array,
+    marks: Array,
+) -> int:
+    """After FULL, call it again for the lanes that are left."""
     for lane in range(len(states)):
-        state = states[lane]
-        if state.status == ROUND_OVER:
-            deal(state, rules[0], setups[lane])
-            counts[lane] = legal(state, rules[0], options[lane])
+        state, mark = states[lane], marks[lane]
+        if state.status != ROUND_OVER:
+            continue
+        if mark[END] + (state_cells(state) if fixed else 1) > mark[LIMIT]:
+            return FULL
+        deal(state, rules[0], setups[lane])
+        counts[lane] = legal(state, rules[0], options[lane])
+        if fixed:
+            write_state(tape, mark, FIXED_DEAL, state)
+        elif mark[START] < mark[END]:
+            write(tape, mark, DEAL + 0)
+    return 0
 
 
 def play_lanes(
-    states: Array, rules: Array, actions: Array, options: Array, counts: Array, points: Array, status: Array
+    states: Array,
+    rules: Array,
+    actions: Array,
+    options: Array,
+    counts: Array,
+    points: Array,
+    status: Array,
+    tape: Array,
+    marks: Array,
 ) -> int:
     """Fills in each lane's points and status for this step, and counts the rounds that ended."""
+    if len(states) and lacks_room(marks, 1, state_cells(states[0])):
+        return FULL
     ended = 0
     for lane in range(len(states)):
         if actions[lane] == WAIT:
             continue
-        state = states[lane]
+        state, mark = states[lane], marks[lane]
+        if mark[START] == mark[END]:
+            write_state(tape, mark, POSITION, state)
+        write(tape, mark, actions[lane])
         for seat in range(points.shape[1]):
             points[lane, seat] = -state.scores[seat]
         play(state, rules[0], actions[lane])

@@ -1,17 +1,86 @@
-"""The two rewards. Each pays a seat what it gained, minus the mean of what the others gained."""
+"""Rewards. The built-in ones pay a seat what it gained, minus the mean of what the others gained."""
 
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from sunwise.configs.errors import InputError, unknown
+from sunwise.configs.parts import checked_array, import_part, names_code, part_name
 from sunwise.envs.compile.jit import kernel
-from sunwise.envs.core.verbs import Array
+from sunwise.envs.core.game import Game
+from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import ROUND_OVER, Array
 
 REWARDS = ("margin", "win")
 
 
+class Ended(NamedTuple):
+    """Rounds that have just ended, one for each of some lanes."""
+
+    points: np.ndarray  # lanes × seats: scored in this round
+    scores: np.ndarray  # lanes × seats: the totals after it
+    rounds_left: np.ndarray  # the most that may follow; zero once the match is over
+    winners: np.ndarray  # lanes × seats: True for those who have just won the match, or share the win
+
+
+RewardSpec = str | Callable[[Ended], np.ndarray]  # a name, `module:attribute`, or a function
+
+
+class Reward:
+    """A built-in reward, or a user's `function`, whose every answer is checked."""
+
+    def __init__(self, name: str, function: Callable[[Ended], np.ndarray] | None = None) -> None:
+        self.name = name
+        self.function = function
+
+    def __call__(self, ended: Ended) -> np.ndarray:
+        """Lanes × seats."""
+        if self.function is None:
+            return pay(
+                self.name, ended.points, (ended.winners << np.arange(ended.winners.shape[1])).sum(axis=1)
+            )
+        shape = dict(zip(("lanes", "seats"), ended.points.shape, strict=True))
+        return checked_array(f"the reward {self.name}", self.function, ended, shape, np.float64)
+
+    def pay(self, tables: Tables, lanes: np.ndarray, points: np.ndarray) -> np.ndarray:
+        """For lanes whose round has ended with these points, before the next deal: lanes × seats."""
+        states, seats = tables.states, tables.game.players
+        if self.function is None:
+            return pay(self.name, points, states["winners"][lanes])
+        left = tables.game.max_rounds - states["rounds_scored"][lanes].astype(np.int64)
+        return self(
+            Ended(
+                points=points.astype(np.int64),
+                scores=states["scores"][lanes, :seats].astype(np.int64),
+                rounds_left=np.where(states["status"][lanes] == ROUND_OVER, left, 0),
+                winners=win_shares(states["winners"][lanes], seats) > 0,
+            )
+        )
+
+
+def make_reward(reward: RewardSpec, game: Game) -> Reward:
+    """A user's reward is tried on a few finished rounds first."""
+    if isinstance(reward, Reward):
+        return reward
+    if isinstance(reward, str) and reward in REWARDS:
+        return Reward(reward)
+    function = import_part(str(reward), "reward") if names_code(reward) else reward
+    if not callable(function):
+        raise InputError(unknown("reward", reward, REWARDS) + " (or a function, or module:attribute)")
+    made = Reward(reward if isinstance(reward, str) else part_name(reward), function)
+    tables = Tables.dealt(game, np.arange(game.players + 1))  # not as many lanes as seats
+    before = tables.scores
+    while tables.counts.any():
+        tables.play(np.where(tables.counts > 0, tables.options[:, 0], WAIT).astype(np.int64))
+    made.pay(tables, np.arange(len(tables)), tables.scores - before)
+    return made
+
+
 def check_reward(name: str) -> str:
+    """For tools that know only the built-in rewards."""
     if name not in REWARDS:
         raise InputError(unknown("reward", name, REWARDS))
     return name
@@ -55,5 +124,5 @@ def _pay_lanes(by_win: bool, points: Array, winners: Array, rewards: Array) -> N
 def pay(reward: str, points: np.ndarray, winners: np.ndarray) -> np.ndarray:
     """`pay_lane` for lanes × seats."""
     rewards = np.empty(points.shape)
-    _pay_lanes(reward == "win", points, winners.copy(), rewards)
+    _pay_lanes(reward == "win", points, winners.astype(np.int8), rewards)
     return rewards

@@ -1,15 +1,19 @@
 """Many matches of one game, with no observations or restarts. Everything that plays is built on this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sunwise.configs.errors import InputError
 from sunwise.envs.core import lanes
 from sunwise.envs.core.game import Game
+from sunwise.envs.core.log import END, FULL, MATCH, ORIGIN, START, Log, Past
 from sunwise.envs.core.view import Views, take_records
+
+_BY_LANE = "states", "setups", "options", "counts", "marks"
 
 
 class Outcome(NamedTuple):
@@ -21,8 +25,8 @@ class Outcome(NamedTuple):
 
 
 class Loops(NamedTuple):
-    begin: Callable[..., None]
-    deal: Callable[..., None]
+    begin: Callable[..., int]
+    deal: Callable[..., int]
     play: Callable[..., int]
     observe: Callable[..., None]
 
@@ -31,6 +35,8 @@ class Tables:
     """`size` lanes. A step is `play` and then `deal`; between them a finished round can be inspected.
 
     `options[lane, :counts[lane]]` are a lane's legal actions. A finished lane has none.
+    Moves are logged for views' histories, so code that changes `states` after a deal or a move must
+    call `forget_past`.
     """
 
     def __init__(self, game: Game, size: int) -> None:
@@ -39,7 +45,16 @@ class Tables:
         self.setups = np.zeros(size, game.setup_dtype)
         self.options = np.zeros((size, game.max_legal), np.int16)
         self.counts = np.zeros(size, np.int64)
+        self.log = Log(size, game.state_dtype)
+        self.marks = self.log.marks  # of these lanes, which may be a part of the log's
         self._view = np.zeros(1, game.state_dtype)
+
+    @classmethod
+    def dealt(cls, game: Game, keys: np.ndarray) -> Self:
+        """A new match for each key."""
+        tables = cls(game, len(keys))
+        tables.begin(np.arange(len(keys)), keys)
+        return tables
 
     @classmethod
     def resampled(cls, views: Views, keys: np.ndarray) -> Self:
@@ -48,6 +63,7 @@ class Tables:
         tables.states = take_records(views.records, np.arange(len(views)))
         resample = game.verbs.specialise(lanes.resample_views)
         resample(tables.states, game.rules, keys, tables.options, tables.counts)
+        tables.log.origin, tables.marks[:, ORIGIN] = views, np.arange(1, len(views) + 1)
         return tables
 
     def __len__(self) -> int:
@@ -56,10 +72,34 @@ class Tables:
     def __getstate__(self) -> dict[str, Any]:
         """Leaves compiled code out of copies and pickles, and copies states with their padding."""
         kept = {name: value for name, value in vars(self).items() if name != "_loops"}
-        return {**kept, "states": self.states.view(np.uint8)}
+        log = self.log.branch(self.marks.copy()).packed()
+        return {**kept, "states": self.states.view(np.uint8), "log": log, "marks": log.marks}
 
     def __setstate__(self, kept: dict[str, Any]) -> None:
         vars(self).update(kept, states=kept["states"].view(kept["game"].state_dtype))
+
+    def saved(self) -> dict[str, np.ndarray]:
+        """Plain arrays for a checkpoint, of tables whose deals are not fixed."""
+        log = self.log.packed()
+        arrays = {f"states/{name}": self.states[name].copy() for name in self.states.dtype.names or ()}
+        return arrays | {"options": self.options, "counts": self.counts, "tape": log.tape, "marks": log.marks}
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        """Takes back what `saved` gave. Without a log, histories begin here."""
+        for name in self.states.dtype.names or ():
+            self.states[name] = arrays[f"states/{name}"]
+        self.options[:], self.counts[:] = arrays["options"], arrays["counts"]
+        self.forget_past()
+        if "tape" in arrays:
+            self.log.tape, self.marks[:] = np.array(arrays["tape"], np.int16), arrays["marks"]
+
+    def forget_past(self, which: np.ndarray | slice = slice(None)) -> None:
+        """Makes these lanes new matches, whose histories begin with the states that they next move from."""
+        self.marks[which, START], self.marks[which, ORIGIN] = self.marks[which, END], 0
+        self.marks[which, MATCH] += 1
+
+    def past(self, which: np.ndarray) -> Past:
+        return Past(self.log, self.log.tape, self.marks.take(which, axis=0))
 
     @cached_property
     def _loops(self) -> Loops:
@@ -78,7 +118,7 @@ class Tables:
 
     def _with_lanes(self, pick: Callable[[np.ndarray], np.ndarray]) -> Self:
         other = object.__new__(type(self))
-        lanes = {name: pick(getattr(self, name)) for name in ("states", "setups", "options", "counts")}
+        lanes = {name: pick(getattr(self, name)) for name in _BY_LANE}
         vars(other).update(vars(self), **lanes, _view=np.empty(1, self.game.state_dtype))
         return other
 
@@ -88,27 +128,42 @@ class Tables:
 
     def take(self, which: np.ndarray) -> Self:
         """A copy of the chosen lanes."""
-        return self._with_lanes(lambda array: take_records(array, which))
+        other = self._with_lanes(lambda array: array.take(which, axis=0))
+        other.log = self.log.branch(other.marks)
+        return other
 
     def begin(self, which: np.ndarray, keys: np.ndarray, setups: np.ndarray | None = None) -> None:
         """Starts and deals a new match in each lane of `which`. Equal keys give equal shuffles."""
+        log, given = self.log, setups is not None
         if setups is not None:
             self.setups[which] = setups
-        self._loops.begin(self.states, self.game.rules, self.setups, which, keys, setups is not None)
+            log.fixed = log.fixed or bool(setups.tobytes().strip(b"\0"))
+        lanes = self.states, self.game.rules, self.setups, which, keys, given
+        while self._loops.begin(*lanes, log.tape, self.marks) == FULL:
+            log.make_room()
         self.deal()
 
     def play(self, actions: np.ndarray) -> Outcome:
         """Takes an int64 action in each lane, or WAIT. They must be legal: see `checked_actions`."""
         points = np.zeros((len(actions), self.game.players), np.int32)
         status = np.zeros(len(actions), np.int8)
-        ended = self._loops.play(
-            self.states, self.game.rules, actions, self.options, self.counts, points, status
-        )
+        play, log, rules = self._loops.play, self.log, self.game.rules
+        while (
+            ended := play(
+                self.states, rules, actions, self.options, self.counts, points, status, log.tape, self.marks
+            )
+        ) == FULL:
+            log.make_room()
         return Outcome(points, status, ended)
 
-    def deal(self) -> None:
-        """Starts the next round in each lane that has just finished one."""
-        self._loops.deal(self.states, self.game.rules, self.setups, self.options, self.counts)
+    def deal(self, setups: np.ndarray | None = None) -> None:
+        """Starts the next round in each lane that has just finished one, from these setups if given."""
+        log = self.log
+        if setups is not None:
+            self.setups[:], log.fixed = setups, True
+        lanes = self.states, self.game.rules, self.setups, self.options, self.counts
+        while self._loops.deal(*lanes, log.fixed, log.tape, self.marks) == FULL:
+            log.make_room()
 
     def views(self, which: np.ndarray | None = None, seats: np.ndarray | None = None) -> Views:
         """Views of the chosen lanes (default: all) for the given seats (default: each lane's mover)."""
@@ -119,11 +174,11 @@ class Tables:
             game.verbs.specialise(lanes.view_movers)(self.states, game.rules, which, records)
             options, counts = self.options.take(which, axis=0), self.counts[which]
             lanes.clear_spare_options(options, counts)
-            return Views(game, records, options, counts)
-        views = Views(game, records, np.zeros((len(which), game.max_legal), np.int16), np.empty_like(which))
+            return Views(game, records, options, counts, self.past(which))
+        options, counts = np.zeros((len(which), game.max_legal), np.int16), np.empty_like(which)
         view = game.verbs.specialise(lanes.view_lanes)
-        view(self.states, game.rules, which, seats, records, views.options, views.counts)
-        return views
+        view(self.states, game.rules, which, seats, records, options, counts)
+        return Views(game, records, options, counts, self.past(which))
 
     def revealed(self) -> Views:
         """Each lane with nothing concealed, for onlookers. Such a view has no seat and no legal actions."""
@@ -159,7 +214,7 @@ class IllegalActionError(InputError):
         return type(self), (self.game, self.action, self.legal, self.lane)
 
 
-def checked_actions(actions: Any, at: Tables | Views) -> np.ndarray:
+def checked_actions(actions: ArrayLike, at: Tables | Views) -> np.ndarray:
     """`actions` as a fresh int64 array that compiled code can trust: one legal action for each lane."""
     given = np.asarray(actions)
     if given.shape != (len(at),) or given.dtype.kind not in "iu":

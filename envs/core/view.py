@@ -1,85 +1,115 @@
 """What agents are given: one seat's knowledge, singly or in a batch."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
 from sunwise.configs.schema import whole_number
-from sunwise.envs.core import lanes
+from sunwise.envs.core.concealed import Concealed, Features, take_records
+from sunwise.envs.core.events import Event, events_text, read_events
 from sunwise.envs.core.game import Game
+from sunwise.envs.core.observations import encoding
 from sunwise.envs.core.verbs import TERMINATED
 
-
-class Features(NamedTuple):
-    """Positions, and a row of `moves` for each legal action: view i owns `starts[i]:starts[i + 1]`."""
-
-    positions: np.ndarray
-    moves: np.ndarray
-    starts: np.ndarray
+__all__ = ["Environment", "Features", "View", "Views", "take_records"]
 
 
-class Views:
-    """Many views of one game. Index or iterate it for single views.
+class Views(Concealed):
+    """Many views of one game, with their fields as arrays. Index or iterate it for single views.
 
-    `options[i, :counts[i]]` are the legal actions of view i, in ascending order.
+    Making one gives the game's own subclass, which adds its cards and phase.
     """
 
-    def __init__(self, game: Game, records: np.ndarray, options: np.ndarray, counts: np.ndarray) -> None:
-        self.game = game
-        self.records = records
-        self.options = options
-        self.counts = counts
-
-    def __len__(self) -> int:
-        return len(self.records)
+    def __new__(cls, game: Game, *_: Any, **__: Any) -> Self:
+        return object.__new__(game.views_class or cls)
 
     def __getitem__(self, index: int) -> "View":
         if isinstance(index, slice):
             raise TypeError("index views with one number, or choose several with take(indices)")
         index = range(len(self))[index]
-        return self.game.view_class(self.take([index]))
+        return (self.game.view_class or View)(self.take([index]))
 
     def __iter__(self) -> Iterator["View"]:
         return (self[index] for index in range(len(self)))
 
-    def take(self, indices: Sequence[int] | np.ndarray) -> "Views":
-        """A copy of the chosen views."""
-        return Views(
-            self.game, take_records(self.records, indices), self.options[indices], self.counts[indices]
-        )
+    def field(self, name: str) -> np.ndarray:
+        """A copy of one field of the game's state, with a row for each view."""
+        return self.records[name].astype(np.int64 if self.records[name].dtype.kind in "iu" else None)
 
     @property
-    def action_mask(self) -> np.ndarray:
-        masks = np.empty((len(self), self.game.num_actions), np.int8)
-        lanes.fill_masks(self.options, self.counts, masks)
-        return masks
+    def seat(self) -> np.ndarray:
+        return self.field("seat")
 
-    def observation(self, encoder: str = "cards") -> np.ndarray:
+    @property
+    def player(self) -> np.ndarray:
+        """The seat to move."""
+        return self.field("player")
+
+    @property
+    def players(self) -> int:
+        return self.game.players
+
+    @property
+    def round(self) -> np.ndarray:
+        return self.field("round")
+
+    @property
+    def scores(self) -> np.ndarray:
+        """Running totals, views × seats."""
+        return self.field("scores")[:, : self.players]
+
+    @property
+    def over(self) -> np.ndarray:
+        return self.records["status"] >= TERMINATED
+
+    def from_viewer(self, by_seat: np.ndarray) -> np.ndarray:
+        """An array of views × seats × …, turned so that each view's own seat comes first."""
+        seats = (self.seat[:, None] + np.arange(self.players)) % self.players
+        return by_seat[np.arange(len(self))[:, None], seats]
+
+    def observation(self, encoder: "str | Callable[[Views], np.ndarray]" = "cards") -> np.ndarray:
         """The array that an environment with this encoder would give for each view."""
-        from sunwise.envs.core.encoders import make_encoder  # encoders are built on views
+        return encoding(encoder)(self)
 
-        return make_encoder(encoder, self.game).encode(self)
 
-    def features(self) -> Features:
-        """What the `rich` encoder adds, for legal actions only."""
-        game = self.game
-        starts = np.zeros(len(self) + 1, np.int64)
-        np.cumsum(self.counts, out=starts[1:])
-        positions = np.zeros((len(self), game.position_layout.size), np.float32)
-        moves = np.zeros((starts[-1], game.move_layout.size), np.float32)
-        describe = game.verbs.specialise(lanes.describe_views)
-        describe(self.records, game.rules, self.options, starts, positions, moves)
-        return Features(positions, moves, starts)
+class Environment(Protocol):
+    """What a view or a record can make: a `CardEnv`, which is built on both."""
+
+    game: Game
+    agents: list[str]
+    agent_selection: str
+    rewards: dict[str, float]
+    terminations: dict[str, bool]
+    truncations: dict[str, bool]
+    infos: dict[str, dict[str, Any]]
+
+    def step(self, action: int | np.integer | None) -> None: ...
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]: ...
+    def agent_iter(self, max_iter: int = ...) -> Iterator[str]: ...
+    def observe(self, agent: str) -> Mapping[str, np.ndarray]: ...
+    def view(self, agent: str | None = None) -> "View": ...
+    def clone(self) -> Self: ...
+    def __getattr__(self, name: str) -> Any: ...
 
 
 class View:
     """What one seat knows. Each game's subclass adds its cards as readable fields."""
 
+    fields: ClassVar[Sequence[str]] = ("seat", "player", "players", "round", "scores", "over")
+
+    def __init_subclass__(cls) -> None:
+        """A subclass's properties are its readable fields."""
+        cls.fields = (*cls.fields, *(name for name, it in vars(cls).items() if isinstance(it, property)))
+
     def __init__(self, batch: Views) -> None:
         self.batch = batch  # of this view alone
-        self.game: Any = batch.game
+        self.game = batch.game
         self.record = batch.records[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.batch,)
 
     @property
     def legal_actions(self) -> list[int]:
@@ -116,7 +146,21 @@ class View:
     def over(self) -> bool:
         return bool(self.record["status"] >= TERMINATED)
 
-    def observation(self, encoder: str = "cards") -> np.ndarray:
+    @cached_property
+    def history(self) -> tuple[Event, ...]:
+        """The whole match as this seat saw it, oldest first."""
+        return read_events(self.batch.told().rows, self.game.event_kinds)
+
+    @cached_property
+    def information_state(self) -> str:
+        """Equal for two views exactly when the seat has seen the same things in the same order."""
+        return f"seat {self.seat}{events_text(self.batch.told().rows, self.game.event_kinds)}"
+
+    def resampled(self, seed: int | None = None) -> Environment:
+        """A new environment that this seat cannot tell from the real one: hidden cards are dealt afresh."""
+        return self.game.environment(self.game).imagine(self, seed)
+
+    def observation(self, encoder: str | Callable[[Views], np.ndarray] = "cards") -> np.ndarray:
         """The array that an environment with this encoder would give."""
         return self.batch.observation(encoder)[0]
 
@@ -138,8 +182,3 @@ class View:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of seat {self.seat}, round {self.round}>"
-
-
-def take_records(records: np.ndarray, indices: Sequence[int] | np.ndarray) -> np.ndarray:
-    """A copy of whole records. Indexing would go field by field, and leave junk in the padding."""
-    return records.take(indices, axis=0)

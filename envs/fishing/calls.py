@@ -11,6 +11,7 @@ from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.core.view import Views
+from sunwise.envs.fishing.base import Fishing
 from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.knowledge import unseen_cards
 from sunwise.envs.fishing.outlook import lost_cards, missing, threat, wanted_cards
@@ -41,7 +42,7 @@ FEATURES = ("points", "reaping", *COUNTED)
 
 
 def has_calls(game: Game) -> bool:
-    return game.engine == "fishing" and bool(game.rules["has_calls"][0])
+    return isinstance(game, Fishing) and bool(game.rules["has_calls"][0])
 
 
 def require_calls(game: Game) -> None:

@@ -10,9 +10,10 @@ import numpy as np
 
 from sunwise.configs.errors import InputError
 from sunwise.envs.compile.bits import members, to_bits
-from sunwise.envs.core.game import Deal, Game
+from sunwise.envs.core.game import Deal
 from sunwise.envs.core.verbs import Verbs
-from sunwise.envs.fishing import encode, features, knowledge, outlook, render, rules, scoring
+from sunwise.envs.fishing import encode, features, knowledge, narrate, outlook, render, rules, scoring
+from sunwise.envs.fishing.base import Fishing
 from sunwise.envs.fishing.deck import (
     CALL_BONUS,
     CONTINUE_BONUS,
@@ -44,10 +45,10 @@ from sunwise.envs.fishing.state import (
     STATE,
     STOP,
 )
-from sunwise.envs.fishing.view import FishingView
+from sunwise.envs.fishing.view import FishingView, FishingViews
 
 
-class FishingGame(Game):
+class FishingGame(Fishing):
     engine = "fishing"
     verbs = Verbs(
         begin=rules.begin,
@@ -60,8 +61,14 @@ class FishingGame(Game):
         describe=features.describe,
         describe_hidden=features.describe_hidden,
         encode_state=encode.encode_state,
+        narrate_start=narrate.narrate_start,
+        narrate=narrate.narrate,
     )
-    view_class = FishingView
+    view_class, views_class = FishingView, FishingViews
+    event_kinds, num_cards, history_length = narrate.EVENT_KINDS, CARDS, 128
+    baselines = "sunwise.agents.fishing.baselines:BASELINES"
+    art = "sunwise.envs.fishing.art.artist:ARTIST"
+    table_moves = "sunwise.app.table.fishing_moves:MOVES"
     state_dtype = STATE
     setup_dtype = SETUP
     max_legal = 10  # or a larger hand's size
@@ -69,7 +76,6 @@ class FishingGame(Game):
     deck_schema: ClassVar[type[Deck]] = ColoursDeck
     bonus_line: ClassVar[str] = CONTINUE_BONUS  # the scoring line of a winner's calls
     deck_fields: ClassVar[tuple[str, ...]] = ()  # of the rules: what only this game takes from its deck
-    calls: ClassVar[tuple[str, str]] = ("«Довольно!»", "«Продолжаем»")  # the words for STOP and CONTINUE
 
     def __init__(self, deck_data: Mapping[str, Any] | None = None, /, **options: Any) -> None:
         super().__init__(deck_data, **options)
@@ -189,7 +195,6 @@ class FishingGame(Game):
         return card
 
     def standing(self, record: np.void, seat: int) -> tuple[int, dict[str, int]]:
-        """A seat's points and combinations in a state or view, before any doubling or bonus for its calls."""
         own_rules, cards, trump = self.rules[0], int(record["captures"][seat]), int(record["trump"])
         points, made = scoring.score_seat(own_rules, int(record["hands"][seat]), cards, trump)
         lines = {}

@@ -1,27 +1,24 @@
 """A fishing game as text."""
 
 from textwrap import fill
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sunwise.envs.compile.bits import members
 from sunwise.envs.core.verbs import NOBODY, TERMINATED
+from sunwise.envs.fishing.base import Fishing
 from sunwise.envs.fishing.scoring import stake
 from sunwise.envs.fishing.state import CALL, NO_CARD, OVER, PLAY, REAPING, TAKE
-
-if TYPE_CHECKING:
-    from sunwise.envs.fishing.game import FishingGame
 
 MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _GLUE = "\N{NO-BREAK SPACE}"  # keeps a card's name on one line
 
 
-def card_label(game: "FishingGame", card: int) -> str:
+def card_label(game: Fishing, card: int) -> str:
     return f"{game.deck.cards[card].name} ({MONTH_NAMES[card // 4]})"
 
 
-def _row(game: "FishingGame", label: str, cards: int) -> str:
+def _row(game: Fishing, label: str, cards: int) -> str:
     names = ", ".join(card_label(game, card).replace(" ", _GLUE) for card in members(cards))
     text = fill(names or "-", 100, initial_indent=f"{label:<12}", subsequent_indent=" " * 12)
     return text.replace(_GLUE, " ")
@@ -31,7 +28,7 @@ def _aside(text: str) -> str:
     return f" ({text})" if text else ""
 
 
-def render(game: "FishingGame", record: np.void) -> str:
+def render(game: Fishing, record: np.void) -> str:
     viewer = int(record["seat"])
     title = f"{game.title}, round {record['round']} of {game.options.rounds}"
     if trump := members(record["trump"]):
@@ -57,7 +54,7 @@ def render(game: "FishingGame", record: np.void) -> str:
     return "\n".join(lines)
 
 
-def _prompt(game: "FishingGame", record: np.void) -> str:
+def _prompt(game: Fishing, record: np.void) -> str:
     if record["status"] == TERMINATED:
         winners = " and ".join(f"player_{seat}" for seat in members(record["winners"]))
         return f"The match is over: won by {winners}."
@@ -72,7 +69,7 @@ def _prompt(game: "FishingGame", record: np.void) -> str:
     }[int(record["phase"])]
 
 
-def render_round(game: "FishingGame", state: np.void, points: list[int]) -> str:
+def render_round(game: Fishing, state: np.void, points: list[int]) -> str:
     results = []
     for seat, gained in enumerate(points):
         made = ", ".join(game.lines[line] for line in members(state["made"][seat]))

@@ -1,14 +1,91 @@
 """A fishing game's view, as readable fields. Cards are ids, in ascending order."""
 
+import numpy as np
+
 from sunwise.envs.compile.bits import members
-from sunwise.envs.core.verbs import NOBODY
-from sunwise.envs.core.view import View
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.verbs import NOBODY, Array
+from sunwise.envs.core.view import View, Views
+from sunwise.envs.fishing.base import Fishing
 from sunwise.envs.fishing.knowledge import unseen_cards
 from sunwise.envs.fishing.scoring import stake
-from sunwise.envs.fishing.state import NO_CARD, PHASES
+from sunwise.envs.fishing.state import CARDS, NO_CARD, PHASES
+
+
+@kernel
+def _unseen_by_each(views: Array, rules: Array, sets: Array) -> None:
+    for i in range(len(views)):
+        sets[i] = unseen_cards(views[i], rules[0], views[i].seat + 0)
+
+
+class FishingViews(Views):
+    """A set of cards is 48 booleans, by card id."""
+
+    def _planes(self, sets: np.ndarray) -> np.ndarray:
+        return sets[..., None] >> np.arange(CARDS) & 1 == 1
+
+    def _by_seat(self, name: str) -> np.ndarray:
+        return self.field(name)[:, : self.players]
+
+    @property
+    def phase(self) -> np.ndarray:
+        return np.array(PHASES)[self.records["phase"]]
+
+    @property
+    def dealer(self) -> np.ndarray:
+        return self.field("starter")
+
+    @property
+    def trump_month(self) -> np.ndarray:
+        """1 to 12, or 0 in a game without one."""
+        cards = self._planes(self.records["trump"])
+        return np.where(cards.any(axis=1), cards.argmax(axis=1) // 4 + 1, 0)
+
+    @property
+    def hand(self) -> np.ndarray:
+        return self._planes(self.records["hands"][np.arange(len(self)), self.seat])
+
+    @property
+    def table(self) -> np.ndarray:
+        return self._planes(self.records["table"])
+
+    @property
+    def captures(self) -> np.ndarray:
+        """Views × seats × cards."""
+        return self._planes(self._by_seat("captures"))
+
+    @property
+    def played(self) -> np.ndarray:
+        """Views × seats × cards."""
+        return self._planes(self._by_seat("played"))
+
+    @property
+    def pending(self) -> np.ndarray:
+        """A card id, or -1."""
+        return self.field("pending")
+
+    @property
+    def unseen(self) -> np.ndarray:
+        sets = np.empty(len(self), np.int64)
+        _unseen_by_each(self.records, self.game.rules, sets)
+        return self._planes(sets)
+
+    @property
+    def hand_sizes(self) -> np.ndarray:
+        return self._by_seat("hand_sizes")
+
+    @property
+    def stock_size(self) -> np.ndarray:
+        return self.field("stock_size")
+
+    @property
+    def continued(self) -> np.ndarray:
+        return self._by_seat("continued")
 
 
 class FishingView(View):
+    game: Fishing
+
     def _by_seat(self, field: str) -> list[int]:
         return self.record[field][: self.players].tolist()
 

@@ -13,8 +13,8 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.files import append_whole, user_path, write_new, writing
 from sunwise.configs.json_files import MAX_LINE, parse_object, read_lines
 from sunwise.configs.schema import Schema, Whole, check_format, fold
-from sunwise.envs import game_class
 from sunwise.envs.core.game import Deal, Game
+from sunwise.envs.core.registry import game_class
 from sunwise.envs.records.record import Record, Round
 
 FORMAT = 1

@@ -9,12 +9,12 @@ import numpy as np
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
-from sunwise.envs.aec import CardEnv
 from sunwise.envs.core.game import Deal, Game
 from sunwise.envs.core.history import History
+from sunwise.envs.core.log import END, START
 from sunwise.envs.core.tables import IllegalActionError, Tables
 from sunwise.envs.core.verbs import PLAYING, ROUND_OVER
-from sunwise.envs.core.view import Views
+from sunwise.envs.core.view import Environment, Views
 
 _LANE = np.zeros(1, np.int64)
 
@@ -49,10 +49,7 @@ class Record:
 
     @classmethod
     def from_history(cls, game: Game, history: History, names: Sequence[str]) -> Self:
-        if not history.whole:
-            raise RuntimeError("this match began from a position, not from a deal, so it has no record")
-        states = np.frombuffer(b"".join(history.dealt), game.state_dtype)
-        deals = [Deal(int(state["starter"]), game.dealt_cards(state)) for state in states]
+        deals = [Deal(int(state["starter"]), game.dealt_cards(state)) for state in history.dealt]
         actions = [history.actions[start:stop] for start, stop in pairwise([*history.firsts, None])]
         rounds = [Round(*parts) for parts in zip_longest(deals, actions, map(list, history.scores))]
         return cls(game, [names] if isinstance(names, str) else list(names), rounds, history.finished)
@@ -73,24 +70,24 @@ class Record:
         start = self.game.starting_points
         return [start + sum(points[seat] for points in self.scores) for seat in range(self.game.players)]
 
-    def start(self, seed: int | None = 0, **settings: Any) -> CardEnv:
+    def start(self, seed: int | None = 0, **settings: Any) -> Environment:
         """A new environment at the first move, with the recorded deals to come.
 
         `seed` shuffles any rounds past those. `settings` are `encoder`, `reward` and `render_mode`.
         """
-        env = CardEnv(self.game, **settings)
+        env = self.game.environment(self.game, **settings)
         env.follow([each.deal for each in self.rounds], seed)
         return env
 
-    def after(self, moves: int | None = None, **settings: Any) -> CardEnv:
+    def after(self, moves: int | None = None, **settings: Any) -> Environment:
         """A new environment after this many of the actions (default: all)."""
         env, actions = self.start(**settings), self.actions
         for action in actions if moves is None else actions[: whole_number("moves", moves, 0, len(actions))]:
             env.step(action)
         return env
 
-    def replay(self, **settings: Any) -> Iterator[tuple[CardEnv, int]]:
-        """One environment, yielded before each action with that action. `deepcopy` it to play otherwise."""
+    def replay(self, **settings: Any) -> Iterator[tuple[Environment, int]]:
+        """One environment, yielded before each action with that action. `clone` it to play otherwise."""
         env = self.start(**settings)
         for action in self.actions:
             yield env, action
@@ -100,9 +97,15 @@ class Record:
         count = len(self.actions)
         before = Tables(self.game, count)
         rows = before.states.view(np.uint8).reshape(count, before.states.itemsize)
+        lengths, table = np.zeros(count, np.int64), None
         for move, table in enumerate(self._checked_play()):
+            lengths[move] = table.marks[0, END] - table.marks[0, START]
             rows[move] = table.states.view(np.uint8)
             before.options[move], before.counts[move] = table.options[0], table.counts[0]
+        if table is not None:  # each decision's log is a beginning of the whole match's
+            before.log = table.log.branch(table.marks.repeat(count, axis=0))
+            before.marks = before.log.marks
+            before.marks[:, END] = before.marks[:, START] + lengths
         return Positions(before.views(), np.array(self.actions, np.int64))
 
     def check(self) -> None:
@@ -145,8 +148,7 @@ def deal_round(table: Tables, deal: Deal) -> None:
     if not state["round"]:
         table.begin(_LANE, _LANE, table.game.setup_for(state, deal))
     elif state["status"] == ROUND_OVER:
-        table.setups[:] = table.game.setup_for(state, deal)
-        table.deal()
+        table.deal(table.game.setup_for(state, deal))
     else:
         raise InputError(
             "the round before is not over" if state["status"] == PLAYING else "the match is over"

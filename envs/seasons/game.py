@@ -14,16 +14,18 @@ from sunwise.envs.seasons import (
     features,
     knowledge,
     legal,
+    narrate,
     play,
     position_features,
     render,
     rounds,
 )
+from sunwise.envs.seasons.cards import CARDS
 from sunwise.envs.seasons.deck import Deck, Points, load_deck
 from sunwise.envs.seasons.fixed_decks import dealt_decks, parse_setup, setup_for
 from sunwise.envs.seasons.options import SeasonsOptions, rules_record
 from sunwise.envs.seasons.state import SETUP, STATE
-from sunwise.envs.seasons.view import SeasonsView
+from sunwise.envs.seasons.view import SeasonsView, SeasonsViews
 
 
 class Seasons(Game):
@@ -43,8 +45,15 @@ class Seasons(Game):
         describe=features.describe,
         describe_hidden=position_features.describe_hidden,
         encode_state=encode.encode_state,
+        narrate_start=narrate.narrate_start,
+        narrate=narrate.narrate,
     )
-    view_class = SeasonsView
+    view_class, views_class = SeasonsView, SeasonsViews
+    event_kinds, num_cards, history_length = narrate.EVENT_KINDS, CARDS, 256
+    baselines = "sunwise.agents.seasons.baselines:BASELINES"
+    art = "sunwise.envs.seasons.art.artist:ARTIST"
+    table_moves = "sunwise.app.table.seasons_moves:MOVES"
+    search_caution = 2.0  # on so long a round, the luckiest of many moves is mostly worse than the policy's
     state_dtype = STATE
     setup_dtype = SETUP
     num_actions = actions.NUM_ACTIONS
@@ -63,6 +72,10 @@ class Seasons(Game):
         self.lines = list(Points.model_fields)
         self.cards_layout = encode.cards_layout(self.players)
         self.state_layout = encode.state_layout(self.players)
+
+    @property
+    def max_rounds(self) -> int:
+        return min(self.options.rounds or self.options.max_rounds, self.options.max_rounds)
 
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         return parse_setup(self.backs, options)

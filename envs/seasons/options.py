@@ -13,6 +13,16 @@ from sunwise.envs.seasons.deck import Deck, Season
 from sunwise.envs.seasons.state import RULES
 
 MOST_ROUNDS = 1000
+_COPIED = (
+    "players",
+    "wild_on_own_melds",
+    "steal_own_wild",
+    "seasons_in_year",
+    "target",
+    "stalemate_laps",
+    "max_rounds",
+    "max_steps",
+)
 
 
 def _words(value: Any) -> Any:
@@ -56,9 +66,9 @@ class SeasonsOptions(Schema):
 def rules_record(options: SeasonsOptions, deck: Deck) -> np.ndarray:
     record = np.zeros(1, RULES)
     rules = record[0]
-    for name in RULES.names or ():
-        if hasattr(options, name):
-            rules[name] = getattr(options, name) or 0
+    for name in _COPIED:
+        rules[name] = getattr(options, name)
+    rules["rounds"] = options.rounds or 0
     rules["season"][: options.players] = options.backs
     rules["seat_of"] = NONE
     rules["seat_of"][options.backs] = range(options.players)

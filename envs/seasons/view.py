@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sunwise.envs.compile.bits import members
-from sunwise.envs.core.view import View
+from sunwise.envs.core.view import View, Views
 from sunwise.envs.seasons.cards import (
     BACKS,
     BIRTHDAY,
+    CARDS,
+    DECK_SIZE,
     FACES,
     FIRST_HOLIDAY,
     MONTHS,
@@ -71,11 +73,73 @@ def read_stock_backs(record: np.void, seat: int) -> list[str | None]:
     return [SEASONS[mark - 1] if mark else None for mark in marks]
 
 
+def _counts(sets: np.ndarray) -> np.ndarray:
+    """For a last axis of one set of faces for each back: how many there are of each card id."""
+    faces = (sets[..., None] >> np.arange(DECK_SIZE) & 1).astype(np.int8)
+    faces[..., WILD] += faces[..., WILD + 1]
+    return faces[..., :FACES].reshape(*sets.shape[:-1], CARDS)
+
+
+class SeasonsViews(Views):
+    """Cards are 216 counts, by card id. Only a Wild's can be 2."""
+
+    @property
+    def phase(self) -> np.ndarray:
+        return np.array(PHASES)[self.records["phase"]]
+
+    @property
+    def starter(self) -> np.ndarray:
+        return self.field("starter")
+
+    @property
+    def active(self) -> np.ndarray:
+        """Views × seats."""
+        return self.field("active")[:, None] >> np.arange(self.players) & 1 == 1
+
+    @property
+    def hand(self) -> np.ndarray:
+        return _counts(self.records["hands"][np.arange(len(self)), self.seat])
+
+    @property
+    def known(self) -> np.ndarray:
+        """Views × seats × cards."""
+        return _counts(self.records["known"][:, : self.players])
+
+    @property
+    def areas(self) -> np.ndarray:
+        """Views × seats × cards: what lies in each seat's melds."""
+        return _counts(self.records["areas"][:, : self.players])
+
+    @property
+    def piles(self) -> np.ndarray:
+        """Views × seats × 55: the card ids in each discard pile, bottom first, and then -1s."""
+        backs = np.array(self.game.options.backs)
+        cards = FACES * backs[:, None] + self.field("piles")[:, backs]
+        return np.where(np.arange(DECK_SIZE) < self.records["pile_size"][:, backs, None], cards, NONE)
+
+    @property
+    def hand_sizes(self) -> np.ndarray:
+        return self.field("held")[:, : self.players].sum(axis=2)
+
+    @property
+    def stock_sizes(self) -> np.ndarray:
+        return (self.field("stock_end") - self.field("stock_top"))[:, : self.players]
+
+    @property
+    def dug(self) -> np.ndarray:
+        """A card id, or -1."""
+        return self.field("dug")
+
+    @property
+    def quiet_turns(self) -> np.ndarray:
+        return self.field("quiet_turns")
+
+
 class SeasonsView(View):
     @property
     def seasons(self) -> list[str]:
         """By seat."""
-        return [SEASONS[back] for back in self.game.backs]
+        return [SEASONS[back] for back in self.game.options.backs]
 
     @property
     def phase(self) -> str:
@@ -103,7 +167,7 @@ class SeasonsView(View):
     def hand_backs(self) -> list[dict[str, int]]:
         """By seat: how many cards it holds of each back in play."""
         held = self.record["held"][: self.players].tolist()
-        return [{SEASONS[back]: counts[back] for back in self.game.backs} for counts in held]
+        return [{SEASONS[back]: counts[back] for back in self.game.options.backs} for counts in held]
 
     @property
     def known(self) -> list[list[int]]:
@@ -130,7 +194,7 @@ class SeasonsView(View):
     @property
     def piles(self) -> list[list[int]]:
         """By seat: the discard pile of its back, with the top card last."""
-        return [read_pile(self.record, back) for back in self.game.backs]
+        return [read_pile(self.record, back) for back in self.game.options.backs]
 
     @property
     def melds(self) -> list[Meld]:

@@ -53,16 +53,12 @@ class CallTables(Tables):
         if setups is not None and setups.view(np.uint8).any():
             raise InputError("this environment starts at a sampled call, so its deals cannot be fixed")
         _start_at(self.states, self.game.rules, which, keys, self.pool.states)
+        self.forget_past(which)
         self.options[which], self.counts[which] = self.pool.options[0], self.pool.counts[0]
 
     def play(self, actions: np.ndarray) -> Outcome:
-        plain = Tables(self.game, 0)  # the same lanes, stepped one action at a time
-        plain.states, plain.setups, plain.options, plain.counts = (
-            self.states,
-            self.setups,
-            self.options,
-            self.counts,
-        )
+        plain = object.__new__(Tables)  # the same lanes, stepped one action at a time
+        vars(plain).update(vars(self))
         before, rounds = self.scores, self.states["rounds_scored"].copy()
         plain.play(actions)
         key = derive(int(self.states["key"][0]), int(self.states["stock_size"][0]))
@@ -83,10 +79,6 @@ class CallTables(Tables):
 
 class CallEnv(CardEnv):
     """Only `player_0` ever acts. Build one with `make_call_env`."""
-
-    def _take_seats(self) -> None:
-        self._history.whole = False
-        super()._take_seats()
 
     def _end_round(self, points: np.ndarray, status: int) -> None:
         super()._end_round(points, status)

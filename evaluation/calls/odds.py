@@ -61,6 +61,7 @@ class MatchOdds:
         move, rows = seated(self.agents, 0, key), []
         # Every round's trump month should be sampled, but the last round's would show no next dealer.
         tables.states["round"], tables.states["status"] = everyone % (self.rounds - 1), ROUND_OVER
+        tables.forget_past()
         tables.deal()
         dealer = tables.states["starter"].copy()
         points = play_out(tables, move)

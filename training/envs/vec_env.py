@@ -137,7 +137,9 @@ class BatchVecEnv(VecEnv):
         mode, views = check_render_mode(mode) or self.render_mode, self.views()
         if mode != "rgb_array":
             return render_view(mode, views[0], self)
-        return tile_images([render_view(mode, views[lane], self) for lane in range(len(views))[:SHOWN_LANES]])
+        return tile_images(
+            [render_view("rgb_array", views[lane], self) for lane in range(len(views))[:SHOWN_LANES]]
+        )
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
