@@ -9,10 +9,11 @@ from sunwise.app.table.moves import Offer, imagined, stepped
 from sunwise.app.table.turns import moves_of
 from sunwise.envs import View
 from sunwise.envs.fishing.calls import at_call, has_calls
+from sunwise.envs.fishing.state import MAX_HAND
 from sunwise.evaluation.calls import value_call
 
 CALL_SAMPLES = 1000
-SHOWN = 10  # a full hand of a fishing game
+SHOWN = MAX_HAND
 _ONE_AT_A_TIME = Lock()  # a user's ready-made bot is the same object in every match
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from sunwise.app.table.moves import Gesture, Moves, Offer, Scene
 from sunwise.envs.art.boards import Board, read_board
 from sunwise.envs.compile.bits import members
+from sunwise.envs.fishing.game import FishingGame
 from sunwise.envs.fishing.state import CARDS, CONTINUE, NO_CARD, STOP
 from sunwise.envs.fishing.view import FishingView
 
@@ -72,16 +73,22 @@ class FishingMoves(Moves):
             event = {"verb": f"{verb}_take" if took else verb, "seat": mover, "cards": [card], "took": took}
             scenes.append(Scene(board, event))
             board = _landed(board, mover, card, took)
+        rules = after.game.rules[0]
+        if rules["has_calls"] and after.record["made"][mover] & rules["combinations"]:
+            scenes.append(Scene(last, {"verb": "forced", "seat": mover}))
         return scenes
 
     def score_lines(self, view: FishingView, seat: int, points: int) -> dict[str, int]:
         game = view.game
+        assert isinstance(game, FishingGame)
         # A rival's captures may show more than it scored, if First Snow is in its hand.
-        worth = game.standing(view.record, seat)[1]
+        worth = game.dealt_lines | game.standing(view.record, seat)[1]
         made = [game.lines[line] for line in members(view.record["made"][seat])]
         lines = {name: int(worth.get(name, points)) for name in made}
+        if game.rules["has_calls"][0] and made and made[0] in worth:
+            return game.with_stakes(view.record, seat, lines)
         if rest := points - sum(lines.values()):
-            lines["card_values" if not game.rules["has_calls"][0] else "bonus" if made else "payment"] = rest
+            lines["payment" if game.rules["has_calls"][0] else "card_values"] = rest
         return lines
 
 

@@ -18,6 +18,9 @@ from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import whole_number
 from sunwise.envs import GAMES, CardEnv, Game, make_game
 from sunwise.envs.fishing.calls import has_calls
+from sunwise.envs.fishing.game import KoiKoi
+from sunwise.envs.fishing.limits import DealError
+from sunwise.envs.fishing.options import HOUSE_RULES
 from sunwise.evaluation.calls.values import default_policy
 
 MAX_MATCHES = 64
@@ -27,15 +30,40 @@ _FIXED_RULES = ("players", "deck", "max_rounds", "max_steps")
 _CHOICES = {"seasons_in_year": [0, 3, 4]}  # of numbers, which a schema does not list
 
 
+def _shown_games() -> dict[str, type[Game]]:
+    """A user's game may have no pictures or gestures, and then cannot be played here."""
+    return {name: kind for name, kind in GAMES.items() if kind.art and kind.table_moves}
+
+
 def _rule(name: str, schema: dict[str, Any], default: Any) -> dict[str, Any]:
     """A rule option as a field of the page's form."""
-    schema = schema.get("anyOf", [schema])[0]
+    schema, *or_null = schema.get("anyOf", [schema])
     limits = {
         "least": schema.get("minimum", schema.get("ge")),
         "most": schema.get("maximum", schema.get("le")),
     }
     choices = _CHOICES.get(name) or schema.get("items", schema).get("enum")
-    return {"name": name, "type": schema["type"], "choices": choices, "default": default} | limits
+    field = {"name": name, "type": schema["type"], "choices": choices, "default": default}
+    return field | limits | {"nullable": bool(or_null), "house": name in HOUSE_RULES}
+
+
+def _form(game: Game) -> dict[str, Any]:
+    """A game's rule options as fields, with this game's as their first values."""
+    values = dict(game.options)
+    fields = game.options_schema.model_json_schema()["properties"]
+    form: dict[str, Any] = {
+        "deals": getattr(game, "deals", {}),
+        "house_rules_set": any(name in HOUSE_RULES for name in game.changed_rules()),
+    }
+    if isinstance(game, KoiKoi):
+        form["styles"] = {
+            style: game.options.model_copy(update={"style": style}).defaults() | {"style": style}
+            for style in fields["style"]["enum"]
+        }
+        if not game.trump_months:
+            del fields["first_month"]
+    form["rules"] = [_rule(key, each, values[key]) for key, each in fields.items() if key not in _FIXED_RULES]
+    return form
 
 
 @dataclass
@@ -75,7 +103,7 @@ class Lobby:
         games: list[dict[str, Any]] = []
         faults: dict[str, InputError] = {}
         named = [*self._own, *([] if self._adviser is None else [self._adviser])]
-        for name, kind in GAMES.items():
+        for name, kind in _shown_games().items():
             tables: dict[int, list[str]] = {}
             for players in kind.table_sizes:
                 game, tables[players] = self._table(name, players, {}), []
@@ -86,12 +114,7 @@ class Lobby:
                     except InputError as error:
                         faults.setdefault(agent, error)
             chosen = self._game if self._game and self._game.name == name else make_game(name)
-            defaults = chosen.options.model_dump(mode="json")
-            fields = kind.options_schema.model_json_schema()["properties"]
-            rules = [
-                _rule(key, each, defaults[key]) for key, each in fields.items() if key not in _FIXED_RULES
-            ]
-            games.append({"name": name, "players": chosen.players, "agents": tables, "rules": rules})
+            games.append({"name": name, "players": chosen.players, "agents": tables} | _form(chosen))
         for agent in named:
             if not any(agent in seated for game in games for seated in game["agents"].values()):
                 raise faults[agent]
@@ -114,14 +137,16 @@ class Lobby:
         """Every word is checked against the catalogue before it can be taken for a file or a module."""
         entry = next((game for game in self.catalogue["games"] if game["name"] == name), None)
         if entry is None:
-            raise InputError(unknown("game", name, GAMES))
+            raise InputError(unknown("game", name, _shown_games()))
         for key in rules:
             if key not in (allowed := [rule["name"] for rule in entry["rules"]]):
                 raise InputError(unknown("rule", key, allowed))
         try:
             game = self._table(name, len(opponents) + 1, rules)
         except InputError as error:
-            raise RefusalError("rules", cause=str(error)) from None
+            raise RefusalError(
+                "deal" if isinstance(error, DealError) else "rules", cause=str(error)
+            ) from None
         for agent in opponents:
             if agent not in entry["agents"][game.players]:
                 raise InputError(unknown("opponent", agent, entry["agents"][game.players]))

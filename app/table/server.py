@@ -35,7 +35,7 @@ class NewMatch(Message):
     game: str
     opponents: Annotated[list[str], Field(max_length=16)]
     seat: int = 0
-    rules: dict[str, bool | int | str | list[str] | None] = Field(default_factory=dict)
+    rules: dict[str, bool | int | str | list[int] | list[str] | None] = Field(default_factory=dict)
 
 
 class Turn(Message):

@@ -81,6 +81,7 @@ class FishingGame(Fishing):
         super().__init__(deck_data, **options)
         self.deck: Any = load_deck(self.options.deck or deck_data, self.deck_schema)
         self.trump_months: list[int] = []  # by round, in a game that has them
+        self.dealt_lines: dict[str, int] = {}  # the points of the lines that a dealt hand can win
         self.rules = np.zeros(1, RULES)
         record = self.rules[0]
         self._set_combinations(record, self.deck_section.combinations)
@@ -90,7 +91,7 @@ class FishingGame(Fishing):
             self._set_options(record)
             check_points(record)
         except InputError as error:
-            raise InputError(f"{self.name} options: {error}") from None
+            raise type(error)(f"{self.name} options: {error}") from None
         self.cards_layout = encode.cards_layout(self.players)
         self.state_layout = encode.state_layout(self.players)
         tracks = int(record["track_count"])
@@ -206,15 +207,18 @@ class FishingGame(Fishing):
 
     def payment(self, record: np.void, seat: int, dealt: bool = False) -> dict[str, int]:
         """The lines that add up to what stopping would pay a seat or, with `dealt`, declaring its hand."""
-        own_rules, hand = self.rules[0], int(record["hands"][seat])
-        if dealt:
-            points = rules.reaping_points(own_rules, hand)
-            lines = {self.lines[rules.reaping_line(own_rules, hand)]: points} if points else {}
-        else:
-            lines = self.standing(record, seat)[1]
-            cards, calls = int(record["captures"][seat]), int(record["continued"][seat])
-            points, made = scoring.score_seat(own_rules, hand, cards, int(record["trump"]))
-            points += scoring.call_bonus(own_rules, points, made, calls)
+        if not dealt:
+            return self.with_stakes(record, seat, self.standing(record, seat)[1])
+        hand = int(record["hands"][seat])
+        if not rules.reaping_points(self.rules[0], hand):
+            return {}
+        line = self.lines[rules.reaping_line(self.rules[0], hand)]
+        return self.with_stakes(record, seat, {line: self.dealt_lines[line]})
+
+    def with_stakes(self, record: np.void, seat: int, won: Mapping[str, int]) -> dict[str, int]:
+        """A winner's lines, followed by what its bonus, doubling and the penalty each add."""
+        own_rules, lines, points = self.rules[0], dict(won), sum(won.values())
+        points += scoring.call_bonus(own_rules, points, 0, int(record["continued"][seat]))
         steps = {
             self.bonus_line: points,
             DOUBLING: scoring.doubled(own_rules, points),
@@ -261,9 +265,12 @@ class Dovolno(FishingGame):
 
     def _set_deck(self, record: np.void) -> None:
         self.lines += REAPINGS
+        self.dealt_lines = dict(
+            zip(REAPINGS, (self.deck.dovolno.reaping, self.deck.dovolno.long_reaping), strict=True)
+        )
         record["has_calls"] = True
         record["snow"] = to_bits(self.deck.of_kind("snow"))
-        record["reaping"] = 0, self.deck.dovolno.reaping, self.deck.dovolno.long_reaping
+        record["reaping"] = 0, *self.dealt_lines.values()
         record["worths"] = self.deck.card_worths()
 
     def _set_options(self, record: np.void) -> None:
@@ -336,6 +343,7 @@ class KoiKoi(FishingGame):
         record["lucky_hand"], record["redeals_hands"] = options.lucky_hand, not options.lucky_hand
         if options.lucky_hand:
             self.lines += LUCKY_HANDS
+            self.dealt_lines = dict.fromkeys(LUCKY_HANDS, options.lucky_hand)
         if record["takes_trump"].any():
             self._set_trumps(record)
         elif options.first_month != 1:

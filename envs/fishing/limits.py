@@ -11,12 +11,16 @@ MOST_SHUFFLES = 1000  # on average, for one deal
 MOST_POINTS = 2**30  # totals are int32, and so is the difference of two
 
 
+class DealError(InputError):
+    """The hands and the table cannot be dealt from the months in play."""
+
+
 def check_deal(players: int, hand: int, table: int, months: int) -> None:
     """This also keeps the turns of a round within MAX_STOCK."""
     cards, needed = 4 * months, 2 * players * hand + table
     deck = f"{months} months have only {cards}" if months > 1 else "one month has only 4"
     if needed > cards:
-        raise InputError(
+        raise DealError(
             f"{players} hands of {hand}, {table} on the table and a stock card for each of "
             f"{players * hand} turns take {needed} cards, but {deck}; "
             "set a smaller hand_size or table_size"
@@ -25,7 +29,7 @@ def check_deal(players: int, hand: int, table: int, months: int) -> None:
     whole = range(table // 4 + 1)
     playable = sum((-1) ** k * comb(months, k) * comb(cards - 4 * k, table - 4 * k) for k in whole)
     if playable * MOST_SHUFFLES < comb(cards, table):
-        raise InputError(
+        raise DealError(
             f"table_size: {table} of {cards} cards {'nearly ' if playable else ''}always include "
             "a whole month, which means a new deal; choose fewer"
         )

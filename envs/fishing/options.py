@@ -57,6 +57,11 @@ NINTENDO = {
     "penalty": 2,
     "max_continues": 1,
 }
+HOUSE_RULES = (
+    *("hand_size", "table_size", "months"),
+    *("continue_bonus", "doubling_from", "penalty", "max_continues"),
+    *("loser_pays", "draw_passes_deal", "lucky_hand"),
+)
 # What is stored always names these. It names any other option only where that changes the rules.
 _ALWAYS_STORED = {"players", "rounds", "next_dealer", "deck", "first_snow", "doubling", "starting_points"}
 

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
 from sunwise.configs.schema import AnyCase, Schema, Whole, check_format, fold
-from sunwise.envs import make_game
+from sunwise.envs import game_class
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.verbs import NOBODY
 from sunwise.envs.core.view import View, Views
@@ -67,7 +67,7 @@ def parse_position(data: Mapping[str, Any], source: str = "the position") -> Vie
     check_format(data, FORMAT, source)
     typed = Position.parse(data, source)
     try:
-        game = make_game(typed.game, **_options(typed))
+        game = game_class(typed.game)(**_options(typed))
         require_calls(game)
         assert isinstance(game, FishingGame)
         return _view(game, typed)

@@ -8,7 +8,7 @@ from sunwise.envs.compile.bits import members
 from sunwise.envs.core.verbs import NOBODY, TERMINATED
 from sunwise.envs.fishing.base import Fishing
 from sunwise.envs.fishing.scoring import stake
-from sunwise.envs.fishing.state import CALL, NO_CARD, OVER, PLAY, REAPING, TAKE
+from sunwise.envs.fishing.state import CALL, MAX_HAND, NO_CARD, OVER, PLAY, REAPING, TAKE
 
 MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _GLUE = "\N{NO-BREAK SPACE}"  # keeps a card's name on one line
@@ -29,7 +29,7 @@ def _aside(text: str) -> str:
 
 
 def render(game: Fishing, record: np.void) -> str:
-    viewer = int(record["seat"])
+    viewer, rules = int(record["seat"]), game.rules[0]
     title = f"{game.title}, round {record['round']} of {game.options.rounds}"
     if trump := members(record["trump"]):
         title += f", trump month {MONTH_NAMES[trump[0] // 4]}"
@@ -40,8 +40,11 @@ def render(game: Fishing, record: np.void) -> str:
         made = ", ".join(f"{name} {worth}" for name, worth in combinations.items())
         who = f"player_{seat}{_aside(', '.join(roles))}"
         lines.append(f"{who}: total {record['scores'][seat]}, {points} in captures{_aside(made)}")
-        if game.rules["has_call_bonus"][0] and (calls := record["continued"][seat]):
-            lines[-1] += f", {stake(record, game.rules[0], seat)[0]} with {calls} {game.calls[1]}"
+        paid, calls = stake(record, rules, seat)[0], record["continued"][seat]
+        if calls and (rules["has_call_bonus"] or rules["penalty"] > 1 or rules["max_continues"] < MAX_HAND):
+            lines[-1] += f", {paid} with {calls} {game.calls[1]}"
+        elif paid != points:
+            lines[-1] += f", {paid} for stopping"
         if viewer in (seat, NOBODY):
             lines.append(_row(game, "  hand", record["hands"][seat]))
         else:
@@ -61,6 +64,8 @@ def _prompt(game: Fishing, record: np.void) -> str:
     mover = f"player_{record['player']}"
     if record["phase"] == TAKE:
         return f"{mover} to choose what {card_label(game, record['pending'])} takes."
+    if record["phase"] == REAPING and game.rules["lucky_hand"][0]:
+        return f"{mover} to show a lucky hand."
     return {
         REAPING: f"{mover} may declare Reaping.",
         PLAY: f"{mover} to play.",

@@ -292,3 +292,24 @@ def test_a_call_on_a_phone_takes_two_rows(visit, address):
         move(page, key(page, card).click)
     hint, stop, more = (key(page, name).bounding_box()["y"] for name in ("hint", "stop", "continue"))
     assert hint < stop == more
+
+
+def test_house_rules_are_chosen_in_the_form_and_shown_in_the_match(visit):
+    with served(Lobby(seed=0)) as url:
+        page = visit(url, refusals=True)
+        key(page, "koikoi").click()
+        key(page, "style").select_option("Nintendo")
+        page.click(".house summary")
+        expect(page.locator("[name=penalty]")).to_have_value("2")
+        page.fill("[name=doubling_from]", "")
+        for month in range(1, 8):
+            key(page, f"month-{month}").click()
+        key(page, "start").click()
+        expect(page.locator("#problem")).to_contain_text("cannot be dealt from these months")
+        page.fill("[name=hand_size]", "3")
+        key(page, "start").click()
+        shown = page.locator(".house-rules")
+        expect(shown).to_contain_text("8, 9, 10, 11, 12")
+        expect(shown).to_contain_text("Multiplier if a rival played on2")
+        expect(shown).not_to_contain_text("Double")
+        expect(page.locator(".near .hand .card")).to_have_count(3)

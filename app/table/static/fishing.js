@@ -93,20 +93,33 @@ export function promptOf(state, board, { offers, move }) {
   return [t(`ask.${board.phase}`, fields), buttons];
 }
 
-/** Every combination, with the near seat's progress and the cards that it takes. */
+function houseRules() {
+  const shown = (value) => {
+    if (Array.isArray(value)) return value.join(", ");
+    return typeof value === "boolean" ? t(value ? "yes" : "no") : `${value}`;
+  };
+  const rows = Object.entries(deck.house_rules).map(([name, value]) =>
+    h("tr", null, h("th", null, t(`rule.${name}`)), h("td", null, shown(value))),
+  );
+  return rows.length > 0 && h("section.house-rules", null, h("h2", null, t("house_rules")), h("table", null, rows));
+}
+
+/** Every combination that the months in play allow, with the near seat's progress and the cards that it takes. */
 export function sideOf(state, board) {
   const seat = board.seats[board.viewer ?? 0];
   const rows = deck.combinations.map((each, k) => {
+    if (!each.in_play) return null;
     const { have, need, open, points } = seat.progress[k];
+    const kind = each.need > 0 && `${each.need} × ${t(`kind.${each.kind}`)}`;
     const named = each.trump ? [0, 1, 2, 3].map((slot) => 4 * board.trump - 4 + slot) : each.cards;
     const cards = named.map((id) => card(id, { flags: { lacking: !seat.captures.includes(id) } }));
     return h(
       "tr",
       { flags: { made: points, closed: !open } },
       h("th", null, each.name, h("small", null, `${each.points}${each.further ? "+" : ""}`)),
-      h("td", null, h(".needs", null, each.kind && `${each.need} × ${t(`kind.${each.kind}`)}`, fan("tiny", cards))),
+      h("td", null, h(".needs", null, kind, fan("tiny", cards))),
       h("td", null, points ? `✓ ${points}` : open ? `${have}/${need}` : "✕"),
     );
   });
-  return h("section.combinations", null, h("h2", null, t("combinations")), h("table", null, rows));
+  return [h("section.combinations", null, h("h2", null, t("combinations")), h("table", null, rows)), houseRules()];
 }

@@ -2,10 +2,12 @@
 
 import { api, report } from "./api.js";
 import { byId, fill, h, select } from "./dom.js";
-import { has, setGame, t } from "./words.js";
+import { has, language, setGame, t } from "./words.js";
 
 const word = (prefix, name) => (has(`${prefix}.${name}`) ? t(`${prefix}.${name}`) : name);
 const field = (text, control) => h("label", null, h("span", null, text), control);
+const MONTHS = Array.from({ length: 12 }, (_, at) => at + 1);
+const monthName = (month) => new Date(2000, month - 1).toLocaleString(language, { month: "short" });
 
 export class Setup {
   constructor(menu, started) {
@@ -18,6 +20,7 @@ export class Setup {
     this.game = game;
     this.rules = Object.fromEntries(game.rules.map((rule) => [rule.name, rule.default]));
     this.opponents = [];
+    this.houseOpen = game.house_rules_set;
     this.resize(game.players);
   }
 
@@ -26,8 +29,8 @@ export class Setup {
     const kept = (at) => [this.opponents[at], this.opponents[0]].find((name) => agents.includes(name));
     this.opponents = Array.from({ length: players - 1 }, (_, at) => kept(at) ?? agents[0]);
     this.seat = 0;
-    for (const { name, type } of this.game.rules) {
-      if (type === "array" && this.rules[name]?.length !== players) this.rules[name] = null;
+    for (const { name, type, choices } of this.game.rules) {
+      if (type === "array" && choices && this.rules[name]?.length !== players) this.rules[name] = null;
     }
   }
 
@@ -48,6 +51,31 @@ export class Setup {
     };
   }
 
+  /** A style sets every rule that it has an opinion on, and leaves the deal alone. */
+  restyle(style) {
+    const styles = Object.values(this.game.styles);
+    for (const [name, value] of Object.entries(this.game.styles[style])) {
+      if (styles.some((other) => other[name] !== value)) this.rules[name] = value;
+    }
+  }
+
+  monthsControl() {
+    const toggle = (month) => () => {
+      const chosen = this.rules.months ?? MONTHS;
+      this.rules.months = MONTHS.filter((each) => chosen.includes(each) !== (each === month));
+    };
+    const buttons = MONTHS.map((month) => {
+      const pressed = `${(this.rules.months ?? MONTHS).includes(month)}`;
+      const attributes = { type: "button", "data-key": `month-${month}`, "aria-pressed": pressed };
+      return h("button", { ...attributes, onclick: this.changing(toggle(month)) }, monthName(month));
+    });
+    return h(".months", { role: "group", "aria-label": t("rule.months") }, h("span", null, t("rule.months")), buttons);
+  }
+
+  ruleField(rule) {
+    return rule.name === "months" ? this.monthsControl() : field(word("rule", rule.name), this.ruleControl(rule));
+  }
+
   ruleControl({ name, type, choices, least, most }) {
     const set = (value) => (this.rules[name] = value);
     const value = this.rules[name];
@@ -56,9 +84,12 @@ export class Setup {
     }
     if (type === "integer" && !choices) {
       const oninput = ({ target }) => set(target.value === "" ? null : Number(target.value));
-      return h("input", { type: "number", name, value, min: least, max: most, placeholder: "—", oninput });
+      const [hand_size, table_size] = this.game.deals[this.opponents.length + 1] ?? [];
+      const placeholder = { hand_size, table_size }[name] ?? "—";
+      return h("input", { type: "number", name, value, min: least, max: most, placeholder, oninput });
     }
     const pairs = choices.map((choice) => [choice, word("choice", choice)]);
+    if (name === "style") return select(name, pairs, value, this.changing((style) => this.restyle(style)));
     if (type !== "array") return select(name, pairs, value, set);
     // One different choice for each seat: taking another seat's swaps the two.
     const taken = value ?? choices.slice(0, this.opponents.length + 1);
@@ -88,14 +119,17 @@ export class Setup {
         field(t("opponent", { number: at + 1 }), select(`opponent-${at}`, agents, name, (own) => (opponents[at] = own))),
       ),
     ];
-    const rules = game.rules.map((rule) => field(word("rule", rule.name), this.ruleControl(rule)));
+    const fields = (house) => game.rules.filter((rule) => rule.house === house).map((rule) => this.ruleField(rule));
+    const house = fields(true);
+    const folding = { open: this.houseOpen, ontoggle: ({ target }) => (this.houseOpen = target.open) };
     const group = (legend, fields) => h("fieldset", null, h("legend", null, t(legend)), fields);
     const form = h(
       "form",
       { onsubmit: (event) => this.submit(event) },
       h(".games", null, games),
       h("p.how", null, t(`how.${game.name}`)),
-      h(".groups", null, group("table", table), group("rules", rules)),
+      h(".groups", null, group("table", table), group("rules", fields(false))),
+      house.length > 0 && h("details.house", folding, h("summary", null, t("house_rules")), h(".groups", null, house)),
       h("button.action.primary.call", { "data-key": "start" }, t("start")),
     );
     fill(byId("setup"), form);
@@ -105,7 +139,9 @@ export class Setup {
     event.preventDefault();
     if (this.waiting) return;
     this.waiting = true;
-    const rules = Object.fromEntries(Object.entries(this.rules).filter(([, value]) => value !== null));
+    // An empty field means "none" where the rule allows that, and otherwise its default.
+    const given = this.game.rules.filter(({ name, nullable }) => nullable || this.rules[name] !== null);
+    const rules = Object.fromEntries(given.map(({ name }) => [name, this.rules[name]]));
     try {
       this.started(await api("matches", { game: this.game.name, opponents: this.opponents, seat: this.seat, rules }));
     } catch (error) {

@@ -7,29 +7,40 @@ from sunwise.envs.art.artist import HEADER, MARGIN, WIDTH, Artist, Board, Canvas
 from sunwise.envs.art.shapes import Drawing
 from sunwise.envs.compile.bits import members
 from sunwise.envs.fishing.art import cards
+from sunwise.envs.fishing.base import Fishing
 from sunwise.envs.fishing.game import FishingGame
+from sunwise.envs.fishing.options import HOUSE_RULES
+from sunwise.envs.fishing.scoring import spoiled_by_captures
 from sunwise.envs.fishing.view import FishingView
 
 TABLE_HEIGHT, SEAT_HEIGHT = 144, 128
 
 
+def _needs(game: Fishing, trump: int) -> list[tuple[int, int, int]]:
+    """For each combination: the cards that it requires, its pool, and how many of those it needs."""
+    columns = (game.rules[field][0].tolist() for field in ("required", "takes_trump", "pool", "need"))
+    rows = zip(game.combinations, *columns, strict=False)
+    return [(named | takes_trump & trump, pool, need) for _, named, takes_trump, pool, need in rows]
+
+
+def _can_make(cards: int, required: int, pool: int, need: int) -> bool:
+    return not required & ~cards and (pool & cards).bit_count() >= need
+
+
 def _progress(view: FishingView, seat: int, made: dict[str, int]) -> list[dict[str, Any]]:
-    """For each combination: the cards that count so far, those it takes, and whether enough are left."""
+    """For each combination: the cards that count so far, those it takes, and whether it can still be made."""
     rules, captures = view.game.rules[0], view.record["captures"].tolist()
-    own, lost, trump = captures[seat], sum(captures) - captures[seat], int(view.record["trump"])
-    columns = (rules[field].tolist() for field in ("required", "takes_trump", "pool", "need"))
-    rows = []
-    for combination, named, takes_trump, pool, need in zip(view.game.combinations, *columns, strict=False):
-        required = named | takes_trump & trump
-        rows.append(
-            {
-                "have": (own & required).bit_count() + min((own & pool).bit_count(), need),
-                "need": required.bit_count() + need,
-                "open": not required & lost and (pool & ~lost).bit_count() >= need,
-                "points": made.get(combination.name, 0),
-            }
-        )
-    return rows
+    own = captures[seat]
+    left, spoiled = int(rules["in_play"]) & ~sum(captures) | own, spoiled_by_captures(rules, own)
+    return [
+        {
+            "have": (own & required).bit_count() + min((own & pool).bit_count(), need),
+            "need": required.bit_count() + need,
+            "open": _can_make(left, required, pool, need) and not spoiled >> k & 1,
+            "points": made.get(view.game.combinations[k].name, 0),
+        }
+        for k, (required, pool, need) in enumerate(_needs(view.game, int(view.record["trump"])))
+    ]
 
 
 class FishingArtist(Artist):
@@ -90,20 +101,26 @@ class FishingArtist(Artist):
             canvas.row(by_kind, 520, y + 34, WIDTH - 520 - MARGIN, 52)
 
     def legend(self, game: FishingGame, language: str) -> dict[str, Any]:
+        needs, in_play = _needs(game, 0), int(game.rules["in_play"][0])
         combinations = [
             {
                 "key": each.name,
                 "name": each.ru if language == "ru" else each.name,
                 "points": each.points,
                 "further": each.further,
-                "cards": members(game.rules["required"][0, k]),
+                "cards": members(needs[k][0]),
                 "kind": each.kind,
                 "need": each.need,
                 "trump": each.trump,
+                "in_play": _can_make(in_play, *needs[k]),
             }
             for k, each in enumerate(game.combinations)
         ]
-        return {"combinations": combinations, "ranks": game.deck.card_ranks()}
+        fields = game.options_schema.model_fields
+        house = {
+            name: own for name, own in game.options if name in HOUSE_RULES and own != fields[name].default
+        }
+        return {"combinations": combinations, "ranks": game.deck.card_ranks(), "house_rules": house}
 
 
 ARTIST = FishingArtist()
