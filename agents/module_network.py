@@ -18,7 +18,7 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.parts import FAILURES, describe_failure, wanted_by
 from sunwise.envs import Game, Views
 from sunwise.envs.compile.streams import derive
-from sunwise.envs.core.encoders import make_encoder
+from sunwise.envs.core.encoders import Encoder, make_encoder
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.view import Features
 
@@ -31,10 +31,10 @@ class NetworkChangedError(InputError):
 
 
 @contextmanager
-def seeded(key: int, device: torch.device, module: nn.Module | None = None) -> Iterator[None]:
+def seeded(key: int, device: torch.device, *modules: nn.Module) -> Iterator[None]:
     """Makes dropout and every other draw of a user's code depend on `key` alone.
 
-    The global generators are put back afterwards. Those that the module keeps as attributes are seeded too.
+    The global generators are put back afterwards. Those that the modules keep as attributes are seeded too.
     """
     on_gpu = device.type == "cuda"
     with seeded_random(key), torch.random.fork_rng([device] if on_gpu else []):
@@ -42,7 +42,9 @@ def seeded(key: int, device: torch.device, module: nn.Module | None = None) -> I
         if on_gpu:
             torch.cuda.manual_seed(key % 2**63)
         kinds = torch.Generator, np.random.Generator, np.random.RandomState, random.Random
-        attributes = (value for part in (module.modules() if module else ()) for value in vars(part).values())
+        attributes = (
+            value for module in modules for part in module.modules() for value in vars(part).values()
+        )
         for index, generator in enumerate(value for value in attributes if isinstance(value, kinds)):
             seed = derive(key, index) % 2**32
             if isinstance(generator, torch.Generator):
@@ -67,16 +69,13 @@ class ModuleNetwork(FrozenNetwork):
         device: torch.device = CPU,
     ) -> None:
         self.blueprint, self.game, self.device = blueprint, game, device
-        self._encoders: dict[bytes, Any] = {}
-        self.observation_size: int = self._encoder(game).layout.size
+        self._encoders: dict[bytes, Encoder] = {}
+        self.observation_size = self._encoder(game).layout.size
         with seeded(blueprint.seed, CPU):
             self.module = self._made().to(device)
         self.module.eval()
-        tables = Tables(game, 3)
-        tables.begin(np.arange(3), np.arange(3))
-        self.scores(
-            self.describe(tables.views()), blueprint.seed
-        )  # which also gives lazy layers their shapes
+        views = Tables.dealt(game, np.arange(3)).views()
+        self.scores(self.describe(views), blueprint.seed)  # which also gives lazy layers their shapes
         if weights is not None:
             self.load(weights)
 
@@ -86,7 +85,7 @@ class ModuleNetwork(FrozenNetwork):
     def _fault(self, problem: str) -> str:
         return f"the network {self.blueprint.model_name} {problem}"
 
-    def _encoder(self, game: Game) -> Any:
+    def _encoder(self, game: Game) -> Encoder:
         """One agent may sit at tables of several sizes and rules."""
         if (rules := game.rules.tobytes()) not in self._encoders:
             self._encoders[rules] = make_encoder(self.blueprint.encoder, game)

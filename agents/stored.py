@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from sunwise.agents.agent_file import AgentFile, StoredModel, open_agent
+from sunwise.agents.agent_file import AgentFile, StoredModel, open_agent, read_agent
 from sunwise.agents.base import Agent
 from sunwise.agents.blueprint import MLP, Blueprint
 from sunwise.agents.network import FrozenNetwork, Network
@@ -48,11 +48,21 @@ def load_stored(path: str, settings: Mapping[str, Any], game: Game, seed: int | 
     return _seated(path, file, stored_network(path, file, game, *parts), game, chosen.temperature, seed)
 
 
-def allowed_parts(path: str, stored: StoredModel, settings: StoredSettings) -> tuple[str, str]:
-    """The names of an agent's model and encoder, if they are built in, or the user named or trusts them."""
+def agent_name(path: Path) -> str:
+    """What the maker of a stored agent would name it as: with trust, if it needs their code."""
+    stored = read_agent(path).model
+    return f"{path},trust=true" if stored and _untrusted(stored, StoredSettings()) else str(path)
+
+
+def _untrusted(stored: StoredModel, settings: StoredSettings) -> list[str]:
     needed = [] if settings.model or stored.name == MLP else [stored.name]
     needed += [] if settings.encoder or stored.encoder in ENCODERS else [stored.encoder]
-    if needed and not settings.trust:
+    return [] if settings.trust else needed
+
+
+def allowed_parts(path: str, stored: StoredModel, settings: StoredSettings) -> tuple[str, str]:
+    """The names of an agent's model and encoder, if they are built in, or the user named or trusts them."""
+    if needed := _untrusted(stored, settings):
         raise InputError(
             f"{path} needs {' and '.join(needed)}, and loading it would run that code. "
             f"If you trust the file and the code, name it as {path},trust=true"

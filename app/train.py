@@ -48,6 +48,8 @@ def _changed_rules(run: "Run") -> list[str]:
     epilog=examples(
         "train dovolno-quick",
         "train dovolno-quick --set seed=1 --set rules.doubling=true --out runs/doubling",
+        "train dovolno-quick --set algorithm=mmd",
+        "train dovolno-quick --set network.model=mine:Net --set encoder=history",
         "train my-config.yaml",
         "train dovolno-quick --resume",
         "train runs/doubling --resume",
@@ -56,6 +58,8 @@ def _changed_rules(run: "Run") -> list[str]:
 def train(source: Source, settings: Settings = None, out: Out = None, resume: Resume = False) -> None:
     """Train an agent by self-play, and play it against the baselines."""
     from sunwise import training
+    from sunwise.agents.stored import agent_name
+    from sunwise.agents.strategies import baselines
     from sunwise.evaluation.formatting import margin, percent
 
     overrides = parse_assignments(settings or [], "--set")
@@ -77,7 +81,13 @@ def train(source: Source, settings: Settings = None, out: Out = None, resume: Re
         ],
     )
     print(f"\nTrained for {run.steps:,} steps in {run.seconds:.0f} s. Saved in {run.folder}; play it with:")
-    words = ["sunwise", "tournament", run.config.game, str(run.folder), "heuristic"]
+    words = [
+        "sunwise",
+        "tournament",
+        run.config.game,
+        agent_name(run.folder),
+        baselines(run.config.games()[0])[-1],
+    ]
     words += ["--players", str(run.config.players[0])] if run.config.players[0] != 2 else []
     words += [word for rule in _changed_rules(run) for word in ("--rule", rule)]
     print(f"  {command_line(*words)}")

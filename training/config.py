@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.agents import BUILT_IN, load_agent
-from sunwise.agents.loading import split_name
+from sunwise.agents.loading import is_path, split_name
+from sunwise.agents.strategies import baselines
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs import presets
 from sunwise.configs.errors import InputError, unknown
@@ -145,8 +146,12 @@ def resolve(config: Config, source: str = "the config") -> Config:
     rules = games[0].options.model_dump(mode="json", exclude={"players"})
     if rules.get("deck"):
         rules["deck"] = str(user_path(rules["deck"]).resolve())
-    game = config.game if names_code(config.game) else games[0].name
-    return config.model_copy(update={"game": game, "rules": rules, "opponents": opponents})
+    game, evaluation = config.game if names_code(config.game) else games[0].name, config.evaluation
+    if "baselines" not in evaluation.model_fields_set:
+        evaluation = evaluation.model_copy(update={"baselines": baselines(games[0])})
+    return config.model_copy(
+        update={"game": game, "rules": rules, "opponents": opponents, "evaluation": evaluation}
+    )
 
 
 def check_agents(config: Config, source: str = "the config") -> None:
@@ -175,6 +180,6 @@ def _check_opponent(name: str, game: Game) -> None:
         load_agent(name, game)
     except InputError as error:
         base, _ = split_name(name)
-        mistyped = base.isidentifier() and fold(base) not in BUILT_IN
+        mistyped = base.isidentifier() and fold(base) not in BUILT_IN and not is_path(base)
         cause = unknown("opponent", base, (CURRENT, SNAPSHOTS, *BUILT_IN)) if mistyped else error
         raise InputError(f"opponents: {cause}") from None

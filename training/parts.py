@@ -11,6 +11,7 @@ from sunwise.agents.blueprint import MLP, Blueprint, loaded
 from sunwise.agents.network import FrozenNetwork, Network
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
+from sunwise.envs.core.rewards import make_reward
 from sunwise.training.schema import Config, ModelConfig, NetworkConfig
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,8 @@ class Parts:
 
     def check(self, games: list[Game]) -> None:
         """Makes each part once, so that a mistake shows before any training."""
+        for game in games:
+            make_reward(self.reward, game)
         if not isinstance(self.algorithm, str):
             from sunwise.training.algorithms.base import made_algorithm
 

@@ -149,8 +149,8 @@ class PPOConfig(Schema):
 
 
 class MMDConfig(Schema):
-    magnet: Schedule = Field(default=[0.1, 0.005])
-    proximity: Schedule = Field(default=[0.5])
+    magnet: Schedule = Field(default=[0.2, 0.01])
+    proximity: Schedule = Field(default=[3.0, 0.5])
 
 
 class DMCConfig(Schema):

@@ -75,11 +75,11 @@ class SelfPlay:
         self.rollout_buffer: Any = Rollout(
             policy.situation_size, policy.move_size, self.random, self.device, policy.hidden_size
         )
+        maker = BUILT_IN[named] if isinstance(named, str) else named
+        with seeded(seed_key(config.seed, "algorithm"), self.device):
+            self.algorithm = algorithm or made_algorithm(maker, config)
+        self.algorithm.policy, self.algorithm.config, self.algorithm.random = policy, config, self.random
         with self._seeded():
-            self.algorithm = algorithm or made_algorithm(
-                BUILT_IN[named] if isinstance(named, str) else named, config
-            )
-            self.algorithm.policy, self.algorithm.config, self.algorithm.random = policy, config, self.random
             with self._blaming_the_algorithm():
                 self.algorithm.start()
             self.league = League(config, self.cast, self.random, self._exploration()[0])
@@ -128,7 +128,8 @@ class SelfPlay:
     def _seeded(self) -> Iterator[None]:
         """Users' code draws by the seed and the step, so that a resumed run draws as an unbroken one."""
         key = derive(seed_key(self.config.seed, "parts"), self.num_timesteps + self.imitated)
-        with seeded(key, self.device, self.policy):
+        kept = vars(self.algorithm).values()
+        with seeded(key, self.device, *(value for value in kept if isinstance(value, torch.nn.Module))):
             yield
 
     @contextmanager

@@ -25,6 +25,7 @@ from sunwise.evaluation.jobs import checkpoints
 from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoints, fill_fields, read_checkpoint
 from sunwise.training import SelfPlay, SelfPlayPPO, exploit, load_config, train
 from sunwise.training.runs import state
+from tiny_runs import no_pictures  # noqa: F401
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -42,15 +43,6 @@ def interrupted(out, changes=None, report=8):
 def steps_saved(folder):
     facts = Checkpoints(folder).load().facts
     return facts["steps"] + facts["imitation_steps"]
-
-
-@pytest.fixture(scope="module", autouse=True)
-def no_pictures():
-    """They take most of a tiny run's time."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sunwise.evaluation.plots.learning_curve", lambda *_: None)
-        patch.setattr("sunwise.training.runs.recorder.as_png", lambda *_, dpi: b"")
-        yield
 
 
 @pytest.fixture(scope="module")

@@ -78,18 +78,23 @@ class Algorithm:
 
     def state_dict(self) -> dict[str, Any]:
         """What a resumed run needs, besides the policy and its optimiser."""
-        own = {name: value for name, value in vars(self).items() if name not in _GIVEN}
-        return {
-            name: value.state_dict() if hasattr(value, "state_dict") else value
-            for name, value in own.items()
-            if hasattr(value, "state_dict") or not callable(value)
-        }
+        state = {}
+        for name, value in vars(self).items():
+            if name in _GIVEN:
+                continue
+            if hasattr(value, "state_dict"):
+                state[name] = value.arrays() if isinstance(value, Policy) else value.state_dict()
+            elif not callable(value):
+                state[name] = value
+        return state
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Called after `start`."""
         for name, saved in state.items():
             part: Any = getattr(self, name, None)
-            if hasattr(part, "load_state_dict"):
+            if isinstance(part, Policy):
+                part.load_arrays(saved)
+            elif hasattr(part, "load_state_dict"):
                 part.load_state_dict(saved)
             elif torch.is_tensor(part) and part.requires_grad:  # an optimiser may hold this very tensor
                 part.data.copy_(saved)

@@ -11,6 +11,7 @@ from torch import nn
 from sunwise.agents.network import FrozenNetwork
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
+from sunwise.envs.core.encoders import Encoder
 from sunwise.envs.core.view import Features
 from sunwise.training.selfplay.rollout import Inputs
 
@@ -25,7 +26,7 @@ class Policy(nn.Module, ABC):
     """
 
     game: Game
-    encoder: Any  # whose observations `predict` takes
+    encoder: Encoder  # whose observations `predict` takes
     situation_size: int
     move_size: int
     hidden_size = 0

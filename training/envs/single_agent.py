@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sunwise.agents import load_agent
+from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs import BatchEnv, Views
 from sunwise.envs.compile.streams import derive, derive_keys, seed_key
-from sunwise.envs.core.lanes import WAIT, fill_masks
-from sunwise.envs.core.rewards import pay
+from sunwise.envs.core.lanes import fill_masks
 from sunwise.envs.core.tables import checked_actions
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED
 
@@ -84,18 +84,15 @@ class SoloBatch:
         outcome = self.tables.play(actions)
         if outcome.ended:
             lanes = np.flatnonzero(outcome.status)
-            paid = pay(self.batch.reward, outcome.points[lanes], self.tables.states["winners"][lanes])
+            paid = self.batch.payer.pay(self.tables, lanes, outcome.points[lanes])
             self._owed[lanes] += paid[np.arange(len(lanes)), self.seats[lanes]]
             self.tables.deal()
 
     def _let_opponents_move(self) -> None:
         tables = self.tables
         while (waiting := (tables.states["player"] != self.seats) & (tables.counts > 0)).any():
-            actions = np.full(len(tables), WAIT)
-            for index, agent in enumerate(self.opponents):
-                if len(lanes := (waiting & (self._opponent == index)).nonzero()[0]):
-                    actions[lanes] = agent.decide(tables.views(lanes))
-            self._play(actions)
+            movers = np.where(waiting, self._opponent, UNSEATED)
+            self._play(ask_agents(tables, movers, enumerate(self.opponents)))
 
     def observations(self) -> np.ndarray:
         out = np.empty((len(self.tables), self.batch.layout.size), np.float32)

@@ -29,9 +29,8 @@ log = logging.getLogger(__name__)
 
 
 def _arena_arrays(arena: Arena) -> dict[str, np.ndarray]:
-    """Not copies. Training fixes no deals, so the tables' setups are all zeros."""
-    own = {name: getattr(arena, name) for name in ("opponent", "learner_seat", "open_rows")}
-    return own | {"options": arena.tables.options, "counts": arena.tables.counts}
+    """Not copies."""
+    return {name: getattr(arena, name) for name in ("opponent", "learner_seat", "open_rows")}
 
 
 def capture(model: SelfPlay) -> Checkpoint:
@@ -44,8 +43,7 @@ def capture(model: SelfPlay) -> Checkpoint:
         if id_ not in league.shares and isinstance(agent, TrainedAgent):
             arrays |= nested(f"snapshots/{id_}", agent.network.weights)
     for number, arena in enumerate(model.arenas):
-        states = nested("states", fields(arena.tables.states))
-        arrays |= nested(f"arenas/{number}", _arena_arrays(arena) | states)
+        arrays |= nested(f"arenas/{number}", _arena_arrays(arena) | arena.tables.saved())
     arrays |= nested("open/decisions", fields(carried.decisions))
     arrays |= {"open/situations": carried.situations, "open/moves": carried.moves}
     algorithm = _algorithm_state(model)
@@ -94,7 +92,8 @@ def restore(model: SelfPlay, checkpoint: Checkpoint) -> None:
         saved = under(f"arenas/{number}", arrays)
         for name, array in _arena_arrays(arena).items():
             array[...] = saved[name]
-        fill_fields(arena.tables.states, under("states", saved))
+        fill_fields(arena.tables.states, under("states", saved))  # an older file may lack some
+        arena.tables.restore(saved | nested("states", fields(arena.tables.states)))
         arena.moves_played = facts["moves_played"][number]
     decisions = np.zeros(len(arrays["open/situations"]), DECISION)
     fill_fields(decisions, under("open/decisions", arrays))

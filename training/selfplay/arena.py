@@ -1,13 +1,13 @@
 """Plays the training matches of one table size, and records the learner's decisions."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.envs import Game, Views
 from sunwise.envs.core.lanes import WAIT
-from sunwise.envs.core.rewards import pay
+from sunwise.envs.core.rewards import RewardSpec, make_reward
 from sunwise.envs.core.tables import Outcome, Tables
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED
 from sunwise.envs.core.view import Features
@@ -30,10 +30,16 @@ class Arena:
     """
 
     def __init__(
-        self, game: Game, size: int, config: Config, reward: Any, league: League, random: np.random.Generator
+        self,
+        game: Game,
+        size: int,
+        config: Config,
+        reward: RewardSpec,
+        league: League,
+        random: np.random.Generator,
     ) -> None:
         self.config = config
-        self.reward = reward
+        self.reward = make_reward(reward, game)
         self.league = league
         self.random = random
         self.tables = Tables(game, size)
@@ -58,12 +64,11 @@ class Arena:
     def step(self, choose: Chooser, rollout: Rollout) -> int:
         """Makes a move in every lane, and returns how many were the learner's decisions."""
         tables, player = self.tables, self.tables.player
-        actions = tables.options[:, 0].astype(np.int64)
         movers = np.where(player == self.learner_seat, LEARNER, self.opponent)
-        movers[tables.counts == 1] = -1
-        for id_, agent in self.league.agents.items():
-            if len(lanes := np.flatnonzero(movers == id_)):
-                actions[lanes] = agent.decide(tables.views(lanes))
+        movers[tables.counts == 1] = UNSEATED
+        actions = ask_agents(
+            tables, movers, self.league.agents.items(), tables.options[:, 0].astype(np.int64)
+        )
 
         if len(lanes := np.flatnonzero(movers == LEARNER)):
             features, slots, log_probs = choose(tables.views(lanes))
@@ -84,7 +89,7 @@ class Arena:
         """Pays each seat's latest decision for the rounds that have ended, whoever ended them."""
         ppo, lanes = self.config.ppo, np.flatnonzero(outcome.status)
         status, rows = outcome.status[lanes, None], self.open_rows[lanes]
-        rewards = pay(self.reward, outcome.points[lanes], self.tables.states["winners"][lanes])
+        rewards = self.reward.pay(self.tables, lanes, outcome.points[lanes])
         rollout.decisions["reward"][rows[rows != NO_ROW]] += rewards[rows != NO_ROW] / ppo.reward_scale
 
         closing = (rows != NO_ROW) & ((status >= TERMINATED) | (ppo.horizon == "round"))
