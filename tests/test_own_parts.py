@@ -238,6 +238,7 @@ def test_an_agent_file_of_format_2_opens_with_no_trust_if_its_parts_are_built_in
         ({"network.model": "mlp", "start_from": "ppo"}, "start_from plays by the built-in scorer"),
         ({"encoder": "own_parts:cautious"}, "the encoder own_parts:cautious"),
         ({"reward": "own_parts:encode"}, "the reward own_parts:encode"),
+        ({"network.model": "mlp", "encoder": "rich", "ppo.rollout": 10**6}, "GiB, and the most is 8"),
         ({"algorithm": "mdm"}, "unknown algorithm 'mdm'"),
         ({"algorithm": "own_parts:Idle"}, "Idle has neither a loss"),
         ({"algorithm": "own_parts:Net"}, "should be a subclass of sunwise.training.Algorithm"),

@@ -14,6 +14,8 @@ from sunwise.envs import Game
 from sunwise.envs.core.rewards import make_reward
 from sunwise.training.schema import Config, ModelConfig, NetworkConfig
 
+MOST_BYTES = 8 * 2**30  # of a rollout's observations
+
 log = logging.getLogger(__name__)
 
 
@@ -38,6 +40,12 @@ class Parts:
             from sunwise.agents.module_network import ModuleNetwork
 
             network = ModuleNetwork(self.blueprint, games[0])
+            ppo = self.config.ppo
+            if (size := 4 * network.observation_size * (ppo.rollout + ppo.games)) > MOST_BYTES:
+                raise InputError(
+                    f"a rollout of the encoder {self.blueprint.encoder_name} would take {size / 2**30:.0f} GiB, "
+                    f"and the most is {MOST_BYTES >> 30}; lower ppo.rollout"
+                )
             for game in games:
                 if misfit := network.misfit(game):
                     raise InputError(f"players: one network cannot learn all these table sizes: {misfit}")

@@ -18,6 +18,7 @@ from sunwise.agents.module_network import ModuleNetwork, seeded
 from sunwise.agents.network import NotFiniteError
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import user_path
 from sunwise.configs.parts import FAILURES, describe_failure
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, seed_key
@@ -306,4 +307,4 @@ class SelfPlay:
             )
         facts = {"players": config.players, "steps": self.num_timesteps, **(history or {})}
         facts["config"] = config.model_dump(mode="json")
-        save_agent(Path(path), network.weights, self.games[0], facts, model)
+        save_agent(user_path(path), network.weights, self.games[0], facts, model)
