@@ -49,6 +49,12 @@ class Agent(ABC):
     def decide(self, views: Views) -> np.ndarray:
         """`act_batch` for views that are known to have legal actions; gives int64s."""
 
+    def close(self) -> None:
+        """Ends any program that plays for it. Asked again, it starts a new one."""
+        for part in vars(self).values():
+            if isinstance(part, Agent):
+                part.close()
+
     def next_key(self) -> int:
         self._key = derive(self._key, -1)
         return self._key

@@ -5,14 +5,17 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.trained import TrainedAgent
+from sunwise.configs.parts import FAILURES
 from sunwise.envs.compile.streams import derive
+
+T = TypeVar("T")
 
 
 def fresh(agent: Agent, key: int) -> Agent:
@@ -23,11 +26,16 @@ def fresh(agent: Agent, key: int) -> Agent:
     """
     if agent.threadsafe:
         return agent.reseeded(key)
-    copies: dict[int, Any] = {}
     try:
-        twin = deepcopy(agent, copies)
-    except Exception:  # copying runs the user's own code
+        return reseeded_copy(agent, key)
+    except FAILURES:  # copying runs the user's own code
         return agent.reseeded(key)
+
+
+def reseeded_copy(original: T, key: int) -> T:
+    """A deep copy, with every random generator in it seeded by `key`."""
+    copies: dict[int, Any] = {}
+    twin = deepcopy(original, copies)
     kinds = random.Random, np.random.BitGenerator, np.random.RandomState, Agent
     for index, part in enumerate(value for value in copies.values() if isinstance(value, kinds)):
         seed = derive(key, index) % 2**32

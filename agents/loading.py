@@ -1,6 +1,7 @@
 """Turns an agent's name, such as `search,samples=64`, into the agent."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,17 +10,21 @@ from pydantic import Field
 from sunwise.agents.base import Agent
 from sunwise.agents.calls import with_calls
 from sunwise.agents.compiled import CompiledAgent
+from sunwise.agents.program import PREFIX, ProgramBot
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.stored import load_shipped, load_stored
-from sunwise.agents.strategies import search_caution, strategy
-from sunwise.agents.user_bot import UserBot, import_bot, made_bot
+from sunwise.agents.strategies import baselines, strategy
+from sunwise.agents.user_bot import Bot, UserBot, import_bot, made_bot
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import parse_assignments, user_path
+from sunwise.configs.parts import names_code
 from sunwise.configs.schema import Real, Schema, Whole, fold
 from sunwise.envs import Game
 
 BASELINES = ("random", "greedy", "heuristic")
 BUILT_IN = (*BASELINES, "search", "ppo")
+AgentSpec = str | Path | Agent | Bot | type[Bot]  # what `load_agent` takes
+_PROGRAM_SETTING = re.compile(r"\s*(timeout|calls)\s*=", re.IGNORECASE)
 
 
 class SearchSettings(Schema):
@@ -29,11 +34,11 @@ class SearchSettings(Schema):
     threads: Annotated[Whole, Field(ge=1, le=1024)] | None = None
 
 
-def load_agent(name: Any, env: Any, seed: int | None = None) -> Agent:
+def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
     """The agent of this name, for the game of `env` (any Sunwise environment, or a Game).
 
     A name is `random`, `greedy`, `heuristic`, `search`, `ppo`, the path of a run folder or agent
-    file, or `module:attribute`; settings follow commas. An object with `act(view)` works too.
+    file, `module:attribute` or `exec:COMMAND`; settings follow commas. An object with `act(view)` works too.
     In a game with calls, any name takes `calls=stop|continue|threshold-N|rollout|rule|own`.
     """
     game = env if isinstance(env, Game) else getattr(getattr(env, "unwrapped", env), "game", None)
@@ -58,11 +63,19 @@ def load_agent(name: Any, env: Any, seed: int | None = None) -> Agent:
 
 
 def split_name(name: str) -> tuple[str, dict[str, Any]]:
-    """An agent's name and its settings. A path may itself hold commas."""
+    """An agent's name and its settings. A path or a command may itself hold commas."""
     parts = name.strip().split(",")
+    if is_program(name):
+        own = len(list(takewhile(_PROGRAM_SETTING.match, reversed(parts[1:]))))
+        base = ",".join(parts[: len(parts) - own]).strip()
+        return base, parse_assignments(parts[len(parts) - own :], f"the agent {base}")
     length = next((n for n in range(len(parts), 1, -1) if is_path(",".join(parts[:n]))), 1)
     base = ",".join(parts[:length]).strip()
     return base, parse_assignments(parts[length:], f"the agent {base}")
+
+
+def is_program(name: str) -> bool:
+    return fold(name).startswith(PREFIX)
 
 
 def is_path(name: str) -> bool:
@@ -74,7 +87,9 @@ def is_path(name: str) -> bool:
 
 def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
     word = fold(base)
-    if word in BASELINES:
+    if is_program(base):
+        return ProgramBot(game, base, settings)
+    if word in BASELINES or word in baselines(game):
         if settings:
             raise InputError(
                 f"the agent {word} takes no settings other than calls, but was given {', '.join(settings)}"
@@ -86,17 +101,18 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
             policy: Agent = CompiledAgent(game, strategy("playout", game))
         elif isinstance(policy := load_agent(search.policy, game, seed), SearchAgent):
             raise InputError("the agent search: policy: search cannot play its own rollouts")
-        usual = max(search_caution(game), 1.0 if search.policy else 0.0)
+        usual = max(game.search_caution, 1.0 if search.policy else 0.0)
         caution = usual if search.caution is None else search.caution
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
     if word == "ppo":
         return load_shipped(settings, game, seed)
     if is_path(base):
         return load_stored(base, settings, game, seed)
-    if re.fullmatch(r"\w[\w.-]*:[\w.]+", base):
+    if names_code(base):
         return import_bot(base, game, seed, settings)
     if re.search(r"[/\\.]", base):
         raise InputError(f"no run folder or agent file at {base}")
     raise InputError(
-        unknown("agent", base, BUILT_IN) + " (or a run folder, an agent file or module:attribute)"
+        unknown("agent", base, BUILT_IN)
+        + " (or a run folder, an agent file, module:attribute or exec:COMMAND)"
     )

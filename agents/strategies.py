@@ -15,7 +15,3 @@ def strategy(name: str, game: Game) -> Strategy:
     if name not in strategies:
         raise InputError(f"{game.name} has no agent {name}; its baselines are {', '.join(baselines(game))}")
     return strategies[name]
-
-
-def search_caution(game: Game) -> float:
-    return game.search_caution

@@ -1,19 +1,23 @@
 """A user's own bot: any object with `act(view)`, named as `module:attribute`."""
 
 import inspect
-import sys
 from collections.abc import Mapping
-from importlib import import_module
-from operator import attrgetter
-from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from sunwise.agents.base import Agent
+from sunwise.agents.copies import reseeded_copy
 from sunwise.configs.errors import InputError
+from sunwise.configs.parts import FAILURES, describe_failure, import_part, typed_setting, wanted_by
 from sunwise.envs import Game, View, Views
 from sunwise.envs.core.tables import IllegalActionError, checked_actions
+
+
+class Bot(Protocol):
+    """It may also have `act_batch(views)`, `preferences(view)` and `stateful = True`."""
+
+    def act(self, view: Any, /) -> int | np.integer: ...
 
 
 class BotError(InputError):
@@ -26,46 +30,88 @@ class BotError(InputError):
         return type(self), self.args
 
 
+class _Owner:
+    """Stands for one bot among the notes that tables keep."""
+
+
 class UserBot(Agent):
-    """Checks what a bot answers before compiled code sees it. A bot with `act_batch` gets whole batches."""
+    """Checks what a bot answers before compiled code sees it. A bot with `act_batch` gets whole batches.
+
+    All that the bot is shown is a copy, the game included, so nothing but its moves can change a result.
+    """
 
     threadsafe = False
     lanes = 128
 
-    def __init__(self, game: Game, bot: Any, name: str) -> None:
+    def __init__(self, game: Game, bot: Bot, name: str) -> None:
         super().__init__(game)
         if not callable(getattr(bot, "act", None)):
             raise InputError(f"{name} is not an agent: it has no act(view) method")
         self.bot = bot
         self.name = name
+        self.stateful = bool(getattr(bot, "stateful", False))
+        self._owner = _Owner()
+        self._games: tuple[Game, Game] | None = None  # the latest that was played, and the bot's copy of it
+        if self.stateful:
+            self._new_copy(0)
 
     def decide(self, views: Views) -> np.ndarray:
-        if not hasattr(self.bot, "act_batch"):
-            return np.array([self._ask(view) for view in views], np.int64)
+        shown = self.shown(views)
+        if self.stateful or not hasattr(self.bot, "act_batch"):
+            bots = self._seated(views) if self.stateful else [self.bot] * len(views)
+            return np.array([self._ask(bot, shown[i], views, i) for i, bot in enumerate(bots)], np.int64)
         try:
-            # It gets a copy, so that it cannot change what its answer is checked against.
-            return checked_actions(self.bot.act_batch(views.take(np.arange(len(views)))), views)
-        except Exception as error:
-            at = (
-                views[error.lane]
-                if isinstance(error, IllegalActionError) and error.lane is not None
-                else None
-            )
-            raise self._failure(error, at) from error
+            return checked_actions(self.bot.act_batch(shown), views)
+        except FAILURES as error:
+            lane = error.lane if isinstance(error, IllegalActionError) else None
+            raise self._failure(error, None if lane is None or lane >= len(views) else views[lane]) from error
 
-    def _ask(self, view: View) -> int:
+    def shown(self, views: Views) -> Views:
+        """A copy for the bot."""
+        if self._games is None or self._games[0] is not views.game:
+            self._games = views.game, views.game.copy()
+        shown = views.take(np.arange(len(views)))
+        shown.game = self._games[1]
+        return shown
+
+    def close(self) -> None:
+        """A `close` of the bot's own is for its owner to call."""
+
+    def _seated(self, views: Views) -> list[Bot]:
+        """The copy that plays each view's seat. The tables keep it, until that lane begins another match."""
+        notes, matches = views.matches()
+        copies: dict[tuple[int, int], tuple[int, Bot]] = notes.setdefault(self._owner, {})
+        bots = []
+        for (lane, match), seat in zip(matches, views.seat.tolist(), strict=True):
+            if (lane, seat) not in copies or copies[lane, seat][0] != match:
+                copies[lane, seat] = match, self._new_copy(self.next_key())
+            bots.append(copies[lane, seat][1])
+        return bots
+
+    def _new_copy(self, key: int) -> Bot:
+        try:
+            return reseeded_copy(self.bot, key)
+        except FAILURES as error:
+            raise BotError(
+                f"the bot {self.name} is stateful, so each seat needs a copy, but deepcopy failed: "
+                f"{type(error).__name__}: {error}"
+            ) from error
+
+    def _ask(self, bot: Bot, view: View, views: Views, index: int) -> int:
         legal = view.legal_actions
         try:
-            action = self.bot.act(view)
-            given = np.asarray(action)
-            if given.shape != () or given.dtype.kind not in "iu" or int(action) not in legal:
-                raise IllegalActionError(view.game, action, legal)
-        except Exception as error:
-            raise self._failure(error, view) from error
-        return int(action)
+            action = bot.act(view)
+            given = np.array(action)
+            if given.shape != () or given.dtype.kind not in "iu" or int(given) not in legal:
+                raise IllegalActionError(views.game, action, legal)
+        except FAILURES as error:
+            raise self._failure(error, views[index]) from error
+        return int(given)
 
-    def _failure(self, error: Exception, view: View | None) -> BotError:
-        cause = str(error) if isinstance(error, InputError) else _describe(error)
+    def _failure(self, error: BaseException, view: View | None) -> BotError:
+        cause = str(error) if isinstance(error, InputError) else describe_failure(error)
+        if "read-only" in cause:
+            cause += "; a game's rules are read-only, so work on a copy"
         failure = BotError(
             f"the bot {self.name} failed: {cause}" + (f"\nIts view was:\n{view}" if view else "")
         )
@@ -73,27 +119,8 @@ class UserBot(Agent):
         return failure
 
 
-def _describe(error: Exception) -> str:
-    """An exception and the line that raised it, without a traceback."""
-    trace = inspect.getinnerframes(error.__traceback__) if error.__traceback__ else []
-    where = ""
-    if trace:  # code that came to a worker by value has lost its file name, but its module has not
-        file = trace[-1].frame.f_globals.get("__file__", trace[-1].filename)
-        where = f" ({Path(file).name}, line {trace[-1].lineno})"
-    return f"{type(error).__name__}: {error}{where}"
-
-
 def import_bot(name: str, game: Game, seed: int | None, settings: Mapping[str, Any]) -> UserBot:
-    module, _, attribute = name.partition(":")
-    if str(Path.cwd()) not in sys.path:  # as `python -m` would have it, but shadowing nothing
-        sys.path.append(str(Path.cwd()))
-    try:
-        found = attrgetter(attribute)(import_module(module))
-    except (ImportError, AttributeError, SyntaxError) as error:
-        raise InputError(f"cannot load the bot {name}: {error}") from error
-    except Exception as error:
-        raise InputError(f"cannot load the bot {name}: {_describe(error)}") from error
-    return made_bot(found, name, game, seed, settings)
+    return made_bot(import_part(name, "bot"), name, game, seed, settings)
 
 
 def made_bot(found: Any, name: str, game: Game, seed: int | None, settings: Mapping[str, Any]) -> UserBot:
@@ -103,21 +130,10 @@ def made_bot(found: Any, name: str, game: Game, seed: int | None, settings: Mapp
     """
     if inspect.isclass(found) or (callable(found) and not hasattr(found, "act")):
         try:
-            wanted = inspect.signature(found).parameters
-            offered = {key: value for key, value in (("game", game), ("seed", seed)) if key in wanted}
-            found = found(**offered | {key: _typed(value) for key, value in settings.items()})
-        except Exception as error:
+            offered = wanted_by(found, {"game": game.copy(), "seed": seed})
+            found = found(**offered | {key: typed_setting(value) for key, value in settings.items()})
+        except FAILURES as error:
             raise InputError(f"cannot make the bot {name}: {type(error).__name__}: {error}") from error
     elif settings:
         raise InputError(f"{name} is a ready-made bot, so it takes no settings")
     return UserBot(game, found, name)
-
-
-def _typed(text: str) -> Any:
-    """A setting as the number or truth value that it spells, or else as text."""
-    for convert in int, float, lambda word: {"true": True, "false": False}[word.lower()]:
-        try:
-            return convert(text)
-        except (ValueError, KeyError):
-            continue
-    return text

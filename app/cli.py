@@ -42,8 +42,17 @@ def _options(
     _version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
+    games: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--game", metavar="MODULE:CLASS", help="Add a game of your own, so that files may name it."
+        ),
+    ] = None,
 ) -> None:
-    pass
+    for name in games or ():
+        from sunwise.envs import import_game
+
+        import_game(name)
 
 
 def _speak_utf8() -> None:

@@ -8,10 +8,10 @@ import errno
 import math
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import yaml
 from charset_normalizer import CharsetMatch, from_bytes
@@ -147,7 +147,10 @@ def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:
     return values
 
 
-def write_atomically(path: Path, data: bytes | str, old_to: Path | None = None) -> None:
+Contents = bytes | str | Callable[[BinaryIO], None]  # a function writes what is too large to hold
+
+
+def write_atomically(path: Path, data: Contents, old_to: Path | None = None) -> None:
     """Replaces a file so that a reader, or a crash, finds either the old one or the whole new one.
 
     With `old_to`, the old file moves there once the new one is safely on the disk.
@@ -155,7 +158,10 @@ def write_atomically(path: Path, data: bytes | str, old_to: Path | None = None) 
     draft = path.with_name(f".{path.name}.draft")
     try:
         with draft.open("wb") as file:
-            file.write(data.encode() if isinstance(data, str) else data)
+            if callable(data):
+                data(file)
+            else:
+                file.write(data.encode() if isinstance(data, str) else data)
             file.flush()
             os.fsync(file.fileno())
         if old_to:
@@ -194,7 +200,7 @@ def new_path(name: str | Path) -> Path:
     return path
 
 
-def write_new(name: str | Path, data: bytes | str) -> Path:
+def write_new(name: str | Path, data: Contents) -> Path:
     """Makes a user's output file, whole or not at all, and never over another."""
     with writing(path := new_path(name)):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -5,6 +5,7 @@ from typing import Any
 from sunwise.configs.moved import released_names
 from sunwise.envs.aec import CardEnv
 from sunwise.envs.batch import BatchEnv, Step
+from sunwise.envs.core.contract import check_game
 from sunwise.envs.core.encoders import EncoderSpec
 from sunwise.envs.core.events import Event
 from sunwise.envs.core.game import Game
@@ -32,10 +33,17 @@ __all__ = [
     "register_game",
 ]
 
+_BUILT_IN = Dovolno, Prigorok, Seasons, KoiKoi
+_CHECKED: set[type[Game]] = set(_BUILT_IN)
+
 
 def make_game(name: str, /, **options: Any) -> Game:
     """A game with its rule options, such as `players=3` or `deck=PATH`. The name may be `module:Class`."""
-    return import_game(name)(**options)
+    game = import_game(name)(**options)
+    if type(game) not in _CHECKED:
+        check_game(game)
+        _CHECKED.add(type(game))
+    return game
 
 
 def make(
@@ -64,7 +72,7 @@ def make_batch(
     return BatchEnv(make_game(game, **options), size, seed, encoder, reward, threads)
 
 
-for _game in Dovolno, Prigorok, Seasons, KoiKoi:
+for _game in _BUILT_IN:
     register_game(_game)
 for _game in Dovolno, KoiKoi:
     register_for_gymnasium(f"{_game.name}-call", _game, "make_call_gym_env")

@@ -125,7 +125,11 @@ def play_chunk(
         for index in dict.fromkeys(chunk.lineup.agents):
             own_key = derive(key, index)
             players[index] = fresh(agents[index], own_key) if copied else agents[index].reseeded(own_key)
-        return _play(game, players, chunk, recorded)
+        try:
+            return _play(game, players, chunk, recorded)
+        finally:
+            for player in players.values():
+                player.close()
 
 
 def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool) -> Played:

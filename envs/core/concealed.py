@@ -1,7 +1,8 @@
 """The arrays behind a batch of views, and what compiled code works out from them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import MutableMapping, Sequence
 from typing import Any, NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -90,11 +91,17 @@ class Concealed:
             self._told[latest] = tell_past(self.game, self.records, past, latest, earlier, seats)
         return self._told[latest]
 
-    def places(self) -> tuple[Hashable, list[tuple[int, int]]] | None:
-        """The tables that the views came from, and each one's lane and match there. None for a copy."""
+    def matches(self) -> tuple[MutableMapping[Any, Any], list[tuple[int, int]]]:
+        """Notes that last as long as the views' tables, and each view's lane and match there.
+
+        A copied or typed view comes from no tables, so it is a match by itself.
+        """
         if not isinstance(self._past, Past):
-            return None
-        return self._past.log, [(row[LANE], row[MATCH]) for row in self._past.marks.tolist()]
+            return {}, [(lane, 0) for lane in range(len(self))]
+        log = self._past.log
+        if log.notes is None:
+            log.notes = WeakKeyDictionary()
+        return log.notes, [(row[LANE], row[MATCH]) for row in self._past.marks.tolist()]
 
 
 def _rebuilt(kind: type[Concealed], game: Game, records: bytes, *rest: Any) -> Concealed:

@@ -2,7 +2,7 @@
 
 from abc import ABCMeta
 from collections.abc import Callable, Mapping
-from dataclasses import fields, replace
+from copy import deepcopy
 from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import Schema, Whole
+from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core import defaults
 from sunwise.envs.core.events import KINDS
 from sunwise.envs.core.layout import Layout, Part
@@ -102,10 +103,13 @@ class Game(metaclass=_Sealed):
                     "move_layout": Layout([Part("action", own.get("num_actions", 0))]),
                 },
             }
-            left_out = [field.name for field in fields(verbs) if getattr(verbs, field.name) is None]
-            cls.verbs = replace(verbs, **{name: getattr(defaults, name) for name in left_out})
-            for name in left_out:
-                filled |= layouts.get(name, {})
+            kernels = {}
+            for name, verb in vars(verbs).items():
+                if verb is None:
+                    verb = getattr(defaults, name)
+                    filled |= layouts.get(name, {})
+                kernels[name] = verb if hasattr(verb, "py_func") else kernel(verb)
+            cls.verbs = Verbs(**kernels)
         for name, value in filled.items():
             if not hasattr(cls, name):
                 setattr(cls, name, value)
@@ -141,6 +145,12 @@ class Game(metaclass=_Sealed):
             raise InputError(f"{self.name} has no {name.replace('_', ' ')}: its class sets no `{name}`")
         return resolve_name(given) if isinstance(given, str) else given
 
+    def copy(self) -> Self:
+        """A game that shares nothing with this one, for code that might change it."""
+        other = object.__new__(type(self))
+        other.__setstate__(deepcopy(vars(self)))
+        return other
+
     def same_as(self, other: "Game") -> bool:
         """Whether the two play alike."""
         return self is other or (self.name, self.rules.tobytes()) == (other.name, other.rules.tobytes())
@@ -165,10 +175,14 @@ class Game(metaclass=_Sealed):
         """An action id in words."""
         return f"action {action}"
 
+    def own_fields(self, record: np.void) -> dict[str, Any]:
+        """The fields of a view or state that follow the common ones."""
+        return {name: record[name].tolist() for name in record.dtype.names or () if name not in _COMMON}
+
     def render(self, record: np.void) -> str:
         """A view as text, or a state with every hand shown."""
         totals = record["scores"][: self.players].tolist()
-        own = [f"{name}: {record[name].tolist()}" for name in record.dtype.names or () if name not in _COMMON]
+        own = [f"{name}: {value}" for name, value in self.own_fields(record).items()]
         return "\n".join([f"{self.title}, round {record['round']}, totals {totals}", *own])
 
     def render_round(self, state: np.void, points: list[int]) -> str:

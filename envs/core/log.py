@@ -105,11 +105,12 @@ class Log:
         self.state_cells = 1 + (state_dtype.itemsize + 1) // 2
         self.fixed = False  # whether a deal may come from a setup, so that its key would not give it again
         self.origin: Any = None  # the views that lanes were resampled from
+        self.notes: Any = None  # what agents remember of these lanes
 
     def branch(self, marks: np.ndarray) -> Self:
         """A log for copies of some lanes. It reads this tape until it first writes."""
         other = object.__new__(type(self))
-        vars(other).update(vars(self), marks=marks)
+        vars(other).update(vars(self), marks=marks, notes=None)
         marks[:, LIMIT], marks[:, LANE] = 0, np.arange(len(marks))
         return other
 

@@ -72,9 +72,6 @@ def _check(cls: object) -> None:
     common = [np.dtype(common_fields(seats)) for seats in range(cls.table_sizes[-1], MOST_SEATS + 1)]
     if not any(np.dtype(fields[: len(each.names or ())]) == each for each in common):
         raise InputError(f"{who}: `state_dtype` should begin with common_fields({cls.table_sizes[-1]})")
-    for name in "cards", "state", "position", "move", "hidden":
-        if cls.__init__ is Game.__init__ and not hasattr(cls, f"{name}_layout"):
-            raise InputError(f"{who} has its own encoder among its verbs, so it should set `{name}_layout`")
 
 
 def game_class(name: str) -> type[Game]:

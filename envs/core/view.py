@@ -97,7 +97,15 @@ class Environment(Protocol):
 class View:
     """What one seat knows. Each game's subclass adds its cards as readable fields."""
 
-    fields: ClassVar[Sequence[str]] = ("seat", "player", "players", "round", "scores", "over")
+    fields: ClassVar[Sequence[str]] = (
+        "legal_actions",
+        "seat",
+        "player",
+        "players",
+        "round",
+        "scores",
+        "over",
+    )
 
     def __init_subclass__(cls) -> None:
         """A subclass's properties are its readable fields."""
@@ -156,6 +164,14 @@ class View:
         """Equal for two views exactly when the seat has seen the same things in the same order."""
         return f"seat {self.seat}{events_text(self.batch.told().rows, self.game.event_kinds)}"
 
+    def as_json(self) -> dict[str, Any]:
+        """The readable fields and the history, as plain lists, mappings, numbers and text."""
+        fields = {name: getattr(self, name) for name in self.fields}
+        if type(self) is View:
+            fields = self.game.own_fields(self.record) | fields
+        history = [event._asdict() for event in self.history]
+        return {"game": self.game.name, **_plain(fields), "history": history}
+
     def resampled(self, seed: int | None = None) -> Environment:
         """A new environment that this seat cannot tell from the real one: hidden cards are dealt afresh."""
         return self.game.environment(self.game).imagine(self, seed)
@@ -182,3 +198,13 @@ class View:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of seat {self.seat}, round {self.round}>"
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value

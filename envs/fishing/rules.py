@@ -6,6 +6,7 @@ from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.compile.streams import below, derive, shuffle
+from sunwise.envs.core.standings import leaders
 from sunwise.envs.core.verbs import NOBODY, PLAYING, ROUND_OVER, TERMINATED, Array, Record
 from sunwise.envs.fishing.cards import is_lucky, month_of, whole_months
 from sunwise.envs.fishing.scoring import doubled, has_new_combination, score_seat, stake
@@ -320,15 +321,3 @@ def end_round(state: Record, rules: Record) -> None:
     else:
         state.status = TERMINATED
         state.winners = leaders(state.scores[: rules.players])
-
-
-@kernel
-def leaders(points: Array) -> int:
-    """Bits of the seats with the most points."""
-    most, seats = points[0], 0
-    for seat in range(len(points)):
-        if points[seat] > most:
-            most, seats = points[seat], 0
-        if points[seat] == most:
-            seats |= bit(seat)
-    return seats

@@ -94,6 +94,10 @@ class Record:
             env.step(action)
 
     def positions(self) -> Positions:
+        return Positions(self.tables().views(), np.array(self.actions, np.int64))
+
+    def tables(self) -> Tables:
+        """A lane for each action, as it is about to be taken, hidden cards included."""
         count = len(self.actions)
         before = Tables(self.game, count)
         rows = before.states.view(np.uint8).reshape(count, before.states.itemsize)
@@ -106,7 +110,7 @@ class Record:
             before.log = table.log.branch(table.marks.repeat(count, axis=0))
             before.marks = before.log.marks
             before.marks[:, END] = before.marks[:, START] + lengths
-        return Positions(before.views(), np.array(self.actions, np.int64))
+        return before
 
     def check(self) -> None:
         """Replays the match. An InputError names the first impossible deal, illegal move or wrong score."""

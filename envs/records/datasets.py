@@ -1,0 +1,151 @@
+"""Recorded matches as arrays, for offline learning. Only one match is in memory at a time."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+from numpy.lib import format as npy
+
+from sunwise.configs.errors import InputError, short_list
+from sunwise.configs.files import new_path, write_new, writing
+from sunwise.configs.parts import part_name
+from sunwise.envs.core.encoders import Encoder, EncoderSpec, make_encoder
+from sunwise.envs.core.rewards import Reward, RewardSpec, make_reward
+from sunwise.envs.core.tables import Tables
+from sunwise.envs.records.files import read_records
+from sunwise.envs.records.record import Record
+
+FORMAT = 1
+ROWS = 512  # at most, in one batch
+
+Records = str | Path | Iterable[Record]
+
+
+class Decisions(NamedTuple):
+    """A row for each action, in the order of play. Forced ones are included."""
+
+    observations: np.ndarray  # float32, rows × features: what the mover saw
+    masks: np.ndarray  # bool, rows × actions
+    actions: np.ndarray
+    seats: np.ndarray
+    returns: np.ndarray  # float32: the mover's rewards from this action to the record's end
+    round_returns: np.ndarray  # float32: its reward for this round alone
+    matches: np.ndarray  # which record, from 0
+    rounds: np.ndarray  # from 1
+    finished: np.ndarray  # bool: False where the record breaks off, so that `returns` lacks the rest
+
+
+def dataset(
+    records: Records, encoder: EncoderSpec = "cards", reward: RewardSpec = "margin", player: str | None = None
+) -> Iterator[Decisions]:
+    """The decisions of a file of records, or of any records, in batches. `player` keeps one name's alone."""
+    names: set[str] = set()
+    first: Encoder | None = None
+    for number, record in enumerate(read_records(records) if isinstance(records, str | Path) else records):
+        game = record.game
+        if first is None:
+            first = own = make_encoder(encoder, game)
+            payer = make_reward(reward, game)
+        own = make_encoder(own, game)
+        if (game.name, game.players, own.layout.size) != (
+            first.game.name,
+            first.game.players,
+            first.layout.size,
+        ):
+            raise InputError(
+                f"record {number + 1} is {_describe(own)}, but the first is {_describe(first)}; "
+                "a dataset holds one kind of table, so split the file by its lines"
+            )
+        if len(names) < 100 or player in record.names:
+            names.update(record.names)
+        if record.actions and player in (None, *record.names):
+            yield from _decisions(record, number, own, payer, player)
+    if player is not None and player not in names:
+        raise InputError(f"nobody is named {player!r} in these records, only {short_list(sorted(names))}")
+
+
+def _describe(encoder: Encoder) -> str:
+    return f"{encoder.game.name} for {encoder.game.players}, with {encoder.layout.size} features"
+
+
+def _round_rewards(record: Record, tables: Tables, payer: Reward) -> np.ndarray:
+    """Rounds × seats. A round that the record leaves unfinished pays nothing."""
+    played = [each.actions for each in record.rounds if each.actions]
+    ends = tables.take(np.cumsum([len(actions) for actions in played]) - 1)
+    outcome = ends.play(np.array([actions[-1] for actions in played], np.int64))
+    rewards = np.zeros((len(played), record.game.players))
+    if len(lanes := np.flatnonzero(outcome.status)):
+        rewards[lanes] = payer.pay(ends, lanes, outcome.points[lanes])
+    return rewards
+
+
+def _decisions(
+    record: Record, number: int, encoder: Encoder, payer: Reward, player: str | None
+) -> Iterator[Decisions]:
+    tables, actions = record.tables(), np.array(record.actions, np.int64)
+    rewards = _round_rewards(record, tables, payer)
+    returns = rewards[::-1].cumsum(axis=0)[::-1]
+    kept = np.flatnonzero(np.array([player in (None, name) for name in record.names])[tables.player])
+    for start in range(0, len(kept), ROWS):
+        views = tables.views(rows := kept[start : start + ROWS])
+        places = views.round - 1, views.seat
+        yield Decisions(
+            observations=encoder.encode(views),
+            masks=views.action_mask.view(bool),
+            actions=actions[rows],
+            seats=views.seat,
+            returns=returns[places].astype(np.float32),
+            round_returns=rewards[places].astype(np.float32),
+            matches=np.full(len(rows), number),
+            rounds=views.round,
+            finished=np.full(len(rows), record.finished),
+        )
+
+
+def write_dataset(
+    records: Records,
+    out: str | Path,
+    encoder: EncoderSpec = "cards",
+    reward: RewardSpec = "margin",
+    player: str | None = None,
+) -> int:
+    """Writes `dataset` to a new file for `numpy.load`, whole or not at all, and counts its rows."""
+    rows, sample = 0, None
+    with writing(path := new_path(out)), ExitStack() as stack:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # An array's header holds its length, which is known only at the end.
+        columns = [stack.enter_context(TemporaryFile(dir=path.parent)) for _ in Decisions._fields]
+        for sample in dataset(records, encoder, reward, player):
+            rows += len(sample.actions)
+            for column, array in zip(columns, sample, strict=True):
+                column.write(array.tobytes())
+        if sample is None:
+            raise InputError("these records hold no decisions")
+        names = [
+            part if isinstance(part, str) else getattr(part, "name", part_name(part))
+            for part in (encoder, reward)
+        ]
+        facts = {"format": FORMAT, "encoder": names[0], "reward": names[1]}
+        write_new(path, partial(_pack, columns, sample, rows, facts))
+    return rows
+
+
+def _pack(
+    columns: list[IO[bytes]], sample: Decisions, rows: int, facts: dict[str, object], file: IO[bytes]
+) -> None:
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, column, array in zip(Decisions._fields, columns, sample, strict=True):
+            header = npy.header_data_from_array_1_0(array) | {"shape": (rows, *array.shape[1:])}
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                npy.write_array_header_1_0(member, header)
+                column.seek(0)
+                shutil.copyfileobj(column, member)
+        for name, fact in facts.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, np.array(fact))
