@@ -1,6 +1,6 @@
 """95% intervals for ratios of sums over independent groups of deals."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import chdtri, stdtrit
@@ -48,9 +48,9 @@ def _around(value: float, errors: np.ndarray, unseen: float) -> Estimate:
     return Estimate(value, value - half, value + half)
 
 
-def _scarcity(count: float) -> float:
+def _scarcity(count: Any) -> Any:
     """From 1 with no observations to 0 with ENOUGH."""
-    return max(1 - count / ENOUGH, 0)
+    return np.maximum(1 - count / ENOUGH, 0)
 
 
 def unseen_variance(differs: np.ndarray, size: float, counts: np.ndarray) -> float:
@@ -75,10 +75,35 @@ def mean(values: np.ndarray) -> Estimate:
     return ratio(values, np.ones(len(values)))
 
 
-def row_means(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """`mean` for each row of two or more columns: the values, the low ends and the high ends."""
+def _rare_outcomes(deviations: np.ndarray, least: float | np.ndarray) -> Any:
+    """What to add to the sum of squares of each row, when a few of its values hold most of that sum.
+
+    Such a row has probably missed others as large. So a few are imagined, of at least the size `least`.
+    """
+    squares, fourths = ((deviations**power).sum(axis=-1) + 1e-30 for power in (2, 4))
+    holders = np.where(squares > 1e-20, squares**2 / fourths, 0)
+    return _IMAGINED * _scarcity(holders) * np.maximum(fourths / squares * (holders > 0), np.square(least))
+
+
+def skewed_ratio(totals: np.ndarray, counts: np.ndarray, least: float) -> Estimate:
+    """`ratio` for totals that are seldom large, such as the costs of mistakes. One can be `least` or more."""
+    value, errors = _linearised(totals, counts)
+    return _around(value, errors, _rare_outcomes(errors, least / max(counts.sum(), 1)))
+
+
+def share(parts: np.ndarray, wholes: np.ndarray) -> Estimate:
+    """`ratio` of two uncertain gains. Few groups give no interval, since the divisor may be near 0."""
+    found = skewed_ratio(parts, wholes, 0)
+    return found if len(parts) >= ENOUGH else Estimate(found.value, np.nan, np.nan)
+
+
+def row_means(
+    values: np.ndarray, least: float | np.ndarray = 0.0
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`skewed_ratio` for the mean of each row of two or more columns: the values, low ends and high ends."""
     count, centres = values.shape[1], values.mean(axis=1)
-    half = quantile(count) * values.std(axis=1, ddof=1) / count**0.5
+    unseen = _rare_outcomes(values - centres[:, None], least) / count**2
+    half = quantile(count) * (values.var(axis=1, ddof=1) / count + unseen) ** 0.5
     return centres, centres - half, centres + half
 
 

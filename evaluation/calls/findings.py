@@ -11,7 +11,7 @@ from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.sampling import Trials
 from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE
 from sunwise.evaluation.calls.tabulate import Finding, bands, grid, mean_over, plain
-from sunwise.evaluation.statistics import ratio
+from sunwise.evaluation.statistics import share as share_of
 
 POINTS = [1, 2, 3, 5, 6, 8, 11]
 CLOSE = 1.0  # points; a call is close if the choosing samples put its two answers this near
@@ -122,7 +122,7 @@ def policies(study: Study, name: str = MAIN) -> Finding:
         row: {
             "gain over always stopping": trials.gain(each) if row != "stop" else "0",
             "less the best": trials.lead(each, totals[best]) if row != best else "best",
-            **{share: ratio(each, totals[of]) if "rule" in row else "" for share, of in shares.items()},
+            **{share: share_of(each, totals[of]) if "rule" in row else "" for share, of in shares.items()},
         }
         for row, each in totals.items()
     }

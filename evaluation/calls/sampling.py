@@ -17,7 +17,8 @@ from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import at_call, call_features, is_asked, margin_of, stopped
 from sunwise.envs.fishing.state import CONTINUE
-from sunwise.evaluation.statistics import Estimate, ratio, ratio_difference
+from sunwise.evaluation.calls.values import TYPICAL_GAIN
+from sunwise.evaluation.statistics import Estimate, skewed_ratio
 
 GROUP = 8  # matches in a group of trials; the slow `rollout` policy is tried in the first of each
 _MATCHES = 256  # played at once when calls are wanted
@@ -139,10 +140,10 @@ class Trials(NamedTuple):
 
     def gain(self, totals: np.ndarray) -> Estimate:
         """In points a round."""
-        return ratio(totals, self.rounds)
+        return skewed_ratio(totals, self.rounds, TYPICAL_GAIN)
 
     def lead(self, totals: np.ndarray, others: np.ndarray) -> Estimate:
-        return ratio_difference((totals, self.rounds), (others, self.rounds))
+        return self.gain(totals - others)
 
 
 def try_calls(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sunwise.evaluation.formatting import TextTable, interval
-from sunwise.evaluation.statistics import Estimate, proportion, ratio
+from sunwise.evaluation.statistics import Estimate, proportion, skewed_ratio
 
 FEWEST = 30  # calls; a cell with fewer is left empty
 EMPTY = Estimate(math.nan, math.nan, math.nan)
@@ -63,7 +63,10 @@ def mean_over(calls: pd.DataFrame, values: pd.Series, fewest: int = FEWEST) -> E
         return EMPTY
     _, match = np.unique(calls["match"], return_inverse=True)
     sums, counts = np.bincount(match, values[calls.index].to_numpy(float)), np.bincount(match)
-    return proportion(sums, counts) if values.dtype == bool else ratio(sums, counts)
+    if values.dtype == bool:
+        return proportion(sums, counts)
+    seen = values[values != 0]
+    return skewed_ratio(sums, counts, float((seen**2).mean()) ** 0.5 if len(seen) else 1.0)
 
 
 def bands(values: pd.Series, starts: list[int]) -> dict[str, pd.Series]:

@@ -21,6 +21,8 @@ from sunwise.evaluation.statistics import Estimate, row_means
 
 SAMPLES = 2000
 MAX_SAMPLES = 1_000_000
+TYPICAL_GAIN = 5.0  # points by which the other answer to a call changes its round, in the shipped decks
+MATCH_SWING = 0.5  # by how much an ending that no sample showed might move the chance of winning the match
 _KEPT_MODELS = 8
 _models: dict[Any, "Model"] = {}
 
@@ -134,15 +136,23 @@ def _appraise_part(views: Views, model: Model, samples: int, key: int) -> dict[s
     tables, points = stopped(views)
     stop_margin = margin_of(callers, points)
     columns = {"points": points[np.arange(len(views)), callers], "stop_margin": stop_margin}
-    columns |= _interval("continue_margin", margin) | _interval("gain", margin - stop_margin[:, None])
+    swing = margin_swing(stop_margin)
+    columns |= _interval("continue_margin", margin, swing)
+    columns |= _interval("gain", margin - stop_margin[:, None], swing)
     for name, happened in zip(("caller_wins", "rival_wins", "drawn"), chances, strict=True):
         columns[name] = happened.mean(axis=1)
     columns["match_if_stop"] = odds.after_round(tables, callers) if odds else np.full(len(views), np.nan)
-    return columns | {name: ends.clip(0, 1) for name, ends in _interval("match_if_continue", match).items()}
+    chance = _interval("match_if_continue", match, MATCH_SWING)
+    return columns | {name: ends.clip(0, 1) for name, ends in chance.items()}
 
 
-def _interval(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
-    return dict(zip((name, f"{name}_low", f"{name}_high"), row_means(values), strict=True))
+def margin_swing(stop_margin: np.ndarray) -> np.ndarray:
+    """By how much an ending that no sample showed might move the margin, as when a rival scores instead."""
+    return 2 * np.maximum(np.abs(stop_margin), TYPICAL_GAIN)
+
+
+def _interval(name: str, values: np.ndarray, swing: float | np.ndarray) -> dict[str, np.ndarray]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), row_means(values, swing), strict=True))
 
 
 def value_calls(

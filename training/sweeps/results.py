@@ -11,18 +11,22 @@ import pandas as pd
 
 from sunwise.configs.files import write_atomically
 from sunwise.evaluation.formatting import TextTable, as_csv, margin, percent
+from sunwise.evaluation.measures import columns
 from sunwise.evaluation.results import json_records
-from sunwise.evaluation.statistics import mean
+from sunwise.evaluation.statistics import Estimate, mean, ratio, unseen_variance
 from sunwise.training.runs.run_folder import Run
 from sunwise.training.sweeps.grid import Grid
 
 FORMAT = 1
-_MEASURES = {"win_rate": "win_rate", "margin_per_round": "margin"}  # each with the stem of its interval
+_MEASURES = ("win_rate", "margin_per_round")
 
 
 @dataclass
 class Sweep:
-    """In `table` and `curves`, `_low` and `_high` are Student's 95% interval of the mean across seeds."""
+    """In `table` and `curves`, `_low` and `_high` are a 95% interval of the mean across seeds.
+
+    Every run is measured on the same deals, so that mean is the one on those deals. `runs` shows their luck.
+    """
 
     folder: Path
     grid: Grid
@@ -46,7 +50,7 @@ class Sweep:
         rows = self.table.sort_values("players", kind="stable").groupby("baseline", sort=False)
         return TextTable(
             f"{self.grid.name}: means over seeds {', '.join(map(str, self.grid.seeds))}",
-            "Brackets hold 95% intervals across seeds. Every run is measured on the same deals.",
+            "Brackets hold 95% intervals across seeds, on one set of deals, whose luck runs.csv shows.",
             ["setting", "baseline", "players", "win rate", "margin a round"],
             [
                 [row["setting"], row["baseline"], str(row["players"]), percent(row, "win_rate"), margin(row)]
@@ -67,23 +71,26 @@ class Sweep:
         write_atomically(self.folder / "curves.png", report.as_png(plots.sweep_curves(self.curves, title)))
 
 
-def _across_seeds(values: dict[str, np.ndarray]) -> dict[str, Any]:
-    row: dict[str, Any] = {"seeds": len(values["win_rate"])}
-    for name, stem in _MEASURES.items():
-        value, low, high = mean(values[name])
-        low, high = np.clip([low, high], 0, 1).tolist() if name == "win_rate" else (low, high)
-        row |= {name: value, f"{stem}_low": low, f"{stem}_high": high}
-    return row
+def across_seeds(win_rates: np.ndarray, margins: np.ndarray, matches: int) -> dict[str, Any]:
+    """From each seed's results over that many matches. Seeds can agree by chance, as when all always win."""
+    counts = np.full(len(win_rates), matches)
+    wins, low, high = ratio(
+        win_rates * matches, counts, unseen_variance(win_rates != np.median(win_rates), 1, counts)
+    )
+    points = mean(margins) if np.ptp(margins) > 1e-9 else Estimate(float(margins[0]), np.nan, np.nan)
+    return (
+        {"seeds": len(win_rates)}
+        | columns("win_rate", Estimate(wins, *np.clip([low, high], 0, 1).tolist()))
+        | columns("margin_per_round", points, "margin")
+    )
 
 
 def _mean_curve(lines: Sequence[pd.DataFrame]) -> list[dict[str, Any]]:
     """Seeds reach a point after slightly different steps, so all are read off at the shortest run's."""
     steps = min((line["steps"] for line in lines), key=max)
-    read = {
-        name: np.array([np.interp(steps, line["steps"], line[name]) for line in lines]) for name in _MEASURES
-    }
+    read = [np.array([np.interp(steps, line["steps"], line[name]) for line in lines]) for name in _MEASURES]
     return [
-        {"steps": step} | _across_seeds({name: values[:, index] for name, values in read.items()})
+        {"steps": step} | across_seeds(*(values[:, index] for values in read), lines[0]["matches"].iloc[0])
         for index, step in enumerate(steps)
     ]
 
@@ -102,7 +109,8 @@ def summarise(grid: Grid, runs: Sequence[Sequence[Run]], folder: Path) -> Sweep:
         singles.append(found)
         for (players, baseline), rows in found.groupby(["players", "baseline"], sort=False):
             which = {"setting": setting.label, "players": players, "baseline": baseline}
-            table.append(which | _across_seeds({name: rows[name].to_numpy() for name in _MEASURES}))
+            win_rates, margins = (rows[name].to_numpy() for name in _MEASURES)
+            table.append(which | across_seeds(win_rates, margins, rows["matches"].iloc[0]))
             lines = [
                 run.curve[(run.curve["players"] == players) & (run.curve["baseline"] == baseline)]
                 for run in seeded
