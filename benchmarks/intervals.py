@@ -213,7 +213,10 @@ def coverage(case: Case, matches: int, trials: int) -> dict[str, float]:
     size = int(trials * case.effort), math.ceil(round(matches / case.matches, 6))
     drawn, worst = list(map(case.figures, np.random.default_rng(SEED).integers(case.units, size=size))), {}
     for kind, whole in case.figures(np.arange(case.units)).items():
-        truth, (_, low, high) = np.array(whole)[:, 0], np.moveaxis([each[kind] for each in drawn], 2, 0)
+        truth, (_, low, high) = (
+            np.array(whole)[:, 0],
+            np.array([each[kind] for each in drawn]).transpose(2, 0, 1),
+        )
         given, held = (~np.isnan(low)).sum(axis=0), (low <= truth + 1e-9) & (truth - 1e-9 <= high)
         worst[kind] = min(held.sum(axis=0)[given > 0] / given[given > 0], default=np.nan)
     return worst

@@ -97,7 +97,8 @@ class Ledger:
                 if not file.path.exists():
                     log.warning("The tournament is finished, so %s is not written again.", file.path)
         elif self._resumed:
-            marks, written = self.saved.facts["files"] if self.saved else {}, self._last_written()
+            marks: dict[str, Mark] = self.saved.facts["files"] if self.saved else {}
+            written = self._last_written()
             for name, file in self.files.items():
                 file.go_back(marks.get(name, START), written.get(name))
 
@@ -112,7 +113,7 @@ class Ledger:
         """Enters the next chunk, with its text for each file."""
         assert self.tally
         with self._interrupts.step():
-            for name in reversed(texts):  # the records first, since they are the likelier to fail
+            for name in reversed(list(texts)):  # the records first, since they are the likelier to fail
                 self.files[name].add(texts[name])
             if self.folder:
                 marks = {name: file.written for name, file in self.files.items()}

@@ -68,14 +68,11 @@ def standing(tally: Tally, agent: int, mirror: bool = False) -> Row:
 
 def difference(tally: Tally, a: int, b: int, mirror: bool = False) -> Row:
     """A row of `Results.differences`. A match that goes otherwise may move both agents."""
-    margins, wins = (
-        [(totals[:, agent], counts[:, agent]) for agent in (a, b)]
-        for totals, counts in ((tally.margin, tally.rounds), (tally.wins, tally.matches))
-    )
-    differs = np.abs(margins[0][0] - margins[1][0]) > 1e-6
-    gap = ratio_difference(*margins, _unseen(differs, 2 * _typical_change(tally, a), margins[0][1], mirror))
-    differs = np.abs(wins[0][0] - wins[1][0]) > 1e-6
-    together = correlation(*wins, _unseen(differs, 1, wins[0][1], mirror))
+    margins, rounds, wins, matches = tally.margin.T, tally.rounds.T, tally.wins.T, tally.matches.T
+    unseen = _unseen(np.abs(margins[a] - margins[b]) > 1e-6, 2 * _typical_change(tally, a), rounds[a], mirror)
+    gap = ratio_difference((margins[a], rounds[a]), (margins[b], rounds[b]), unseen)
+    unseen = _unseen(np.abs(wins[a] - wins[b]) > 1e-6, 1, matches[a], mirror)
+    together = correlation((wins[a], matches[a]), (wins[b], matches[b]), unseen)
     win_gap = proportion_difference(_win_rate(tally, a, mirror), _win_rate(tally, b, mirror), together)
     return (
         columns("difference", gap)

@@ -18,6 +18,10 @@ from sunwise.evaluation.measures import columns, combination, difference, meetin
 from sunwise.evaluation.tally import Tally
 
 FORMAT = 1
+_DIFFERENCE = (
+    "The same as margin_difference: the agent's margin_per_round less the rival's. With two agents that is "
+    "twice head_to_head_lead, the points a round by which the agent outscores the rival."
+)
 
 
 def match_rows(played: Played, names: list[str]) -> pd.DataFrame:
@@ -150,6 +154,7 @@ class Results:
             "matches_per_lineup": self.matches_per_lineup,
             "lineups": self.lineups,
             "results": standings,
+            "notes": {"difference": _DIFFERENCE},
             **{name: json_records(getattr(self, name)) for name in sections},
         }
 

@@ -80,9 +80,9 @@ def _rare_outcomes(deviations: np.ndarray, least: float | np.ndarray) -> Any:
 
     Such a row has probably missed others as large. So a few are imagined, of at least the size `least`.
     """
-    squares, fourths = ((deviations**power).sum(axis=-1) + 1e-30 for power in (2, 4))
-    holders = np.where(squares > 1e-20, squares**2 / fourths, 0)
-    return _IMAGINED * _scarcity(holders) * np.maximum(fourths / squares * (holders > 0), np.square(least))
+    squares, fourths = ((deviations**power).sum(axis=-1) for power in (2, 4))
+    size = np.maximum(fourths / (squares + 1e-30), np.square(least))  # the square of a large one
+    return _IMAGINED * _scarcity(squares / (size + 1e-30)) * size
 
 
 def skewed_ratio(totals: np.ndarray, counts: np.ndarray, least: float) -> Estimate:

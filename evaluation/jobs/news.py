@@ -4,5 +4,10 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
-# Whoever runs a task sets this, and the task calls it with anything that can be pickled.
-listener: ContextVar[Callable[[Any], None]] = ContextVar("listener", default=lambda _: None)
+listener: ContextVar[Callable[[Any], None]] = ContextVar("listener")  # set by whoever runs a task
+
+
+def tell(news: object) -> None:
+    """`news` is anything that can be pickled."""
+    if hear := listener.get(None):
+        hear(news)

@@ -88,11 +88,11 @@ def across_seeds(win_rates: np.ndarray, margins: np.ndarray, matches: int) -> di
 def _mean_curve(lines: Sequence[pd.DataFrame]) -> list[dict[str, Any]]:
     """Seeds reach a point after slightly different steps, so all are read off at the shortest run's."""
     steps = min((line["steps"] for line in lines), key=max)
-    read = [np.array([np.interp(steps, line["steps"], line[name]) for line in lines]) for name in _MEASURES]
-    return [
-        {"steps": step} | across_seeds(*(values[:, index] for values in read), lines[0]["matches"].iloc[0])
-        for index, step in enumerate(steps)
-    ]
+    rates, margins = (
+        np.array([np.interp(steps, line["steps"], line[name]) for line in lines]).T for name in _MEASURES
+    )
+    matches = lines[0]["matches"].iloc[0]
+    return [{"steps": step} | across_seeds(rates[at], margins[at], matches) for at, step in enumerate(steps)]
 
 
 def summarise(grid: Grid, runs: Sequence[Sequence[Run]], folder: Path) -> Sweep:

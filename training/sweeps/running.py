@@ -14,7 +14,7 @@ from sunwise.configs.files import append_whole, user_path, write_atomically
 from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoints
 from sunwise.evaluation.jobs.folders import held_folder, read_json
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
-from sunwise.evaluation.jobs.news import listener
+from sunwise.evaluation.jobs.news import tell
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.tournaments import Progress
 from sunwise.training.runs import run_folder
@@ -82,7 +82,7 @@ class _Training:
 
 def _tell(folder: Path, stage: str, done: int, total: int) -> None:
     """The sweep must not look in run.json for this: on Windows, an open file cannot be replaced."""
-    listener.get()((folder, {"training": done / total, "evaluating": 1}.get(stage, 0)))
+    tell((folder, {"training": done / total, "evaluating": 1}.get(stage, 0)))
 
 
 def _outgoing(folder: Path) -> dict[str, bytes]:
