@@ -51,8 +51,10 @@ def _made_for(game: Game, encoder: str = "rich") -> dict[str, str]:
     }
 
 
-def _digest(weights: Mapping[str, np.ndarray]) -> str:
-    return hashlib.sha256(b"".join(weights[name].tobytes() for name in sorted(weights))).hexdigest()
+def weights_digest(*networks: Mapping[str, np.ndarray]) -> str:
+    """Of the weights alone, so it is the same in whatever file they are."""
+    data = b"".join(weights[name].tobytes() for weights in networks for name in sorted(weights))
+    return hashlib.sha256(data).hexdigest()
 
 
 def save_agent(
@@ -66,7 +68,7 @@ def save_agent(
     metadata: dict[str, Any] = {"format": 1, **_made_for(game)}
     if model:
         metadata = {"format": FORMAT, **_made_for(game, model.encoder), "model": model.model_dump()}
-    metadata |= {"deck": game.deck_id, **history, "sha256": _digest(weights)}
+    metadata |= {"deck": game.deck_id, **history, "sha256": weights_digest(weights)}
     write_atomically(path, encode_arrays(_HEADER_KEY, weights, metadata))
 
 
@@ -88,7 +90,7 @@ def read_agent(path: Path) -> AgentFile:
             ) from None
         raise InputError(f"{path} is damaged, or is not an agent file: {error}") from None
     check_format(metadata, FORMAT, str(path))
-    if metadata.get("sha256") != _digest(weights):
+    if metadata.get("sha256") != weights_digest(weights):
         raise InputError(f"{path} is damaged: its weights do not match their checksum")
     return AgentFile(weights, metadata)
 

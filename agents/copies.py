@@ -1,6 +1,5 @@
 """Copying an agent for a task, and what a checkpoint keeps of one."""
 
-import hashlib
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,11 +8,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from sunwise.agents.agent_file import weights_digest
 from sunwise.agents.base import Agent
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.parts import FAILURES
 from sunwise.envs.compile.streams import derive
+from sunwise.envs.core.game import Game
 
 T = TypeVar("T")
 
@@ -98,5 +99,9 @@ def set_stream_keys(agent: Agent, keys: Sequence[int]) -> None:
 def weights_id(agent: Agent) -> str | None:
     """A digest of the weights that an agent plays by, if any. A path may come to hold other ones."""
     networks = [part.network.weights for part in _parts(agent) if isinstance(part, TrainedAgent)]
-    data = b"".join(weights[name].tobytes() for weights in networks for name in sorted(weights))
-    return hashlib.sha256(data).hexdigest()[:16] if networks else None
+    return weights_digest(*networks)[:16] if networks else None
+
+
+def is_off_its_deck(agent: Agent, game: Game) -> bool:
+    """Whether it plays by a network that was trained on another deck than this game's."""
+    return any(part.trained_on != game.deck_id for part in _parts(agent) if isinstance(part, TrainedAgent))

@@ -33,6 +33,10 @@ class Transformer(nn.Module):
         return votes[:, :-1], votes[:, -1]
 
 
+def show(stage: str, done: int, total: int) -> None:
+    print(f"{stage:12}{done / total:5.0%}", end="\r")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--small", action="store_true", help="a few seconds, to see that it runs")
@@ -53,10 +57,10 @@ def main() -> None:
             "curve_points": 1 if small else 5,
         },
     }
-    run = train(config, name="transformer", progress=lambda *said: print(*said, sep="\t", end="    \r"))
+    run = train(config, name="transformer", progress=show)
 
     results = tournament("dovolno", [run.agent(), "greedy", "random"], matches, seed=0, rounds=3, workers=1)
-    print(f"\n{results.heading()}")
+    print(f"\n{results.heading}")
     print(
         results.table[["agent", "margin_per_round", "margin_low", "margin_high"]]
         .round(2)

@@ -105,7 +105,7 @@ def main() -> None:
 
     player = train(args.game, 32, 2) if args.small else train(args.game, 512, args.updates)
     results = tournament(args.game, [player, "greedy", "random"], 8 if args.small else 1000, SEED)
-    print(f"\n{results.heading()}")
+    print(f"\n{results.heading}")
     print(
         results.table[["agent", "margin_per_round", "margin_low", "margin_high"]]
         .round(2)

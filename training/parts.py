@@ -43,7 +43,7 @@ class Parts:
             ppo = self.config.ppo
             if (size := 4 * network.observation_size * (ppo.rollout + ppo.games)) > MOST_BYTES:
                 raise InputError(
-                    f"a rollout of the encoder {self.blueprint.encoder_name} would take {size / 2**30:.0f} GiB, "
+                    f"a rollout of {self.blueprint.encoder_name} would take {size / 2**30:.0f} GiB, "
                     f"and the most is {MOST_BYTES >> 30}; lower ppo.rollout"
                 )
             for game in games:
