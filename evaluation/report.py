@@ -56,5 +56,11 @@ def write_report(folder: Path, results: Results) -> None:
     note = ", ".join([summary["environment"], *options])
     note += ". Every deal was played in each rotation of the seats."
     write_page(
-        folder / "report.html", "tournament", results.heading, note, results.verdicts(), tables, images
+        folder / "report.html",
+        "tournament",
+        results.heading,
+        note,
+        results.verdicts() + results.remarks,
+        tables,
+        images,
     )

@@ -55,6 +55,7 @@ class Results:
     rows: list[pd.DataFrame] | None = field(default=None, repr=False)
     mirror: bool = False  # whether all the agents are one
     weights: list[str | None] | None = None  # a digest for each agent that plays by a network
+    remarks: list[str] = field(default_factory=list)  # such as that an agent was trained on another deck
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -150,6 +151,7 @@ class Results:
             "environment": f"sunwise/{self.game.name}-v{self.game.version}",
             "rules": self.game.options.model_dump(mode="json"),
             "deck": self.game.deck_id,
+            "remarks": self.remarks,
             "seed": self.seed,
             "matches_per_lineup": self.matches_per_lineup,
             "lineups": self.lineups,

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from sunwise.agents import Agent, load_agent
-from sunwise.agents.copies import use_one_thread, weights_id
+from sunwise.agents.copies import is_off_its_deck, use_one_thread, weights_id
+from sunwise.agents.trained import deck_remark
 from sunwise.agents.user_bot import BotError
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
@@ -140,6 +141,7 @@ def tournament(
             rows if keep_matches else None,
             mirror,
             [weights_id(player) for player in players],
+            [deck_remark(each.name) for each in players if is_off_its_deck(each, game)],
         )
         done, total = int(tally.all_matches.sum()), deals * game.players * len(contest.tables)
         begun_at = ledger.chunks

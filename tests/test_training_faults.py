@@ -137,7 +137,9 @@ def deck_with(tmp_path, change):
 
 def test_an_agent_plays_and_starts_a_run_on_a_deck_of_the_same_layout_and_says_so(tmp_path, caplog):
     deck = deck_with(tmp_path, lambda combinations: combinations[0].update(points=17))
-    assert tournament("dovolno", ["ppo", "random"], 20, 0, workers=1, deck=deck).table["margin_low"][0] > 0
+    found = tournament("dovolno", ["ppo", "random"], 40, 0, workers=1, deck=deck)
+    assert found.table["margin_low"][0] > 0
+    assert found.summary()["remarks"] == ["ppo was trained on another deck, so it may play this one badly."]
     start = str(FIXTURES / "run-1-finished")
     train(
         TINY,

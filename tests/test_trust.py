@@ -90,6 +90,7 @@ def test_every_stored_agent_takes_the_setting():
         {"opponents": {"theirs:Lowest,skip=1": 1}},
         {"opponents": {"search,policy=theirs:Lowest": 1}},
         {"opponents": {"exec:/theirs": 1}},
+        {"opponents": {"exec:theirs": 1}},
         {"evaluation": {"baselines": ["theirs,trust=true"]}},
         {"imitation": {"agent": "theirs,model=theirs:Net", "steps": 1}},
         {"start_from": "theirs,TRUST=yes"},

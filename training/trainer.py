@@ -287,6 +287,11 @@ class SelfPlay:
                 break
         return self
 
+    def close(self) -> None:
+        """Ends any programs that play as its opponents or its teacher."""
+        for agent in *self.league.agents.values(), *filter(None, [self.teacher]):
+            agent.close()
+
     def agent(self, name: str = "trained") -> TrainedAgent:
         """The policy as it is now, frozen."""
         agent = TrainedAgent(self.games[0], self.policy.frozen())

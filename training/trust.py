@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sunwise.agents.loading import split_name
+from sunwise.agents.loading import is_program, split_name
 from sunwise.configs.errors import InputError
 from sunwise.configs.parts import names_code
 from sunwise.configs.schema import Schema, fold
@@ -54,7 +54,7 @@ def check_trust(stored: Mapping[str, Any], config: Config, source: str) -> None:
     """Refuses a config that still has code from the `stored` keys, after the user's own overrides."""
     named = code_named(saved := Config.parse(stored, source))
     if "algorithm" not in stored:  # saved by Sunwise 0.1.0, whose runs against a plain bot must still resume
-        named = [name for name in named if name in _parts(saved) or not names_code(name)]
+        named = [name for name in named if name in _parts(saved) or is_program(name) or not names_code(name)]
     if needed := [name for name in code_named(config) if name in named]:
         raise InputError(
             f"{source} needs {', '.join(needed)}, and opening it would run that code. "

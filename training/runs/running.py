@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -97,7 +98,7 @@ def advance(
     try:
         model = SelfPlay(config, cast)
         folder = folder or run_folder.new_folder(name)
-        with held_folder(folder, CONFIG, resume):
+        with closing(model), held_folder(folder, CONFIG, resume):
             run_folder.check_same_run(folder, config, cast)  # another process may have been here meanwhile
             if not run_folder.is_finished(folder):
                 Recorder(model, folder, name, progress or (lambda *_: None)).run(seconds)
