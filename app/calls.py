@@ -13,6 +13,7 @@ from sunwise.app.terminal import (
     Ray,
     Resume,
     Rules,
+    Settings,
     Workers,
     escaped,
     examples,
@@ -22,6 +23,7 @@ from sunwise.app.terminal import (
     rule_options,
 )
 from sunwise.configs.errors import InputError
+from sunwise.configs.files import parse_assignments
 from sunwise.configs.machine import command_line
 
 app = typer.Typer(help="Study the call: stop («Довольно!») or continue («Продолжаем»).", no_args_is_help=True)
@@ -89,6 +91,48 @@ def study(
         print_table(*finding.text())
     print("\nThe rule fitted here:", *found.rules[studies.MAIN].in_words(), sep="\n  ")
     print(f"\nWrote {out / 'report.html'}, with calls.csv, summary.json and the figures beside it.")
+
+
+@app.command(
+    epilog=examples(
+        "calls stakes penalty=2 penalty=3 continue_bonus=2 hand_size=6",
+        "calls stakes penalty=2,continue_bonus=3 --rule doubling_from=7 --seeds 5 --set steps=2e6",
+        "calls stakes penalty=1 max_continues=2 --game koikoi --rule style=nintendo",
+    )
+)
+def stakes(
+    settings: Annotated[
+        list[str],
+        typer.Argument(metavar="SETTING...", help="Rule options to compare with the base: KEY=VALUE[,…]."),
+    ],
+    game: Annotated[str, typer.Option(help="dovolno or koikoi.")] = "dovolno",
+    players: Players = None,
+    rules: Rules = None,
+    seeds: Annotated[str, typer.Option(metavar="N|LIST", help="How many, or which: 0,1,7 or 0-4.")] = "3",
+    rounds: Annotated[int, typer.Option(help="How many each agent plays to be measured.")] = 100_000,
+    changes: Settings = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: runs/sweep-GAME-stakes-KEYS.")
+    ] = None,
+    workers: Workers = None,
+    ray: Ray = None,
+    as_json: AsJson = False,
+    _resume: Annotated[bool, typer.Option("--resume", help="Not needed: it always resumes.")] = False,
+) -> None:
+    """Train an agent for each rule setting, and find the score below which continuing pays."""
+    from sunwise import training
+
+    overrides, base = parse_assignments(changes or [], "--set"), rule_options(rules, players)
+    with progress_bars() as progress, redirect_stdout(sys.stderr):
+        where: dict[str, Any] = {"out": out, "workers": workers, "ray": ray, "progress": progress}
+        found = training.stakes(settings, game, seeds, overrides, rounds=rounds, rules=base, **where)
+    if as_json:
+        print_json({**found.summary(), "out": str(found.folder)})
+        return
+    print(escaped(found.heading), "Brackets hold 95% intervals across the seeds.", sep="\n")
+    for finding in found.findings.values():
+        print_table(*finding.text())
+    print(f"\nWrote {found.folder / 'stakes.png'}, with stakes.csv, stakes.json and the runs beside it.")
 
 
 @app.command(

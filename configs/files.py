@@ -202,7 +202,11 @@ def new_path(name: str | Path) -> Path:
 
 def write_new(name: str | Path, data: Contents) -> Path:
     """Makes a user's output file, whole or not at all, and never over another."""
-    with writing(path := new_path(name)):
+    path = new_path(name)
+    try:
         path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path.parent}: {error.strerror}") from None
+    with writing(path):
         write_atomically(path, data)
     return path

@@ -83,8 +83,8 @@ def shrunk(words):
         return [*words, "--precision=2" if "--precision" in words else "--matches=2"]
     if command == "bench":
         return [*words, "--seconds=0.001", "--repeats=2"]
-    if words[:2] == ["calls", "study"]:
-        return [*words, "--help"]  # the notebook runs a small study
+    if words[:2] in (["calls", "study"], ["calls", "stakes"]):
+        return [*words, "--help"]  # the notebook runs a small study, and tests/calls small stakes
     return words
 
 

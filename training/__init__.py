@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sunwise.training.stable_baselines import SelfPlayPPO
     from sunwise.training.sweeps.results import Sweep
     from sunwise.training.sweeps.running import sweep
+    from sunwise.training.sweeps.stakes import stakes
     from sunwise.training.trainer import SelfPlay
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "make_call_vec_env",
     "make_gym_env",
     "make_vec_env",
+    "stakes",
     "sweep",
     "train",
 ]
@@ -52,6 +54,7 @@ _SLOW_TO_IMPORT = {
     "SelfPlay": "trainer",
     "SelfPlayPPO": "stable_baselines",
     "Sweep": "sweeps.results",
+    "stakes": "sweeps.stakes",
     "sweep": "sweeps.running",
     "make_vec_env": "envs.vec_env",
 }

@@ -6,8 +6,6 @@ from sunwise.configs.schema import fold
 from sunwise.envs import View
 from sunwise.envs.core.rewards import check_reward
 from sunwise.envs.fishing.calls import FAR, call_features
-from sunwise.envs.fishing.deck import CALL_BONUS
-from sunwise.envs.fishing.rules import reaping_points
 from sunwise.envs.fishing.view import FishingView
 from sunwise.evaluation.calls.tabulate import plain
 from sunwise.evaluation.calls.values import CallValue, value_call
@@ -72,15 +70,24 @@ def _danger(features: dict[str, int]) -> str:
     return f"No single card lets a rival score from the table; the nearest is {away} from scoring."
 
 
-def _payment(view: FishingView, points: int) -> str:
+def _payment(view: FishingView) -> str:
     """The lines that add up to what stopping pays."""
-    rules = view.game.rules[0]
-    lines = view.combinations[view.seat] or {
-        "Reaping": reaping_points(rules, int(view.record["hands"][view.seat]))
-    }
-    if extra := points - sum(lines.values()):
-        lines[CALL_BONUS if rules["has_call_bonus"] else "Doubling"] = extra
+    game: Any = view.game
+    lines = game.payment(view.record, view.seat, dealt=view.phase == "reaping")
     return ", ".join(f"{name} {worth}" for name, worth in lines.items())
+
+
+def _stakes(view: FishingView) -> list[str]:
+    """What house rules make of continuing here."""
+    options: Any = view.game.options
+    calls, found = view.continued[view.seat], []
+    if options.penalty > 1 and not calls:
+        found.append(f"a rival who wins this round scores {options.penalty} times as much")
+    if options.continue_bonus:
+        found.append(f"you add {_counted(options.continue_bonus, 'point')} to a later win")
+    if calls + 1 == options.max_continues:
+        found.append("your next combination ends the round with no call")
+    return [f"If you continue, {', and '.join(found)}."] if found else []
 
 
 def _verdict(answer: str, gain: Estimate, in_points: bool, match_tied: bool) -> str:
@@ -116,11 +123,11 @@ def advise(
     words = ("Declare Reaping", "Decline Reaping") if features["reaping"] else ("Stop", "Continue")
     verdict = _verdict(words[continues], gain, in_points, match_tied)
     reasons = [
-        f"Stopping pays {_counted(value.points, 'point')} ({_payment(view, value.points)}), a margin of "
+        f"Stopping pays {_counted(value.points, 'point')} ({_payment(view)}), a margin of "
         f"{value.stop_margin:+g}. Continuing gives {interval(value.continue_margin, '+.2f')} on average.",
         f"If you continue, you win the round {value.caller_wins:.0%} of the time, a rival wins it "
         f"{value.rival_wins:.0%}, and it is drawn {value.drawn:.0%}.",
-        *([] if features["reaping"] else [_prospects(features), _danger(features)]),
+        *([] if features["reaping"] else [_prospects(features), _danger(features), *_stakes(view)]),
         f"Your chance of winning the match is {value.match_if_stop:.1%} if you stop, and "
         f"{interval(value.match_if_continue, '.1%')} if you continue.",
     ]

@@ -64,11 +64,8 @@ def rules(found: Mapping[str, Finding]) -> Figure:
     return figure
 
 
-def _dots(finding: Finding, columns: list[str], without: tuple[str, ...] = ()) -> Figure:
-    finding = finding._replace(cells={row: each for row, each in finding.cells.items() if row not in without})
+def _dots_on(axes: Axes, finding: Finding, columns: list[str], label: str) -> None:
     rows = np.arange(len(finding.cells))
-    figure = Figure(figsize=(8, 1.3 + 0.32 * len(rows)))
-    axes = figure.subplots()
     axes.axvline(0, color="0.6", linewidth=1)
     for index, column in enumerate(columns):
         values, low, high = _column(finding, column)
@@ -76,8 +73,14 @@ def _dots(finding: Finding, columns: list[str], without: tuple[str, ...] = ()) -
         errors = np.nan_to_num([values - low, high - values])
         axes.errorbar(values, rows + shift, xerr=errors, fmt="o", ms=4, capsize=2, label=column)
     axes.set_yticks(rows, list(finding.cells))
-    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel="points a round over always stopping")
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label)
     axes.grid(axis="y", color="0.93")
+
+
+def _dots(finding: Finding, columns: list[str], without: tuple[str, ...] = ()) -> Figure:
+    finding = finding._replace(cells={row: each for row, each in finding.cells.items() if row not in without})
+    figure = Figure(figsize=(8, 1.3 + 0.32 * len(finding.cells)))
+    _dots_on(figure.subplots(), finding, columns, "points a round over always stopping")
     if len(columns) > 1:
         figure.legend(loc="outside upper center", ncols=len(columns))
     return figure
@@ -92,6 +95,22 @@ def policies(found: Mapping[str, Finding]) -> Figure:
 @styled
 def robustness(found: Mapping[str, Finding]) -> Figure:
     return _dots(found["robustness"], found["robustness"].columns[-2:])
+
+
+@styled
+def stakes(found: Mapping[str, Finding]) -> Figure:
+    even, gained = found["break_even"], found["gains_with_no_out"]
+    figure = Figure(figsize=(11, max(4, 1.3 + 0.32 * len(even.cells))))
+    left, right = figure.subplots(1, 2)
+    _dots_on(left, even, even.columns, "continuing pays below this many points")
+    left.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, fontsize=9)
+    by_points = {
+        band: {setting: row[band] for setting, row in gained.cells.items()} for band in gained.columns
+    }
+    _lines(right, gained._replace(cells=by_points), "points for stopping", _GAIN, "", ordered=False)
+    right.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+    right.set_title("when the rival has no out", fontsize=10)
+    return figure
 
 
 # By the finding that each is shown under.

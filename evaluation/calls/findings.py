@@ -206,7 +206,10 @@ def findings(study: Study) -> dict[str, Finding]:
 def heading(study: Study) -> str:
     _, game, (agents, *_), _ = study.settings[MAIN]
     count = len(study.calls[MAIN])
-    return f"{game.title}, {game.players} players: {count:,} calls of {agents[0].name}, seed {study.seed}"
+    rules = "".join(f", {name}={value}" for name, value in game.changed_rules().items())
+    return (
+        f"{game.title}, {game.players} players{rules}: {count:,} calls of {agents[0].name}, seed {study.seed}"
+    )
 
 
 def summary(study: Study) -> dict[str, Any]:

@@ -38,7 +38,7 @@ class MatchOdds:
         options: Any = game.options
         self.rounds: int = options.rounds
         # Where points change hands, this lead means that the rival has none left and the match is over.
-        self.knockout: int = 2 * game.starting_points
+        self.knockout: int = 2 * game.starting_points if game.rules["loser_pays"][0] else 0
 
     def after_round(self, tables: Tables, seats: np.ndarray) -> np.ndarray:
         """Each lane's expected share of the win for its seat. Rounds must be over; it deals the next."""

@@ -16,7 +16,7 @@ from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import at_call, call_features, is_asked, margin_of, stopped
-from sunwise.envs.fishing.state import CONTINUE
+from sunwise.envs.fishing.state import CALL, CONTINUE
 from sunwise.evaluation.calls.values import TYPICAL_GAIN
 from sunwise.evaluation.statistics import Estimate, skewed_ratio
 
@@ -80,10 +80,26 @@ def sample_calls(
         numbers.append(sampled.match + size * len(parts))
         parts.append(sampled.tables)
         if len(parts) * size >= _MATCHES and not any(map(len, parts)):
-            raise InputError(f"no call arose in {len(parts) * size} matches of {agents[0].name}")
+            raise InputError(_no_call(game, f"{len(parts) * size} matches", agents))
     match = np.concatenate(numbers)
     kept = np.flatnonzero(match <= match[count - 1])
     return _joined(game, parts).take(kept), match[kept]
+
+
+def has_real_calls(game: Game, agents: Sequence[Agent]) -> bool:
+    """Whether calls on a combination come up often enough to study. Questions about Reaping do not count."""
+    matches = _MATCHES // int(game.rules["rounds"][0])
+    return bool((play_matches(game, agents, matches, 0).tables.states["phase"] == CALL).any())
+
+
+def require_real_calls(game: Game, agents: Sequence[Agent]) -> None:
+    if not has_real_calls(game, agents):
+        raise InputError(f"there is nothing to study: {_no_call(game, f'about {_MATCHES} rounds', agents)}")
+
+
+def _no_call(game: Game, played: str, agents: Sequence[Agent]) -> str:
+    cause = "; max_continues=0 allows none" if not game.rules["max_continues"][0] else ""
+    return f"no call arose in {played} of {agents[0].name}{cause}"
 
 
 class Trials(NamedTuple):
@@ -160,7 +176,7 @@ def try_calls(
     asking = rolled_out.copy()  # `rollout` is not asked past its first stop
     frames: list[pd.DataFrame] = []
     if not len(tables):
-        raise InputError(f"no call arose in {GROUP * groups} matches of {agents[0].name}")
+        raise InputError(_no_call(game, f"{GROUP * groups} matches", agents))
     while len(tables):
         views, seats = tables.views(), tables.player
         move = seated(agents, seats, derive(key, -2 - len(frames)))
@@ -169,6 +185,7 @@ def try_calls(
         columns = {
             "trial": trial,
             "depth": np.full(len(trial), len(frames)),
+            "continued": views.records["continued"].sum(axis=1),  # in this round so far, by anyone
             "stop_margin": margin_of(seats, stopped(views)[1]),
             "own": move(tables, np.arange(len(tables))) == CONTINUE,
             "rollout": asking[trial],

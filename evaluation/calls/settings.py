@@ -10,6 +10,7 @@ from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.fishing.game import Dovolno
+from sunwise.evaluation.calls.sampling import has_real_calls, require_real_calls
 from sunwise.evaluation.calls.tasks import Setting
 from sunwise.evaluation.calls.values import Model, load_players, make_model
 
@@ -50,30 +51,33 @@ def _moved(agent: Agent, name: Any, game: Game) -> Agent:
     return load_players(game, name, None)[0]
 
 
-def _setting(name: str, game: Game, agents: Sequence[Agent]) -> Setting:
-    return Setting(name, game, Model(agents, learn_reading(game, agents), None))
-
-
-def settings(game: Game, agent: Any) -> Iterator[Setting]:
-    """The main setting first. Each of the others differs from it in one thing."""
-    model, match_player = make_model(game, agent, None), None
-    agents = model.agents
-    with suppress(InputError):  # none is shipped for most tables
-        match_player = load_agent("ppo,reward=win", game, 0)
-    yield Setting(MAIN, game, model, match_player)
+def _variants(game: Game, agent: Any, agents: Sequence[Agent]) -> Iterator[tuple[str, Game, Sequence[Agent]]]:
     if isinstance(game, Dovolno):
-        options = game.options
-        if not options.doubling:
-            yield _setting(DOUBLING, _changed(game, doubling=True), agents)
+        if not game.rules["doubling_from"][0]:
+            yield DOUBLING, _changed(game, doubling=True), agents
         if game.players == 2:
-            yield _setting(THREE, three := _changed(game, players=3), load_players(three, agent, None))
+            with suppress(InputError):  # too few cards for a third hand, or the agent cannot play there
+                three = _changed(game, players=3)
+                yield THREE, three, load_players(three, agents[0].name if agent is None else agent, None)
         for rule in "hand", "captures", "never":
-            if rule != options.first_snow:
-                yield _setting(f"first_snow={rule}", _changed(game, first_snow=rule), agents)
+            if rule != game.options.first_snow:
+                yield f"first_snow={rule}", _changed(game, first_snow=rule), agents
         for name, changes in () if game.has_custom_deck else READINGS.items():
             other = _with_reading(game, changes)
             with suppress(InputError):  # the agent is tied to its deck
-                yield _setting(name, other, [_moved(agents[0], agent, other)])
+                yield name, other, [_moved(agents[0], agent, other)]
     for name in OPPONENTS:
         if name != agents[0].name:
-            yield _setting(f"against {name}", game, [agents[0], load_agent(name, game, 0)])
+            yield f"against {name}", game, [agents[0], load_agent(name, game, 0)]
+
+
+def settings(game: Game, agent: Any) -> Iterator[Setting]:
+    """The main setting first. Each of the others differs from it in one thing, and has calls."""
+    model, match_player = make_model(game, agent, None), None
+    require_real_calls(game, model.agents)
+    with suppress(InputError):  # none is shipped for most tables
+        match_player = load_agent("ppo,reward=win", game, 0)
+    yield Setting(MAIN, game, model, match_player)
+    for name, other, agents in _variants(game, agent, model.agents):
+        if has_real_calls(other, agents):  # a small deck may make no combination under another reading
+            yield Setting(name, other, Model(agents, learn_reading(other, agents), None))

@@ -112,7 +112,8 @@ def study(
             table = describe_table(game, [main.model.agents[0], *filter(None, [main.match_player])])
             facts = {"job": "call study", **table, "calls": calls, "seed": seed, "tasks": len(tasks)}
             stack.enter_context(planned_folder(folder, facts, resume))
-        results, any_new = perform_tasks(tasks, runner, folder, progress or (lambda *_: None))
+        paths = [folder / "tasks" / f"{number}.safetensors" for number in range(len(tasks))] if folder else []
+        results, any_new = perform_tasks(tasks, runner, paths, progress or (lambda *_: None))
         found = merge(chosen, tasks, results, seed)
         if folder and (any_new or not (folder / "report.html").exists()):
             from sunwise.evaluation.calls.report import write_study  # plotting is slow to import

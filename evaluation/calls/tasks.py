@@ -125,10 +125,9 @@ def _read(path: Path) -> Result | None:
 
 
 def perform_tasks(
-    tasks: Sequence[Task], runner: Runner, folder: Path | None, report: Progress
+    tasks: Sequence[Task], runner: Runner, paths: Sequence[Path], report: Progress
 ) -> tuple[list[Result], bool]:
     """Every result in order, and whether any is new. A task whose file is missing or damaged is performed."""
-    paths = [folder / "tasks" / f"{number}.safetensors" for number in range(len(tasks))] if folder else []
     results = {number: result for number, path in enumerate(paths) if (result := _read(path)) is not None}
     missing = [number for number in range(len(tasks)) if number not in results]
     threadsafe = all(agent.threadsafe for task in tasks for agent in task.setting.model.agents)

@@ -77,8 +77,6 @@ def load_players(game: Game, policy: Any, rivals: Any) -> list[Agent]:
     own = default_policy(game) if policy is None else load_agent(policy, game, 0)
     agents = [own, own if rivals is None else load_agent(rivals, game, 0)]
     for agent in agents:
-        if (agent.game.name, agent.game.deck_id) != (game.name, game.deck_id):
-            raise InputError(f"{agent.name} was loaded for another game or deck than this {game.name}")
         if agent.threadsafe and stand_in(agent) is not agent:
             raise InputError(f"{agent.name} plays rollouts of its own, so it is too slow to play these")
     return agents

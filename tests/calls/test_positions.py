@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from calls.samples import real_calls
+from calls.samples import real_calls, typed
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
 from sunwise.envs.fishing.calls import call_features
@@ -16,19 +16,6 @@ from sunwise.evaluation.calls import value_call
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "position-1.yaml"
 TABLES = [("dovolno", 2), ("dovolno", 3), ("koikoi", 2)]
-
-
-def typed(view):
-    def names(cards):
-        return [view.card_name(card) for card in cards]
-
-    def from_caller(values):
-        return values[view.seat :] + values[: view.seat]
-
-    piles = dict(zip(("captures", "rival", "rival2"), map(names, from_caller(view.captures)), strict=False))
-    numbers = {"totals": from_caller(view.scores), "continued": from_caller(view.continued)}
-    cards = {"hand": names(view.hand), "table": names(view.table), **piles}
-    return {"game": view.game.name, "round": view.round, **cards, **numbers}
 
 
 @pytest.mark.parametrize(("name", "players"), TABLES)

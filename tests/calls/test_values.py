@@ -5,13 +5,12 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from calls.samples import real_calls
+from calls.samples import finish, real_calls
 from sunwise.agents import load_agent
 from sunwise.agents.reading import _class_of, guessed, learn_reading
 from sunwise.configs.errors import InputError
 from sunwise.envs import make, make_batch
 from sunwise.envs.compile.bits import to_bits
-from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.rewards import margins, win_shares
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import call_features
@@ -22,19 +21,6 @@ from sunwise.evaluation.calls.values import make_model
 
 pytestmark = pytest.mark.rules
 TABLES = [("dovolno", 2), ("dovolno", 3), ("koikoi", 2)]
-
-
-def finish(tables, action, seat, own="heuristic", others="heuristic", match=False):
-    """Answers the call in every lane, and plays to the end of the round or match. Gives the points."""
-    agents = [load_agent(name, tables.game, 0) for name in (others, own)]
-    points = tables.play(np.full(len(tables), action)).points
-    while (tables.deal() if match else None) or tables.counts.any():
-        actions = np.full(len(tables), WAIT)
-        for mine, agent in enumerate(agents):
-            if len(lanes := np.flatnonzero((tables.counts > 0) & ((tables.player == seat) == mine))):
-                actions[lanes] = agent.act_batch(tables.views(lanes))
-        points += tables.play(actions).points
-    return points
 
 
 def every_deal(real, lane, reading):

@@ -53,6 +53,9 @@ class Setting(NamedTuple):
         """The same in whatever order the keys are given, and safe on any system and as an agent's name."""
         return _safe_name("+".join(f"{key}={value}" for key, value in sorted(self.values.items())) or "base")
 
+    def run_folder(self, sweep: Path, seed: int) -> Path:
+        return sweep / self.folder_name / f"seed-{seed}"
+
 
 class Grid(NamedTuple):
     name: str
@@ -62,7 +65,7 @@ class Grid(NamedTuple):
     @property
     def folder_name(self) -> str:
         """Sweeps of other keys get other folders, and one that gains values or seeds keeps its own."""
-        keys = "+".join(sorted(self.settings[0].values))
+        keys = "+".join(sorted({key for setting in self.settings for key in setting.values}))
         return f"sweep-{self.name}-{_safe_name(keys)}" if keys else f"sweep-{self.name}"
 
 
@@ -94,9 +97,10 @@ def _choices(key: str, given: Any) -> list[Any]:
     return values
 
 
-def _resolved(config: Config, key: str) -> str:
+def resolved(config: Config, key: str) -> str:
     """A key's value in one spelling, so that `1e-3` and `0.001` are one setting."""
     value: Any = config.model_dump(mode="json")
+    value["rules"] = dict(config.games()[0].options) | value["rules"]  # an unused house rule is not stored
     for part in key.split(".", 1):
         value = next((each for name, each in value.items() if fold(name) == fold(part)), None)
     value = value[0] if isinstance(value, list) and len(value) == 1 else value
@@ -107,7 +111,7 @@ def _resolved(config: Config, key: str) -> str:
     )
 
 
-def _merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+def merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
     replaced = set(map(fold, second))
     return {key: value for key, value in first.items() if fold(key) not in replaced} | dict(second)
 
@@ -125,8 +129,8 @@ def load_grid(
         file = SweepFile.parse(data, str(source))
         source = path.parent / file.base if (path.parent / file.base).is_file() else file.base
         fixed = set(map(fold, overrides))
-        grid = _merged({key: value for key, value in file.grid.items() if fold(key) not in fixed}, grid)
-        overrides, seeds = _merged(file.set, overrides), file.seeds if seeds is None else seeds
+        grid = merged({key: value for key, value in file.grid.items() if fold(key) not in fixed}, grid)
+        overrides, seeds = merged(file.set, overrides), file.seeds if seeds is None else seeds
     if "seed" in map(fold, overrides):
         raise InputError("a sweep sets seed itself; give the seeds with --seeds")
     chosen = read_seeds(DEFAULT_SEEDS if seeds is None else seeds)
@@ -135,8 +139,8 @@ def load_grid(
         raise InputError(f"this sweep has {runs:,} runs; the most is {MAX_RUNS:,}")
     settings = []
     for values in product(*choices.values()):
-        config = load_config(source, _merged(overrides, dict(zip(choices, values, strict=True))))
-        settings.append(Setting({key.lower(): _resolved(config, key) for key in choices}, config))
+        config = load_config(source, merged(overrides, dict(zip(choices, values, strict=True))))
+        settings.append(Setting({key.lower(): resolved(config, key) for key in choices}, config))
     label, times = Counter(setting.label for setting in settings).most_common(1)[0]
     if times > 1:
         raise InputError(f"grid: the setting {label} comes up {times} times")

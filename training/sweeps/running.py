@@ -22,7 +22,7 @@ from sunwise.training.runs.run_folder import CONFIG, EVENTS, RECORD
 from sunwise.training.runs.running import advance
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.participants import Cast
-from sunwise.training.sweeps.grid import Seeds, load_grid
+from sunwise.training.sweeps.grid import Grid, Seeds, load_grid
 from sunwise.training.sweeps.results import FORMAT, Sweep, summarise
 
 MARKER = "sweep.json"
@@ -143,15 +143,17 @@ def sweep(
         workers: how many runs at once (default: one for each core).
         ray: instead of `workers`, the address of a Ray cluster.
     """
-    plan = load_grid(source, grid or {}, seeds, overrides or {})
+    return run_grid(load_grid(source, grid or {}, seeds, overrides or {}), out, workers, ray, progress)
+
+
+def run_grid(
+    plan: Grid, out: str | Path | None, workers: int | None, ray: str | None, progress: Progress | None
+) -> Sweep:
+    """`sweep` for any list of settings."""
     folder = run_folder.RUNS / plan.folder_name if out is None else user_path(out)
     casts = [Cast(setting.config) for setting in plan.settings]
     entries = [
-        _Entry(
-            index,
-            setting.config.model_copy(update={"seed": seed}),
-            folder / setting.folder_name / f"seed-{seed}",
-        )
+        _Entry(index, setting.config.model_copy(update={"seed": seed}), setting.run_folder(folder, seed))
         for seed in plan.seeds  # a whole seed first, so that all settings can be compared early
         for index, setting in enumerate(plan.settings)
     ]
