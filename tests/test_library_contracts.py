@@ -140,3 +140,20 @@ def test_maskable_ppo_trains_on_an_id_and_loads_again(tmp_path):
     env = env_util.make_vec_env("sunwise/dovolno-call-v0", 2, seed=0, env_kwargs={"pool": 50})
     MaskablePPO("MlpPolicy", env, n_steps=32, n_epochs=1).learn(64).save(tmp_path / "model")
     assert MaskablePPO.load(tmp_path / "model", env).learn(64).num_timesteps == 64
+
+
+@pytest.mark.parametrize("game", ["dovolno", "koikoi"])
+def test_a_call_environment_takes_a_users_encoder_and_tells_their_reward_of_the_real_match(game):
+    def reward(ended):
+        return ended.rounds_left[:, None] + 100.0 * ended.winners
+
+    def encoder(views):
+        return views.round[:, None].astype(np.float32)
+
+    env = make_call_vec_env(game, 200, seed=0, pool=200, rounds=3, reward=reward, encoder=encoder)
+    rounds = env.reset()[:, 0]
+    _, paid, _, infos = env.step(np.full(200, 48))
+    own, rival = np.array([info["scores"] for info in infos]).T
+    over = (rounds == 3) | ((rival <= 0) & (game == "koikoi"))
+    assert 0 < over.mean() < 1
+    assert paid.tolist() == np.where(over, 100 * (own >= rival), 3 - rounds).tolist()

@@ -17,7 +17,9 @@ from sunwise.envs import BatchEnv, CardEnv, Game, make_game
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import copy_record
 from sunwise.envs.compile.streams import derive, seed_key
+from sunwise.envs.core.encoders import EncoderSpec
 from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.rewards import Reward, RewardSpec, make_reward
 from sunwise.envs.core.tables import Outcome, Tables
 from sunwise.envs.core.verbs import PLAYING, ROUND_OVER, TERMINATED, Array
 from sunwise.envs.fishing.calls import is_asked
@@ -77,6 +79,22 @@ class CallTables(Tables):
         return Outcome(self.scores - before, status, int(np.count_nonzero(status)))
 
 
+class _InItsMatch(Reward):
+    """A user's reward. The episode ends with its round, but it is told how the match really stands."""
+
+    def pay(self, tables: Tables, lanes: np.ndarray, points: np.ndarray) -> np.ndarray:
+        ended, rules = tables.take(lanes), tables.game.rules[0]
+        ruined = rules["loser_pays"] & (ended.scores.min(axis=1) <= 0)
+        goes_on = (ended.states["rounds_scored"] < rules["rounds"]) & ~ruined
+        ended.states["status"][goes_on], ended.states["winners"][goes_on] = ROUND_OVER, 0
+        return super().pay(ended, np.arange(len(lanes)), points)
+
+
+def _reward(reward: RewardSpec, game: Game) -> Reward:
+    made = make_reward(reward, game)
+    return made if made.function is None else _InItsMatch(made.name, made.function)
+
+
 class CallEnv(CardEnv):
     """Only `player_0` ever acts. Build one with `make_call_env`."""
 
@@ -89,7 +107,7 @@ class CallEnv(CardEnv):
         raise NotImplementedError("to play a call out on other cards, use value_call(env.view())")
 
 
-def _tables(game: Game, size: int, policy: Any, rivals: Any, pool: int, reward: str) -> CallTables:
+def _tables(game: Game, size: int, policy: Any, rivals: Any, pool: int, reward: RewardSpec) -> CallTables:
     agents = load_players(game, policy, rivals)
     count = whole_number("pool", pool, 1, 5_000_000)
     calls, _ = sample_calls(game, agents, count, seed_key(0, "pool"), seat_0=True)
@@ -102,8 +120,8 @@ def make_call_env(
     policy: Any = "heuristic",
     rivals: Any = None,
     pool: int = POOL,
-    encoder: str = "cards",
-    reward: str = "margin",
+    encoder: EncoderSpec = "cards",
+    reward: RewardSpec = "margin",
     render_mode: str | None = None,
     **options: Any,
 ) -> CallEnv:
@@ -114,7 +132,8 @@ def make_call_env(
         rivals: who plays the other seats, calls included. Default: `policy`.
         pool: how many calls to sample from their matches. Each episode starts at one of them.
     """
-    env = CallEnv(make_game(game, **options), encoder, reward, render_mode)
+    table = make_game(game, **options)
+    env = CallEnv(table, encoder, _reward(reward, table), render_mode)
     env._tables = _tables(env.game, 1, policy, rivals, pool, reward)
     return env
 
@@ -127,11 +146,12 @@ def make_call_batch(
     policy: Any = "heuristic",
     rivals: Any = None,
     pool: int = POOL,
-    encoder: str = "cards",
-    reward: str = "margin",
+    encoder: EncoderSpec = "cards",
+    reward: RewardSpec = "margin",
     **options: Any,
 ) -> BatchEnv:
     """`make_batch` for calls alone, with the arguments of `make_call_env`."""
-    batch = BatchEnv(make_game(game, **options), size, seed, encoder, reward)
+    table = make_game(game, **options)
+    batch = BatchEnv(table, size, seed, encoder, _reward(reward, table))
     batch.tables = _tables(batch.game, size, policy, rivals, pool, reward)
     return batch

@@ -38,7 +38,7 @@ def test_advice_adds_up_the_payment_in_the_rules_order():
     view = parse_position({**HARVEST, "continued": "1, 1", "rules": HOUSES["stakes"][1]})
     advice = advise(view, "heuristic", samples=2)
     assert advice.value.points == (5 + 2) * 2 * 3
-    assert "(Harvest 5, Bonus for continuing 2, Doubling 7, Penalty 28)" in advice.reasons[0]
+    assert "(Harvest 5, Continue Bonus 2, Doubling 7, Penalty 28)" in advice.reasons[0]
     assert "If you continue, you add 2 points to a later win." in advice.reasons
 
 
