@@ -1,7 +1,7 @@
 """A user's own bot: any object with `act(view)`, named as `module:attribute`."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 import numpy as np
@@ -65,6 +65,30 @@ class UserBot(Agent):
         except FAILURES as error:
             lane = error.lane if isinstance(error, IllegalActionError) else None
             raise self._failure(error, None if lane is None or lane >= len(views) else views[lane]) from error
+
+    @property
+    def preferences(self) -> Callable[[View], dict[int, float]]:
+        """Like the bot, this has no such attribute unless the bot has one."""
+        if not hasattr(self.bot, "preferences"):
+            raise AttributeError(f"the bot {self.name} has no preferences(view)")
+        return self._preferences
+
+    def _preferences(self, view: View) -> dict[int, float]:
+        """The bot's weights for legal actions, scaled to add up to 1."""
+        bot: Any = self._seated(view.batch)[0] if self.stateful else self.bot
+        try:
+            given = bot.preferences(self.shown(view.batch)[0])
+            weights = np.array([*given.values()] if isinstance(given, Mapping) else [], float)
+            if not (0 < weights.sum() < np.inf and weights.min() >= 0):
+                raise InputError(f"preferences should map actions to weights of 0 or more, not {given!r:.80}")
+            shares = {
+                action: share for action, share in zip(given, weights / weights.sum(), strict=True) if share
+            }
+            if illegal := [action for action in shares if action not in view.legal_actions]:
+                raise IllegalActionError(view.game, illegal[0], view.legal_actions)
+        except FAILURES as error:
+            raise self._failure(error, view) from error
+        return {int(action): float(share) for action, share in shares.items()}
 
     def shown(self, views: Views) -> Views:
         """A copy for the bot."""

@@ -1,6 +1,6 @@
 """Hints. They are worked out from one view, so they know no more than its seat does."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from threading import Lock
 from typing import Any
 
@@ -17,8 +17,12 @@ SHOWN = MAX_HAND
 _ONE_AT_A_TIME = Lock()  # a user's ready-made bot is the same object in every match
 
 
+def _turn_of(agent: Agent) -> AbstractContextManager[object]:
+    return nullcontext() if agent.threadsafe else _ONE_AT_A_TIME
+
+
 def ask(agent: Agent, view: View) -> int:
-    with nullcontext() if agent.threadsafe else _ONE_AT_A_TIME:
+    with _turn_of(agent):
         return agent.act(view)
 
 
@@ -62,7 +66,8 @@ def advise(adviser: Agent, view: View) -> dict[str, Any]:
     An agent with no probabilities of its own gives all its preference to the move that it would make.
     """
     graded = hasattr(adviser, "preferences")
-    shares = adviser.preferences(view) if graded else {ask(adviser, view): 1.0}  # type: ignore[attr-defined]
+    with _turn_of(adviser):
+        shares = adviser.preferences(view) if graded else {adviser.act(view): 1.0}  # type: ignore[attr-defined]
     choices: dict[str, dict[str, Any]] = {}
     for action in sorted(shares, key=shares.__getitem__, reverse=True)[:SHOWN]:
         if offer := _whole_move(adviser, view, action):
