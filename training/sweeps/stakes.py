@@ -31,12 +31,12 @@ _TASK_ROUNDS = 25_000
 # Changes to the shipped agent's own preset: a short, gentle run from that agent.
 FINE_TUNING = {
     "start_from": "ppo",
-    "steps": 600_000,
+    "steps": 1_000_000,
     "opponents": {"current": 1},
     "imitation.steps": 0,
     "ppo.games": 1024,
     "ppo.rollout": 16_384,
-    "ppo.learning_rate": [1e-3, 0],
+    "ppo.learning_rate": [2e-3, 0],
     "ppo.entropy": [0.02, 0.005],
     "evaluation.baselines": ["ppo"],
     "evaluation.curve_points": 1,
