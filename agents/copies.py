@@ -11,6 +11,7 @@ import numpy as np
 from sunwise.agents.agent_file import weights_digest
 from sunwise.agents.base import Agent
 from sunwise.agents.search import SearchAgent
+from sunwise.agents.solved.agent import SolvedAgent
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.parts import FAILURES
 from sunwise.envs.compile.streams import derive
@@ -99,6 +100,7 @@ def set_stream_keys(agent: Agent, keys: Sequence[int]) -> None:
 def weights_id(agent: Agent) -> str | None:
     """A digest of the weights that an agent plays by, if any. A path may come to hold other ones."""
     networks = [part.network.weights for part in _parts(agent) if isinstance(part, TrainedAgent)]
+    networks += [part.strategy.arrays for part in _parts(agent) if isinstance(part, SolvedAgent)]
     return weights_digest(*networks)[:16] if networks else None
 
 

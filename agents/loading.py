@@ -12,6 +12,8 @@ from sunwise.agents.calls import with_calls
 from sunwise.agents.compiled import CompiledAgent
 from sunwise.agents.program import PREFIX, ProgramBot
 from sunwise.agents.search import SearchAgent
+from sunwise.agents.solved.agent import load_solved
+from sunwise.agents.solved.strategy import holds_strategy
 from sunwise.agents.stored import load_shipped, load_stored
 from sunwise.agents.strategies import baselines, strategy
 from sunwise.agents.user_bot import Bot, UserBot, import_bot, made_bot
@@ -106,8 +108,10 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
     if word == "ppo":
         return load_shipped(settings, game, seed)
+    if word == "ismcts" and not is_path(base):
+        return import_bot("sunwise.agents.ismcts:Ismcts", game, seed, settings)
     if is_path(base):
-        return load_stored(base, settings, game, seed)
+        return (load_solved if holds_strategy(user_path(base)) else load_stored)(base, settings, game, seed)
     if names_code(base):
         return import_bot(base, game, seed, settings)
     if re.search(r"[/\\.]", base):

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from sunwise.app import bench, calls, play, records, score, sweep, tournament, train
+from sunwise.app import bench, calls, play, records, score, solve, sweep, tournament, train
 from sunwise.app.terminal import escaped, examples
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import NO_ROOM
@@ -23,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in train.app, sweep.app, tournament.app, bench.app, play.app:
+for commands in train.app, sweep.app, tournament.app, solve.app, bench.app, play.app:
     app.add_typer(commands)
 app.add_typer(score.app, name="score")
 app.add_typer(calls.app, name="calls")

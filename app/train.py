@@ -1,25 +1,28 @@
 """`sunwise train`, `config` and `exploit`."""
 
-import json
 import sys
 from contextlib import redirect_stdout
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sunwise.app.solve import SMALL_GAME, exploit_exactly
 from sunwise.app.terminal import (
     AsJson,
     Resume,
     Rules,
     Settings,
+    Workers,
     examples,
     print_json,
     print_table,
     progress_bars,
 )
 from sunwise.configs import presets
-from sunwise.configs.files import parse_assignments
+from sunwise.configs.errors import InputError
+from sunwise.configs.files import assignments, parse_assignments
 from sunwise.configs.machine import command_line
 
 if TYPE_CHECKING:
@@ -41,7 +44,7 @@ def _changed_rules(run: "Run") -> list[str]:
     rules = run.config.games()[0].changed_rules()
     if "deck" in rules:
         rules["deck"] = str(run.folder / "deck.yaml")
-    return [f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in rules.items()]
+    return assignments(rules)
 
 
 @app.command(
@@ -105,17 +108,38 @@ def config(source: Source, settings: Settings = None) -> None:
     print(resolved.to_yaml(), end="")
 
 
+class Method(StrEnum):
+    TRAIN = "train"
+    EXACT = "exact"
+
+
+# The options of `exploit` that belong to one method.
+_OPTIONS_OF = {
+    Method.TRAIN: ("minutes", "steps", "matches", "settings", "out", "resume"),
+    Method.EXACT: ("draws", "workers"),
+}
+
+
 @app.command(
     epilog=examples(
         "exploit greedy --minutes 1",
         "exploit runs/dovolno-quick --resume",
         "exploit ppo --game prigorok --players 3",
+        f"exploit ppo --method exact {SMALL_GAME}",
     )
 )
 def exploit(
+    context: typer.Context,
     agent: Annotated[str, typer.Argument(metavar="AGENT", help="Any agent that `tournament` takes.")],
     game: Annotated[str | None, typer.Option(help="Default: an agent file's own, or dovolno.")] = None,
     players: Annotated[int | None, typer.Option(help="Default: an agent file's own, or 2.")] = None,
+    method: Annotated[
+        Method, typer.Option(case_sensitive=False, help="Train a response, or in a small game work it out.")
+    ] = Method.TRAIN,
+    draws: Annotated[
+        int | None, typer.Option(help="For exact: how often to ask a bot whose moves vary about each state.")
+    ] = None,
+    workers: Workers = None,
     minutes: Annotated[float | None, typer.Option(help="The budget. Default: 15, unless --steps.")] = None,
     steps: Annotated[int | None, typer.Option(help="A budget in steps, which a seed reproduces.")] = None,
     matches: Annotated[int, typer.Option(help="For measuring the gain.")] = 20_000,
@@ -126,9 +150,17 @@ def exploit(
     resume: Resume = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train a best response to an agent, and report what it gains."""
+    """Find a best response to an agent, and report what it gains."""
     from sunwise import training
 
+    for option in context.command.params:
+        owners = [name for name, options in _OPTIONS_OF.items() if option.name in options]
+        if owners and method not in owners and context.params[str(option.name)] not in (option.default, ()):
+            raise InputError(f"{option.opts[0]} is for --method {' or '.join(owners)}, not {method}")
+    if method == Method.EXACT:
+        options = parse_assignments(rules or [], "--rule")
+        exploit_exactly(agent, game, players, options, as_json, draws=draws, seed=seed, workers=workers)
+        return
     with progress_bars() as progress, redirect_stdout(sys.stderr):
         run = training.exploit(
             agent,

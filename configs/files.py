@@ -5,6 +5,7 @@ Every scalar stays text until a schema gives it a type. YAML's own guesses would
 """
 
 import errno
+import json
 import math
 import os
 import re
@@ -131,6 +132,12 @@ def _screen(text: str, source: str) -> None:
     for values, event in enumerate(yaml.parse(text, Loader=yaml.SafeLoader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         _check_size(depth, values, source)
+
+
+def assignments(values: Mapping[str, Any]) -> list[str]:
+    """The words that `parse_assignments` would read as these values."""
+    texts = (value if isinstance(value, str) else json.dumps(value) for value in values.values())
+    return [f"{key}={text}" for key, text in zip(values, texts, strict=True)]
 
 
 def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:

@@ -65,11 +65,16 @@ def setup_for(backs: list[int], rules: np.void, state: np.void, deal: Deal) -> n
         if missing := list(due - given):
             raise InputError(f"seat {seat}'s deck lacks {_some(missing)}")
     _fix_decks(setup, backs, decks, playing)
-    turned = {seat: _turned_card(decks[seat], backs[seat]) % FACES for seat in playing}
-    ranks = {seat: face % MONTHS if face < FIRST_HOLIDAY else MONTHS for seat, face in turned.items()}
-    if ranks.get(deal.starter) != min(ranks.values()):
+    if deal.starter not in starters(backs, decks):
         raise InputError(f"seat {deal.starter} cannot start, as it does not turn up the earliest month")
     return setup
+
+
+def starters(backs: list[int], decks: list[list[int]]) -> list[int]:
+    """The seats that turn up the earliest month, and draw lots to start. One that is out has no deck."""
+    turned = {seat: _turned_card(deck, backs[seat]) % FACES for seat, deck in enumerate(decks) if deck}
+    ranks = {seat: face % MONTHS if face < FIRST_HOLIDAY else MONTHS for seat, face in turned.items()}
+    return [seat for seat, rank in ranks.items() if rank == min(ranks.values())]
 
 
 def dealt_decks(backs: list[int], state: np.void) -> list[str]:
