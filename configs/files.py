@@ -149,6 +149,8 @@ def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:
             raise InputError(f"{flag} takes KEY=VALUE, not {item!r}")
         if key in values:
             raise InputError(f"{flag} sets {key!r} twice")
+        if value.count("[") > value.count("]") and value.startswith("["):
+            raise InputError(f"{flag} {item}: the list is not closed; put quotes around one with spaces")
         structured = value.startswith(("[", "{")) or value == "null"
         values[key] = parse_yaml(value, f"{flag} {key}") if structured else value
     return values

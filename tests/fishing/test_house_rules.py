@@ -162,6 +162,11 @@ def test_months_as_people_type_them(typed):
         assert make_game("dovolno", **SMALL | options).options.months == [2, 4, 8]
 
 
+def test_a_list_that_the_shell_has_split_is_told_to_use_quotes():
+    with pytest.raises(InputError, match="put quotes around"):
+        parse_assignments(["months=[2,"], "--rule")
+
+
 @pytest.mark.parametrize(
     ("game", "options", "cause"),
     [
