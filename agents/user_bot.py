@@ -2,6 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,6 +14,10 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.parts import FAILURES, describe_failure, import_part, typed_setting, wanted_by
 from sunwise.envs import Game, View, Views
 from sunwise.envs.core.tables import IllegalActionError, checked_actions
+
+# Where this is set, it makes each call to a bot. It gets the bot's name, the number of moves asked for
+# and the call, and raises TimeoutError for a bot that is late.
+supervisor: ContextVar[Callable[[str, int, Callable[[], Any]], Any]] = ContextVar("supervisor")
 
 
 class Bot(Protocol):
@@ -59,9 +65,21 @@ class UserBot(Agent):
         shown = self.shown(views)
         if self.stateful or not hasattr(self.bot, "act_batch"):
             bots = self._seated(views) if self.stateful else [self.bot] * len(views)
-            return np.array([self._ask(bot, shown[i], views, i) for i, bot in enumerate(bots)], np.int64)
+            asks = (partial(self._ask, bot, shown[i], views, i) for i, bot in enumerate(bots))
+            return np.array([self._supervised(ask, views, i) for i, ask in enumerate(asks)], np.int64)
+        return np.asarray(self._supervised(partial(self._ask_batch, self.bot, shown, views), views), np.int64)
+
+    def _supervised(self, ask: Callable[[], Any], views: Views, index: int | None = None) -> Any:
+        if (supervise := supervisor.get(None)) is None:
+            return ask()
         try:
-            return checked_actions(self.bot.act_batch(shown), views)
+            return supervise(self.name, len(views) if index is None else 1, ask)
+        except TimeoutError as error:
+            raise self._failure(InputError(error), None if index is None else views[index]) from None
+
+    def _ask_batch(self, bot: Any, shown: Views, views: Views) -> np.ndarray:
+        try:
+            return checked_actions(bot.act_batch(shown), views)
         except FAILURES as error:
             lane = error.lane if isinstance(error, IllegalActionError) else None
             raise self._failure(error, None if lane is None or lane >= len(views) else views[lane]) from error

@@ -52,7 +52,7 @@ def rule_options(rules: list[str] | None, players: int | None) -> dict[str, Any]
 
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
-    """A bar for each stage, on standard error. In a log it is a line for each tenth of a slow stage."""
+    """A bar for each stage, on standard error. In a log, a slow stage gets a line now and then."""
     console = Console(stderr=True)
     columns = (
         progress.TextColumn("{task.description:<10}"),
@@ -62,7 +62,7 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
         progress.TimeRemainingColumn(),
     )
     tasks: dict[str, progress.TaskID] = {}
-    logged: dict[str, int] = {}
+    logged: dict[str, tuple[int, float]] = {}  # the tenths and the seconds of each stage's last line
     with progress.Progress(
         *columns, console=console, redirect_stdout=False, disable=not console.is_terminal
     ) as bars:
@@ -72,15 +72,16 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
                 tasks[stage] = bars.add_task(stage, total=total)
             bars.update(tasks[stage], completed=done, total=total)
             task, tenths = bars.tasks[tasks[stage]], 10 * done // total
-            if not console.is_terminal and (task.elapsed or 0) > 3 and tenths > logged.get(stage, 0):
-                logged[stage] = tenths
+            (tenths_then, then), now = logged.get(stage, (0, 0.0)), task.elapsed or 0.0
+            if not console.is_terminal and now > 3 and (tenths > tenths_then or now > 1.2 * then + 5):
+                logged[stage] = tenths, now
                 console.print(bars.make_tasks_table([task]))
 
         try:
             yield report
         except (KeyboardInterrupt, SystemExit) as stop:
             for note in getattr(stop, "__notes__", ()):  # these say how to resume
-                print(note, file=sys.stderr)
+                print(*map(escaped, note.split("\n")), sep="\n", file=sys.stderr)
             raise
 
 

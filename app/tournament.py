@@ -29,6 +29,7 @@ app = typer.Typer()
         "tournament prigorok ppo heuristic --players 5 --rule rounds=3",
         "tournament dovolno runs/dovolno-quick search,samples=64 --matches 200",
         "tournament dovolno mybot:MyBot heuristic --precision 0.05 --out report",
+        "tournament dovolno mybot:Slow greedy --matches 100 --move-limit 5 --out slow --resume",
         "tournament seasons heuristic greedy --matches 20 --records matches.jsonl",
         "tournament dovolno search heuristic --matches 100000 --out long --resume --ray auto",
     )
@@ -62,6 +63,16 @@ def tournament(
     records: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A new file for a record of each match.")
     ] = None,
+    move_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Stop, naming it, if a bot of yours takes longer for a move."),
+    ] = None,
+    chunk: Annotated[
+        int | None,
+        typer.Option(
+            metavar="MATCHES", help="Play at most this many together, so that a slow bot's end sooner."
+        ),
+    ] = None,
     details: Annotated[
         bool, typer.Option("--details", help="Also print seat advantage and combinations.")
     ] = False,
@@ -85,6 +96,8 @@ def tournament(
             out=out,
             resume=resume,
             records=records,
+            move_limit=move_limit,
+            chunk=chunk,
             progress=progress,
         )
     if as_json:

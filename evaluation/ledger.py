@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from sunwise.agents.user_bot import BotError
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import NO_ROOM
 from sunwise.evaluation.jobs.append_only import START, GrowingFile, Mark
@@ -16,6 +17,7 @@ from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
 from sunwise.evaluation.jobs.plans import PLAN, planned_folder
 from sunwise.evaluation.matches import Played
 from sunwise.evaluation.tally import Tally
+from sunwise.evaluation.watch import Moves
 
 WRITTEN = ".written.json"  # each file's mark after the latest chunk, which may be ahead of the checkpoint
 _OWN_FILES = ("matches.csv", "summary.json", "report.html", PLAN, LATEST, PREVIOUS, LOCK, WRITTEN)
@@ -36,6 +38,8 @@ class Ledger:
         self.saved: Checkpoint | None = None
         self.tally: Tally | None = None
         self.deals = self.chunks = self._saved_chunks = 0
+        self.moves: dict[str, Moves] = {}  # of each chunk that is under way
+        self._saved_moves: dict[str, Moves] = {}
         self._resumed = False
         self._interrupts = Interrupts()
 
@@ -56,11 +60,18 @@ class Ledger:
                     raise InputError(
                         f"cannot write {records.path}: {error.strerror}. With --out, a tournament can resume"
                     ) from None
+                if isinstance(error, BotError):  # its mended self should make them anew
+                    self.moves = {}
                 with suppress(OSError):  # the first error says more
                     if self._interrupts.whole:
                         self.save()
-                if self._saved_chunks and isinstance(error, (*STOPS, InputError)):
-                    error.add_note(f"The finished matches are kept in {self.folder}. To go on, add --resume.")
+                kept = ["finished matches"] * bool(self._saved_chunks) + ["moves so far"] * bool(
+                    self._saved_moves
+                )
+                if kept and isinstance(error, (*STOPS, InputError)):
+                    error.add_note(
+                        f"The {' and the '.join(kept)} are kept in {self.folder}. To go on, add --resume."
+                    )
                 raise
 
     def _begin(self, stack: ExitStack) -> None:
@@ -68,11 +79,11 @@ class Ledger:
 
         def clear_if_empty() -> None:
             """A tournament that fails at once leaves nothing in the way of the next try."""
-            if not self.chunks:
+            if not self.chunks and not self._saved_moves:
                 for file in made:
                     file.discard()
                 if self.folder:
-                    for name in WRITTEN, PLAN:
+                    for name in WRITTEN, PREVIOUS, LATEST, PLAN:
                         (self.folder / name).unlink(missing_ok=True)
 
         stack.callback(clear_if_empty)
@@ -86,6 +97,8 @@ class Ledger:
         if self.saved:
             self.deals = self.saved.facts["deals"]
             self.chunks = self._saved_chunks = self.saved.facts["chunks"]
+            self._saved_moves = self.saved.facts.get("under_way", {})
+            self.moves = dict(self._saved_moves)
 
     def start(self, deals: int, chunks: int, tally: Tally) -> None:
         """Takes an empty tally for that many deals and chunks, and fills in what was saved."""
@@ -120,14 +133,26 @@ class Ledger:
                 (self.folder / WRITTEN).write_text(json.dumps(marks))
             self.tally.add(played)
             self.chunks += 1
+        self.keep(played.chunk.name, None)
+
+    def keep(self, chunk: str, moves: Moves | None) -> None:
+        """Notes a chunk's moves, or that it has none to keep, and saves if it is time."""
+        if moves:
+            self.moves[chunk] = moves
+        else:
+            self.moves.pop(chunk, None)
         if self.checkpoints and self.checkpoints.due:
             self.save()
 
     def save(self) -> None:
-        if self.checkpoints and self.tally and self.chunks > self._saved_chunks:
+        if (
+            self.checkpoints
+            and self.tally
+            and (self.chunks, self.moves) != (self._saved_chunks, self._saved_moves)
+        ):
             with self._interrupts.step():
                 marks = {name: file.mark() for name, file in self.files.items()}
-                facts = {"deals": self.deals, "chunks": self.chunks, "files": marks}
+                facts = {"deals": self.deals, "chunks": self.chunks, "files": marks, "under_way": self.moves}
                 self.checkpoints.save(Checkpoint(self.tally.sums(), facts))
-                self._saved_chunks = self.chunks
+                self._saved_chunks, self._saved_moves = self.chunks, dict(self.moves)
                 self.checkpoints.latest.with_name(WRITTEN).unlink(missing_ok=True)

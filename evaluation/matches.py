@@ -19,6 +19,7 @@ from sunwise.envs.core.rewards import margins, win_shares
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import TRUNCATED, Array
 from sunwise.evaluation.jobs.runner import stop_if_abandoned
+from sunwise.evaluation.watch import Watch
 
 
 class Lineup(NamedTuple):
@@ -42,6 +43,10 @@ class Chunk(NamedTuple):
     number: int  # of the line-up
     lineup: Lineup
     deals: range
+
+    @property
+    def name(self) -> str:
+        return f"{self.number}/{self.deals.start}"
 
 
 class Played(NamedTuple):
@@ -116,7 +121,12 @@ def _place_of(error: BotError, chunk: Chunk, tables: Tables, move: int) -> str:
 
 
 def play_chunk(
-    game: Game, agents: Sequence[Agent], chunk: Chunk, recorded: bool = False, copied: bool = True
+    game: Game,
+    agents: Sequence[Agent],
+    chunk: Chunk,
+    recorded: bool = False,
+    copied: bool = True,
+    watch: Watch | None = None,
 ) -> Played:
     """Plays every deal of the chunk in every rotation. Users' bots play as copies, if `copied`."""
     key = derive(derive(derive(chunk.key, -3), chunk.number), chunk.deals.start)
@@ -126,13 +136,14 @@ def play_chunk(
             own_key = derive(key, index)
             players[index] = fresh(agents[index], own_key) if copied else agents[index].reseeded(own_key)
         try:
-            return _play(game, players, chunk, recorded)
+            with (watch := watch or Watch(chunk.name)).over(players.values()):
+                return _play(game, players, chunk, recorded, watch)
         finally:
             for player in players.values():
                 player.close()
 
 
-def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool) -> Played:
+def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool, watch: Watch) -> Played:
     seats = game.players
     member = seat_agents(chunk)
     seating = np.array(chunk.lineup.agents)[member]
@@ -157,6 +168,7 @@ def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool) -
             scored, starter, lines = (tables.states[name] for name in ("rounds_scored", "starter", "made"))
             _count_rounds(outcome.status, outcome.points, scored, starter, lines, rounds, by_turn, made)
             tables.deal()
+        watch.moved(lambda: np.where(tables.counts, rounds / game.max_rounds, 1).sum())
 
     states = tables.states
     return Played(

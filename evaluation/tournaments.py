@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import comb
 from pathlib import Path
 from typing import Any
@@ -20,16 +19,18 @@ from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, make_game
 from sunwise.envs.compile.streams import derive, seed_key
-from sunwise.envs.records import Record, as_line
-from sunwise.evaluation.formatting import as_csv, margin
+from sunwise.evaluation.contest import Contest
+from sunwise.evaluation.formatting import margin
 from sunwise.evaluation.identity import describe_table
+from sunwise.evaluation.jobs.interrupts import STOPS
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.ledger import Ledger
-from sunwise.evaluation.matches import Chunk, Lineup, Played, lineups, play_chunk
+from sunwise.evaluation.matches import lineups
 from sunwise.evaluation.measures import standing
 from sunwise.evaluation.results import Results, match_rows
 from sunwise.evaluation.statistics import Estimate, groups_needed
 from sunwise.evaluation.tally import Tally
+from sunwise.evaluation.watch import Reached, UnderWay
 
 DEFAULT_MATCHES = 2000
 MAX_AGENTS = 32
@@ -37,6 +38,7 @@ MAX_MATCHES = 10**10  # in all
 MANY_LINEUPS = 50_000  # more than 32 agents make at four seats
 MAX_IN_MANY = 10**7  # matches in all, for a tournament with more line-ups than that
 LARGE = 100_000  # matches; a tournament of more, in several line-ups, says its size before it begins
+MAX_MOVE_SECONDS = 10_000
 PILOT_DEALS = 200
 
 log = logging.getLogger(__name__)
@@ -58,6 +60,8 @@ def tournament(
     resume: bool = False,
     records: str | Path | None = None,
     keep_matches: bool = False,
+    move_limit: float | None = None,
+    chunk: int | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Results:
@@ -75,9 +79,13 @@ def tournament(
         resume: go on with the tournament in `out`, which must have had the same arguments.
         records: a new file for a record of each match, in the order of matches.csv.
         keep_matches: whether to hold a row for each match in memory, as `Results.matches`.
+        move_limit: the seconds that a user's bot has for a move. One that takes longer fails.
+        chunk: at most how many matches are played together (default: 128 with a user's bot). Small chunks
+            end sooner, and so are saved sooner. Like the seed, this changes the agents' chance.
 
     Raises:
         BotError: with the matches that were finished before it as its `results`.
+        KeyboardInterrupt: likewise, if any were finished.
     """
     if isinstance(game, Game) and options:
         raise InputError(f"a Game already has its options, so {', '.join(options)} cannot be set")
@@ -88,6 +96,11 @@ def tournament(
         raise InputError("give either a number of matches or a precision, not both")
     if precision is not None and not 0 < precision < np.inf:
         raise InputError(f"precision should be a number above 0, not {precision}")
+    if move_limit is not None and not 0 < move_limit <= MAX_MOVE_SECONDS:
+        raise InputError(
+            f"a move's limit should be above 0 and at most {MAX_MOVE_SECONDS:,} s, not {move_limit}"
+        )
+    chunk = MAX_MATCHES if chunk is None else whole_number("chunk", chunk, 1)
     matches = whole_number("matches", DEFAULT_MATCHES if matches is None else matches, 1, MAX_MATCHES)
     seed, deals = whole_number("seed", seed, 0), -(-matches // game.players)
     _check_size(
@@ -111,12 +124,12 @@ def tournament(
         player for agent, player in zip(agents, players, strict=True) if not isinstance(agent, str | Path)
     ]
     copied = workers is not None or ray is not None or all(player.threadsafe for player in objects)
-    contest = _Contest(game, players, names, lineups(len(players), game.players), seed, copied)
-    rows: list[Any] = []
+    tables, lanes = lineups(len(players), game.players), [min(player.lanes, chunk) for player in players]
+    contest = Contest(game, players, names, tables, seed, lanes, copied, move_limit)
     plan = {
         "job": "tournament",
         **describe_table(game, players),
-        "lanes": [player.lanes for player in players],
+        "lanes": lanes,
         "seed": seed,
         "matches": None if precision else deals * game.players,
         "precision": precision,
@@ -126,9 +139,9 @@ def tournament(
     with Runner(workers if copied else 1, ray) as runner, ledger.opened(plan, resume):
         # The pilot has deals of its own and is thrown away, so that sizing the run cannot bias it.
         if precision:
-            deals = ledger.deals or _deals_for(
-                precision, contest.run(runner, "pilot", PILOT_DEALS, report), game, mirror
-            )
+            if not (deals := ledger.deals):
+                pilot = _tallied(contest, runner, "pilot", PILOT_DEALS, report)
+                deals = _deals_for(precision, pilot, game, mirror)
             _check_size(game, len(agents), deals)
         ledger.start(deals, contest.count(deals), tally := contest.tally(deals))
         results = Results(
@@ -138,25 +151,18 @@ def tournament(
             deals * game.players,
             len(contest.tables),
             tally,
-            rows if keep_matches else None,
+            [] if keep_matches else None,
             mirror,
             [weights_id(player) for player in players],
             [deck_remark(each.name) for each in players if is_off_its_deck(each, game)],
         )
-        done, total = int(tally.all_matches.sum()), deals * game.players * len(contest.tables)
         begun_at = ledger.chunks
-        report("matches", done, total)
         try:
-            writing = replace(contest, files=tuple(ledger.files))
-            for played, texts in writing.play(runner, "matches", deals, ledger.chunks):
-                ledger.add(played, texts)
-                if keep_matches:
-                    rows.append(match_rows(played, names))
-                report("matches", done := done + len(played.deal), total)
-        except BotError as error:
-            if done:
-                error.results = replace(results, tally=tally.without_empty_groups())
-                error.add_note(_standings_so_far(error.results, done, total))
+            _play(contest, runner, "matches", ledger, report, results.rows)
+        except (BotError, *STOPS) as error:
+            if tally.all_matches.any():
+                vars(error)["results"] = so_far = replace(results, tally=tally.without_empty_groups())
+                error.add_note(_standings_so_far(so_far))
             raise
         ledger.save()
         if folder and (ledger.chunks > begun_at or not (folder / "report.html").exists()):
@@ -168,66 +174,46 @@ def tournament(
     return results
 
 
-@dataclass(frozen=True)
-class _Contest:
-    """All that a worker needs to play any chunk of a tournament."""
+def _play(
+    contest: Contest,
+    runner: Runner,
+    stage: str,
+    ledger: Ledger,
+    report: Progress,
+    rows: list[Any] | None = None,
+) -> None:
+    """Enters in a started ledger every chunk that it lacks. Progress counts the rounds under way too."""
+    assert ledger.tally
+    done, total = (
+        int(ledger.tally.all_matches.sum()),
+        ledger.deals * contest.game.players * len(contest.tables),
+    )
 
-    game: Game
-    players: list[Agent]
-    names: list[str]
-    tables: list[Lineup]
-    seed: int
-    copied: bool = True
-    files: tuple[str, ...] = ()  # whose text the workers should write, so that merging stays cheap
+    def on_progress(news: Reached) -> None:
+        ledger.keep(news.chunk, news.moves)
+        report(stage, min(done + under_way.matches, total - 1), total)
 
-    def __call__(self, chunk: Chunk) -> tuple[Played, dict[str, str]]:
-        played, texts = play_chunk(self.game, self.players, chunk, "records" in self.files, self.copied), {}
-        if "matches" in self.files:
-            texts["matches"] = as_csv(match_rows(played, self.names), not chunk.number + chunk.deals.start)
-        if played.history:
-            texts["records"] = "".join(
-                as_line(Record.from_history(self.game, history, [self.names[index] for index in seated]))
-                for history, seated in zip(played.history, played.agent, strict=True)
-            )
-        return played._replace(history=None), texts
+    under_way, writing = UnderWay(on_progress), replace(contest, files=tuple(ledger.files))
+    kept = ledger.moves if ledger.folder else None
+    report(stage, done, total)
+    try:
+        for played, texts in writing.play(runner, stage, ledger.deals, under_way.hear, ledger.chunks, kept):
+            ledger.add(played, texts)
+            under_way.forget(played.chunk.name)
+            if rows is not None:
+                rows.append(match_rows(played, contest.names))
+            report(stage, (done := done + len(played.deal)) + under_way.matches, total)
+    except STOPS as stop:
+        for note in under_way.thinkers():
+            stop.add_note(note)
+        raise
 
-    def starts(self, lineup: Lineup, deals: int) -> range:
-        """The first deal of each of a line-up's chunks."""
-        most = max(min(self.players[index].lanes for index in lineup.agents) // self.game.players, 1)
-        return range(0, deals, min(most, max(-(-deals // 4), 64)))  # so that a short one is shared out too
 
-    def count(self, deals: int) -> int:
-        """Of all the chunks."""
-        return sum(len(self.starts(lineup, deals)) for lineup in self.tables)
-
-    def chunks(self, key: int, deals: int) -> Iterator[Chunk]:
-        for number, lineup in enumerate(self.tables):
-            for start in (starts := self.starts(lineup, deals)):
-                yield Chunk(key, number, lineup, range(start, min(start + starts.step, deals)))
-
-    def play(
-        self, runner: Runner, stage: str, deals: int, skipped: int = 0
-    ) -> Iterator[tuple[Played, dict[str, str]]]:
-        """Every chunk after the first `skipped`, in order."""
-        chunks = islice(self.chunks(seed_key(self.seed, stage), deals), skipped, None)
-        count = self.count(deals) - skipped
-        try:
-            yield from runner.map(self, chunks, count, all(player.threadsafe for player in self.players))
-        except BotError as error:
-            where = "the pilot of the tournament" if stage == "pilot" else "the tournament"
-            raise BotError(f"in {where} with seed {self.seed}, {error}") from error.__cause__
-
-    def tally(self, deals: int) -> Tally:
-        return Tally(deals, len(self.players), self.game.players, len(self.game.lines))
-
-    def run(self, runner: Runner, stage: str, deals: int, report: Progress) -> Tally:
-        """A stage that keeps nothing but its tally."""
-        tally, total = self.tally(deals), deals * self.game.players * len(self.tables)
-        report(stage, done := 0, total)
-        for played, _ in self.play(runner, stage, deals):
-            tally.add(played)
-            report(stage, done := done + len(played.deal), total)
-        return tally
+def _tallied(contest: Contest, runner: Runner, stage: str, deals: int, report: Progress) -> Tally:
+    """A stage that keeps nothing but its tally."""
+    (ledger := Ledger(None, None)).start(deals, contest.count(deals), tally := contest.tally(deals))
+    _play(contest, runner, stage, ledger, report)
+    return tally
 
 
 def _check_size(game: Game, agents: int, deals: int, stage: str = "tournament") -> None:
@@ -245,7 +231,8 @@ def _check_size(game: Game, agents: int, deals: int, stage: str = "tournament") 
         log.warning("In this %s, %s.", stage, size)
 
 
-def _standings_so_far(results: Results, done: int, total: int) -> str:
+def _standings_so_far(results: Results) -> str:
+    done, total = int(results.tally.all_matches.sum()), results.matches_per_lineup * results.lineups
     rows = [row for row in results.table.to_dict("records") if row["matches"]]
     lines = (f"  {row['agent']}: {margin(row)} a round over {row['matches']:,} matches" for row in rows)
     return "\n".join([f"{done:,} of {total:,} matches were finished before that:", *lines])
@@ -288,8 +275,9 @@ def _deals_for(precision: float, pilot: Tally, game: Game, mirror: bool) -> int:
 def against_table(game: Game, agent: Any, rival: Any, matches: int, seed: int) -> dict[str, Any]:
     """The first row of `tournament(game, [agent, rival], ...).table`, without playing for the second."""
     players = _load(game, [agent, rival], seed)
-    contest = _Contest(game, players, [player.name for player in players], lineups(2, game.players)[:1], seed)
+    names, lanes = [player.name for player in players], [player.lanes for player in players]
+    contest = Contest(game, players, names, lineups(2, game.players)[:1], seed, lanes)
     # Training asks often and for few matches, which would not repay starting processes for a user's bot.
     with Runner(None if all(player.threadsafe for player in players) else 1) as runner:
-        tally = contest.run(runner, "matches", -(-matches // game.players), lambda *_: None)
+        tally = _tallied(contest, runner, "matches", -(-matches // game.players), lambda *_: None)
     return standing(tally, 0, _are_one([agent, rival]))

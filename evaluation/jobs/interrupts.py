@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn, Self
 
-STOPS = (KeyboardInterrupt, SystemExit)  # what the two signals raise
+
+class _Terminated(BaseException):
+    """SIGTERM, until it leaves the block as SystemExit. That would be taken for a bot's own `sys.exit`."""
+
+
+STOPS = (KeyboardInterrupt, _Terminated, SystemExit)  # what the two signals raise
 
 
 def _stop(number: int) -> NoReturn:
-    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+    raise KeyboardInterrupt if number == signal.SIGINT else _Terminated
 
 
 class Interrupts:
@@ -27,9 +32,13 @@ class Interrupts:
                 self._before[number] = signal.signal(number, self._handle)
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         for number, handler in self._before.items():
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
+        if isinstance(error, _Terminated):
+            stop = SystemExit(128 + signal.SIGTERM)
+            vars(stop).update(vars(error))  # its notes, and what the job had found
+            raise stop from None
 
     def _handle(self, number: int, _frame: object) -> None:
         if self.whole or self._waiting is not None:  # a second signal does not wait

@@ -1,0 +1,73 @@
+"""What changes in users' bots as they play. If it is only chance, resuming can skip their earlier moves."""
+
+import hashlib
+import json
+import pickle
+import random
+from collections.abc import Sequence
+from types import FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from sunwise.agents import Agent
+from sunwise.agents.copies import set_stream_keys, stream_keys
+from sunwise.envs import Game
+
+_GENERATORS = random.Random, np.random.BitGenerator, np.random.RandomState
+
+
+class BotState(pickle.Pickler):
+    """Pickling visits all that a bot holds. Only a digest of the pickle is kept.
+
+    Attributes:
+        memory: a digest of all but their random generators, or None if some part cannot be looked into.
+        chance: the kind of each generator, the global ones included, and its state as JSON.
+    """
+
+    def __init__(self, bots: Sequence[object]) -> None:
+        digest = hashlib.sha256()
+        super().__init__(SimpleNamespace(write=digest.update))
+        self._generators: dict[int, Any] = {id(module): module for module in (random, np.random)}
+        try:
+            self.dump(bots)
+            self.memory: str | None = digest.hexdigest()
+            self.chance = [[type(each).__name__, _state(each)] for each in self._generators.values()]
+        except Exception:  # pickling runs the user's own code
+            self.memory = None
+
+    def persistent_id(self, value: Any) -> int | None:
+        if isinstance(value, _GENERATORS) or (isinstance(value, Agent) and value.threadsafe):
+            self._generators[id(value)] = value
+        elif not isinstance(value, type | FunctionType | ModuleType | Game):
+            return None
+        return id(value)
+
+    def fits(self, chance: list[list[str]]) -> bool:
+        """Whether an earlier `chance` could be that of these bots."""
+        return self.memory is not None and [kind for kind, _ in chance] == [kind for kind, _ in self.chance]
+
+    def restore(self, chance: list[list[str]]) -> None:
+        for generator, (_, state) in zip(self._generators.values(), chance, strict=True):
+            _set_state(generator, json.loads(state))
+
+
+def _state(generator: Any) -> str:
+    if isinstance(generator, Agent):
+        state: Any = stream_keys(generator)
+    elif isinstance(generator, np.random.BitGenerator):
+        state = generator.state
+    else:
+        state = generator.getstate() if hasattr(generator, "getstate") else generator.get_state(legacy=False)
+    return json.dumps(state, default=np.ndarray.tolist)
+
+
+def _set_state(generator: Any, state: Any) -> None:
+    if isinstance(generator, Agent):
+        set_stream_keys(generator, state)
+    elif isinstance(generator, np.random.BitGenerator):
+        generator.state = state
+    elif hasattr(generator, "setstate"):
+        generator.setstate((state[0], tuple(state[1]), state[2]))
+    else:
+        generator.set_state(state)
