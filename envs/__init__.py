@@ -13,7 +13,9 @@ from sunwise.envs.core.registry import GAMES, game_class, import_game, register_
 from sunwise.envs.core.rewards import Ended, RewardSpec
 from sunwise.envs.core.view import View, Views
 from sunwise.envs.fishing.game import Dovolno, KoiKoi, Prigorok
+from sunwise.envs.fishing.view import FishingView, FishingViews
 from sunwise.envs.seasons.game import Seasons
+from sunwise.envs.seasons.view import SeasonsView, SeasonsViews
 
 __all__ = [
     "GAMES",
@@ -21,7 +23,11 @@ __all__ = [
     "CardEnv",
     "Ended",
     "Event",
+    "FishingView",
+    "FishingViews",
     "Game",
+    "SeasonsView",
+    "SeasonsViews",
     "Step",
     "View",
     "Views",

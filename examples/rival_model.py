@@ -10,8 +10,7 @@ A rival that always plays on takes few rounds from a player who continues, so ag
 import sys
 
 from sunwise.agents import load_agent
-from sunwise.envs import Game, make_game
-from sunwise.envs.fishing.view import FishingView
+from sunwise.envs import FishingView, Game, make_game
 from sunwise.evaluation import tournament
 
 STOP, CONTINUE = 48, 49

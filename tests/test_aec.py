@@ -10,7 +10,7 @@ import pytest
 from pettingzoo.test import api_test, render_test, seed_test
 
 from playing import every_game, every_table, is_over, margin_of, random_steps, started, transcript
-from sunwise.envs import GAMES, make
+from sunwise.envs import GAMES, CardEnv, make
 
 pytestmark = pytest.mark.rules
 
@@ -136,15 +136,20 @@ def test_options_survive_use_reset_and_pickling(game):
 
 
 @every_game
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("clone", [CardEnv.clone, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_copies_have_the_same_future_independently(game, clone):
     env = started(game)
     transcript(env, limit=7)
     twin, before = clone(env), env.state()
     assert twin.view() == env.view()
+    history, totals = env.view().history, copy.deepcopy((env.infos, env._cumulative_rewards, env.agents))
     future = transcript(twin, seed=1)
+    twin.step(None)
     assert np.array_equal(env.state(), before)
+    assert (env.view().history, (env.infos, env._cumulative_rewards, env.agents)) == (history, totals)
     assert transcript(env, seed=1) == future
+    assert env.view("player_0").history == twin.view("player_0").history
+    assert env.record().rounds == twin.record().rounds
 
 
 @every_table
@@ -232,3 +237,22 @@ def test_playing_before_reset_is_refused():
     for call in lambda: env.step(0), lambda: env.observe("player_0"), env.state, env.view:
         with pytest.raises(RuntimeError, match="reset"):
             call()
+
+
+@every_game
+@pytest.mark.parametrize("flags", ["truncations", "terminations"])
+@pytest.mark.parametrize("flagged", [1, 2])
+def test_a_wrapper_ends_a_match_by_setting_the_flags(game, flags, flagged):
+    env = started(game)
+    transcript(env, limit=3)
+    ended = sorted(env.agents, key=lambda name: name != env.agent_selection)[:flagged]
+    getattr(env, flags).update(dict.fromkeys(ended, True))
+    before, asked = env.state(), []
+    for name in env.agent_iter(10):
+        assert any(env.last()[2:4])
+        asked.append(name)
+        env.step(None)
+    assert sorted(asked) == env.possible_agents
+    assert np.array_equal(env.state(), before)
+    env.reset(seed=0)
+    assert transcript(env) == transcript(started(game))

@@ -1,6 +1,7 @@
 """Imports, start-up and the cache of compiled code."""
 
 import ast
+import graphlib
 import os
 import subprocess
 import sys
@@ -34,6 +35,23 @@ def test_imports_run_one_way(layer):
     ours = {name.split(".")[1] for name in imported if name.startswith("sunwise.")}
     assert layer in ours
     assert ours <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions and for type checkers count too."""
+    files = {
+        ".".join(("sunwise", *path.relative_to(ROOT).with_suffix("").parts)).removesuffix(".__init__"): path
+        for layer in LAYERS
+        for path in (ROOT / layer).rglob("*.py")
+    }
+    imports = {name: set() for name in files}
+    for name, path in files.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("sunwise"):
+                whole = (f"{node.module}.{alias.name}" for alias in node.names)
+                imports[name] |= {each if each in files else node.module for each in whole}
+    assert "sunwise.envs.core.tables" in imports["sunwise.envs.aec"]
+    graphlib.TopologicalSorter(imports).prepare()  # raises CycleError, with the circle
 
 
 def test_playing_imports_nothing_heavy_even_beside_a_users_own_envs(tmp_path):
@@ -74,3 +92,27 @@ except IndexError:
     assert run(5) == "5 compiled"
     assert run(5, checked="1") == "out of bounds"
     assert run(1, cache=package / "outer.py" / "impossible") == "1 compiled"
+
+
+def test_a_users_kernels_follow_relative_imports_outlive_a_damaged_cache_and_need_no_file(tmp_path):
+    (package := tmp_path / "sample").mkdir()
+    header = "from sunwise.envs.compile.jit import kernel\n"
+    (package / "outer.py").write_text(f"{header}from .inner import g\n@kernel\ndef f(): return g()\n")
+    call = f"""
+{header}from sample.outer import f
+@kernel
+def typed_in(): return 7
+print(f(), typed_in(), "cached" if f.stats.cache_hits else "compiled")
+"""
+
+    def run(answer):
+        (package / "inner.py").write_text(f"{header}@kernel\ndef g(): return {answer}\n")
+        return python(call, tmp_path, SUNWISE_CACHE_DIR=str(tmp_path / "cache"))
+
+    assert run(1) == "1 7 compiled"
+    assert run(2) == "2 7 compiled"
+    for suffix, length in ("nbi", 0), ("nbc", 100):
+        for path in tmp_path.glob(f"cache/*/*.{suffix}"):
+            path.write_bytes(path.read_bytes()[:length])
+        assert run(2) == "2 7 compiled"
+    assert run(2) == "2 7 cached"

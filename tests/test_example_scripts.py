@@ -1,0 +1,27 @@
+"""Runs each script of examples/ at a small size."""
+
+import ast
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+every_example = pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
+
+
+@every_example
+def test_an_example_runs_and_reports(path, tmp_path):
+    done = subprocess.run([sys.executable, path, "--small"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert any(character.isdigit() for character in done.stdout)
+
+
+@every_example
+def test_an_example_is_listed_and_uses_exported_names_alone(path):
+    assert f"({path.name})" in (EXAMPLES / "README.md").read_text("utf-8")
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("sunwise"):
+            assert {alias.name for alias in node.names} <= set(import_module(node.module).__all__)
