@@ -143,7 +143,7 @@ def test_copies_have_the_same_future_independently(game, clone):
     twin, before = clone(env), env.state()
     assert twin.view() == env.view()
     history, totals = env.view().history, copy.deepcopy((env.infos, env._cumulative_rewards, env.agents))
-    future = transcript(twin, seed=1)
+    future = copy.deepcopy(transcript(twin, seed=1))
     twin.step(None)
     assert np.array_equal(env.state(), before)
     assert (env.view().history, (env.infos, env._cumulative_rewards, env.agents)) == (history, totals)

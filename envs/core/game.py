@@ -87,32 +87,13 @@ class Game(metaclass=_Sealed):
 
     def __init_subclass__(cls) -> None:
         own = vars(cls)
-        filled: dict[str, Any] = {}
         if "name" in own:
-            filled |= {"title": cls.name, "engine": cls.name}
-        if "num_actions" in own:
-            filled["max_legal"] = cls.num_actions
-        if isinstance(verbs := own.get("verbs"), Verbs) and isinstance(own.get("state_dtype"), np.dtype):
-            bits = defaults.bits_layout(cls.state_dtype)
-            layouts = {
-                "encode": {"cards_layout": bits},
-                "encode_state": {"state_layout": bits},
-                "describe_hidden": {"hidden_layout": bits},
-                "describe": {
-                    "position_layout": bits,
-                    "move_layout": Layout([Part("action", own.get("num_actions", 0))]),
-                },
-            }
-            kernels = {}
-            for name, verb in vars(verbs).items():
-                if verb is None:
-                    verb = getattr(defaults, name)
-                    filled |= layouts.get(name, {})
-                kernels[name] = verb if hasattr(verb, "py_func") else kernel(verb)
-            cls.verbs = Verbs(**kernels)
-        for name, value in filled.items():
-            if not hasattr(cls, name):
-                setattr(cls, name, value)
+            cls.title, cls.engine = own.get("title", cls.name), getattr(cls, "engine", cls.name)
+        if isinstance(own.get("verbs"), Verbs):
+            verbs = {name: verb or getattr(defaults, name) for name, verb in vars(cls.verbs).items()}
+            cls.verbs = Verbs(
+                **{name: it if hasattr(it, "py_func") else kernel(it) for name, it in verbs.items()}
+            )
 
     def __init__(self, deck_data: Mapping[str, Any] | None = None, /, **options: Any) -> None:
         """`deck_data` is the contents of a deck file, in place of the option `deck`."""
@@ -124,8 +105,21 @@ class Game(metaclass=_Sealed):
             least, most = self.table_sizes[0], self.table_sizes[-1]
             sizes = f"{least} to {most}" if least < most else least
             raise InputError(f"{self.name} options: players: should be {sizes}, not {self.players}")
-        self.lines = []
-        numbers = {key: value for key, value in parsed if isinstance(value, int | float)}
+        self._set_defaults()
+
+    def _set_defaults(self) -> None:
+        self.max_legal = getattr(self, "max_legal", self.num_actions)
+        self.lines = list(getattr(self, "lines", ()))
+        verbs, bits = self.verbs, defaults.bits_layout(self.state_dtype)
+        if verbs.encode is defaults.encode:
+            self.cards_layout = bits
+        if verbs.encode_state is defaults.encode_state:
+            self.state_layout = bits
+        if verbs.describe is defaults.describe:
+            self.position_layout, self.move_layout = bits, Layout([Part("action", self.num_actions)])
+        if verbs.describe_hidden is defaults.describe_hidden:
+            self.hidden_layout = bits
+        numbers = {key: value for key, value in self.options if isinstance(value, int | float)}
         dtype = np.dtype([(key, np.asarray(value).dtype) for key, value in numbers.items()], align=True)
         self.rules = np.array([tuple(numbers.values())], dtype)
 

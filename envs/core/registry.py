@@ -64,8 +64,8 @@ def _check(cls: object) -> None:
             raise InputError(f"{who} should set `{name}` to a {kind.__name__}")
     if not re.fullmatch(r"[a-z][a-z0-9_]*", cls.name):
         raise InputError(f"{who}: `name` should be lower-case letters, digits and _, not {cls.name!r}")
-    if not 1 <= cls.max_legal <= MOST_ACTIONS or not 1 <= cls.num_actions <= MOST_ACTIONS:
-        raise InputError(f"{who}: `num_actions` and `max_legal` should be from 1 to {MOST_ACTIONS:,}")
+    if not 1 <= cls.num_actions <= MOST_ACTIONS:
+        raise InputError(f"{who}: `num_actions` should be from 1 to {MOST_ACTIONS:,}")
     if not (cls.table_sizes and 2 <= cls.table_sizes[0] <= cls.table_sizes[-1] <= MOST_SEATS):
         raise InputError(f"{who}: `table_sizes` should be a range within 2 to {MOST_SEATS}")
     fields = [(name, cls.state_dtype[name]) for name in cls.state_dtype.names or ()]
