@@ -34,6 +34,7 @@ class SearchSettings(Schema):
     policy: str | None = None  # the agent that plays the rollouts, and whose own move is the default
     caution: Annotated[Real, Field(ge=0)] | None = None
     threads: Annotated[Whole, Field(ge=1, le=1024)] | None = None
+    trust: bool = False  # for a stored policy
 
 
 def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
@@ -99,9 +100,10 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         return CompiledAgent(game, strategy(word, game), seed)
     if word == "search":
         search = SearchSettings.parse(settings, "the agent search")
+        trusted = ",trust=true" if search.trust else ""
         if search.policy is None:
             policy: Agent = CompiledAgent(game, strategy("playout", game))
-        elif isinstance(policy := load_agent(search.policy, game, seed), SearchAgent):
+        elif isinstance(policy := load_agent(search.policy + trusted, game, seed), SearchAgent):
             raise InputError("the agent search: policy: search cannot play its own rollouts")
         usual = max(game.search_caution, 1.0 if search.policy else 0.0)
         caution = usual if search.caution is None else search.caution

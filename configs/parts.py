@@ -51,8 +51,10 @@ def describe_failure(error: BaseException) -> str:
     trace = inspect.getinnerframes(error.__traceback__) if error.__traceback__ else []
     where = ""
     if trace:  # code that came to a worker by value has lost its file name, but its module has not
-        file = trace[-1].frame.f_globals.get("__file__", trace[-1].filename)
-        where = f" ({Path(file).name}, line {trace[-1].lineno})"
+        places = [(Path(at.frame.f_globals.get("__file__") or at.filename), at.lineno) for at in trace]
+        own = [place for place in places[1:] if "site-packages" not in place[0].parts]  # not deep in torch
+        file, line = (own or places)[-1]
+        where = f" ({file.name}, line {line})"
     return f"{type(error).__name__}: {error}{where}"
 
 

@@ -181,6 +181,14 @@ def test_a_sweep_takes_objects_to_other_processes(tmp_path):
     assert [setting.split(".")[-1] for setting in found.table["setting"]] == ["Local", "algorithm=mmd"]
 
 
+def test_search_rolls_out_a_users_network(mine):
+    batch = make_batch("dovolno", 1, seed=0)
+    batch.reset()
+    search = load_agent(f"search,samples=2,policy={mine.folder},trust=true", batch)
+    assert search.policy.network.blueprint.model is own_parts.Net
+    assert search.act(batch.views()[0]) in batch.views()[0].legal_actions
+
+
 def test_the_exploiter_starts_as_a_copy_of_a_users_network(mine, tmp_path):
     small = {"ppo": TINY["ppo"], "evaluation.curve_matches": 6, "evaluation.curve_points": 1}
     run = exploit(f"{mine.folder},trust=true", steps=200, matches=6, overrides=small, out=tmp_path)
@@ -233,6 +241,8 @@ def test_an_agent_file_of_format_2_opens_with_no_trust_if_its_parts_are_built_in
         ({"network.model": "own_parts:Nett"}, "cannot load the network own_parts:Nett"),
         ({"network.model": "resnet"}, "network.model: unknown network 'resnet'"),
         ({"network": {"model": "own_parts:Net", "hiden": 3}}, "Net cannot be made: .*'hiden'"),
+        ({"network": {"model": "own_parts:Net", "hidden": "x"}}, r"cannot be made: .*own_parts.py, line"),
+        ({"network": {"model": "own_parts:Net", "hidden": "1,5"}}, "'1,5' has a comma"),
         ({"network": {"model": "mlp", "depth": torch.nn.ReLU}}, "a keyword should be a number"),
         ({"network.model": "mlp", "players": [2, 3]}, "one network cannot learn all these table sizes"),
         ({"network.model": "mlp", "start_from": "ppo"}, "start_from plays by the built-in scorer"),

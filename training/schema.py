@@ -21,7 +21,7 @@ from sunwise.agents.blueprint import MLP, name_of
 from sunwise.agents.loading import is_path
 from sunwise.configs.errors import unknown
 from sunwise.configs.parts import typed_setting
-from sunwise.configs.schema import AnyCase, Real, Schema, Whole, fold, has_number_comma
+from sunwise.configs.schema import AnyCase, Real, Schema, Whole, comma_advice, fold, has_number_comma
 from sunwise.envs import Game, make_game
 from sunwise.envs.core.encoders import ENCODERS
 from sunwise.envs.core.rewards import REWARDS
@@ -71,6 +71,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
     if isinstance(value, str):
+        if has_number_comma(value):
+            raise ValueError(f"{comma_advice(value)}, and a list in brackets")
         return typed_setting(value)
     if isinstance(value, np.generic):
         return value.item()

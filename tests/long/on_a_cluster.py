@@ -54,6 +54,20 @@ def check_sweep():
         }
 
 
+def check_own_parts():
+    """No node can see their module."""
+    shutil.copy(Path(__file__).parents[1] / "own_parts.py", "my_parts.py")
+    parts = {
+        "network": "my_parts:Restless",
+        "reward": "my_parts:cautious",
+        "algorithm": "my_parts:Remembering",
+    }
+    settings = TINY | {"players": 2, "steps": 400, "imitation": {"steps": 0}} | parts
+    here = sweep("dovolno-quick", {}, 1, settings, out="parts-here", workers=1)
+    there = sweep("dovolno-quick", {}, 1, settings, out="parts-there", ray=ADDRESS)
+    assert weights(there.folder / "base/seed-0") == weights(here.folder / "base/seed-0")
+
+
 def check_study():
     here, there = (
         study("koikoi", "heuristic", 100, rounds=2, **where) for where in ({"workers": 1}, {"ray": ADDRESS})
@@ -103,6 +117,7 @@ def main():
         assert not ray.is_initialized()
         with ray.init(ADDRESS):  # the rest use a connection that the program already has
             assert not ray.get(ray.remote(lambda: list(private.iterdir())).remote())
+            check_own_parts()
             check_study()
             check_bot()
             check_tournament(nodes[1], trap)
