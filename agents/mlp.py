@@ -18,6 +18,7 @@ class Mlp(nn.Module):
     ) -> None:
         super().__init__()
         widths = [whole_number("width", width, 4, 1024)] * whole_number("depth", depth, 1, 16)
+        vocabulary = whole_number("vocabulary", vocabulary, 0, 10**7)  # a file may give any of these
         self.embedding = nn.Embedding(vocabulary, EMBEDDING, padding_idx=0) if vocabulary else None
         sizes = observation_size * (EMBEDDING if vocabulary else 1), *widths
         self.body = nn.Sequential(

@@ -108,6 +108,11 @@ def test_a_run_folders_config_runs_no_code(changes):
         refused(act, "theirs")
 
 
+def test_a_folder_cannot_grant_trust_by_its_own_name():
+    folder = stored_with({"reward": "theirs:cautious"})
+    refused(lambda: load_config(shutil.copytree(folder, "got,trust=true")), "theirs:cautious")
+
+
 def test_a_run_folder_is_not_taken_for_a_sweep_file():
     folder = stored_with({})
     (folder / "config.yaml").write_text("base: dovolno-quick\nset: {reward: 'theirs:cautious'}")

@@ -215,13 +215,12 @@ class SelfPlay:
     def _check_finite(self) -> None:
         """Weights can be finite and yet so large that the next move's logits are not."""
         self.policy.eval()
+        if not all(weight.isfinite().all() for weight in self.policy.parameters() if weight.requires_grad):
+            raise NotFiniteError("the weights are no longer finite")
         with torch.no_grad():
-            if not all(weight.isfinite().all() for weight in self.policy.parameters()):
-                raise NotFiniteError("the weights are no longer finite")
-            if not all(
-                out.isfinite().all() for out in self.policy.score(self.rollout_buffer.inputs(slice(PROBED)))
-            ):
-                raise NotFiniteError("the network's answers are no longer finite")
+            answers = self.policy.score(self.rollout_buffer.inputs(slice(PROBED)))
+        if not torch.cat(answers).isfinite().all():
+            raise NotFiniteError("the network's answers are no longer finite")
 
     def imitate(self) -> None:
         """One rollout of the warm start: the teacher plays, and actor and critic are fitted."""

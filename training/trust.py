@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sunwise.agents.loading import is_program, split_name
+from sunwise.agents.loading import is_path, is_program, split_name
 from sunwise.configs.errors import InputError
 from sunwise.configs.parts import names_code
 from sunwise.configs.schema import Schema, fold
@@ -20,8 +20,9 @@ class _Settings(Schema):
 
 def split_trust(source: str | Path) -> tuple[str, bool]:
     """A config's name without its `,trust=true`, and whether it had that."""
-    if found := re.fullmatch(r"(.*),\s*(trust)\s*=\s*(\w+)\s*", str(source), re.IGNORECASE | re.DOTALL):
-        return found[1].strip(), _Settings.parse({"trust": found[3]}, str(source)).trust
+    found = re.fullmatch(r"(.*),\s*trust\s*=\s*(\w+)\s*", str(source), re.IGNORECASE | re.DOTALL)
+    if found and not is_path(str(source)):  # a folder cannot grant it by its own name
+        return found[1].strip(), _Settings.parse({"trust": found[2]}, str(source)).trust
     return str(source), False
 
 
