@@ -239,12 +239,13 @@ def print_coverage(families: list[str], trials: int) -> bool:
         print(f"| {kind} | {' | '.join('none' if np.isnan(each) else f'{each:.1%}' for each in lowest)} |")
     if len(short := found[found[4] < NEEDED]):
         print(f"\nBelow {NEEDED:.0%}:\n{short.to_string(header=False, index=False)}")
+    print(flush=True)
     return short.empty
 
 
 def print_narrowing() -> None:
     """A margin's interval with duplicate deals, over its width with as many matches on separate deals."""
-    print("\n| Table | Width with duplicate deals |\n|---|--:|")
+    print("| Table | Width with duplicate deals |\n|---|--:|")
     for name, players, rounds in ("dovolno", 2, 3), ("dovolno", 3, 3), ("prigorok", 4, 1), ("seasons", 2, 1):
         game, random = make_game(name, players=players, rounds=rounds), np.random.default_rng(SEED)
         matches = tournament(game, ["heuristic", "greedy"], 5000 * players, SEED, keep_matches=True).matches

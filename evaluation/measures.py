@@ -31,20 +31,26 @@ def _typical_change(tally: Tally, agent: int | slice = slice(None)) -> float:
     return max((2 * tally.margin_squares[:, agent].sum() / max(tally.matches[:, agent].sum(), 1)) ** 0.5, 1)
 
 
-def _unseen(differs: np.ndarray, size: float, counts: np.ndarray, mirror: bool = False) -> float:
-    return 0.0 if mirror and not differs.any() else unseen_variance(differs, size, counts)
+def _unseen(gaps: np.ndarray, size: float, counts: np.ndarray, mirror: bool = False) -> float:
+    """`gaps` are each group's distance from a tie. Groups that all give one other result show no spread."""
+    differs = np.abs(gaps) > 1e-6
+    if mirror and not differs.any():
+        return 0.0
+    return unseen_variance(differs & (np.abs(gaps - np.median(gaps)) > 1e-6), size, counts)
 
 
 def _margin(totals: np.ndarray, rounds: np.ndarray, size: float, mirror: bool = False) -> Estimate:
-    return ratio(totals, rounds, _unseen(totals != 0, size, rounds, mirror))
+    return ratio(totals, rounds, _unseen(totals, size, rounds, mirror))
 
 
 def _share(wins: np.ndarray, matches: np.ndarray, among: int, mirror: bool = False) -> Estimate:
     """A rate that is 1 / `among` between equals."""
-    differs = np.abs(wins * among - matches) > 1e-6
-    if mirror and not differs.any():
+    gaps = wins * among - matches
+    if mirror and np.abs(gaps).max() < 1e-6:
         return ratio(wins, matches)
-    return proportion(wins, matches, unseen_variance(differs, 1, matches))
+    if 2 * ((wins == 0) | (wins == matches)).sum() > len(wins):  # `proportion` allows for rare exceptions
+        return proportion(wins, matches, unseen_variance(np.abs(gaps) > 1e-6, 1, matches))
+    return proportion(wins, matches, _unseen(gaps, 1, matches))
 
 
 def _win_rate(tally: Tally, agent: int, mirror: bool) -> Estimate:
@@ -69,9 +75,9 @@ def standing(tally: Tally, agent: int, mirror: bool = False) -> Row:
 def difference(tally: Tally, a: int, b: int, mirror: bool = False) -> Row:
     """A row of `Results.differences`. A match that goes otherwise may move both agents."""
     margins, rounds, wins, matches = tally.margin.T, tally.rounds.T, tally.wins.T, tally.matches.T
-    unseen = _unseen(np.abs(margins[a] - margins[b]) > 1e-6, 2 * _typical_change(tally, a), rounds[a], mirror)
+    unseen = _unseen(margins[a] - margins[b], 2 * _typical_change(tally, a), rounds[a], mirror)
     gap = ratio_difference((margins[a], rounds[a]), (margins[b], rounds[b]), unseen)
-    unseen = _unseen(np.abs(wins[a] - wins[b]) > 1e-6, 1, matches[a], mirror)
+    unseen = _unseen(wins[a] - wins[b], 1, matches[a], mirror)
     together = correlation((wins[a], matches[a]), (wins[b], matches[b]), unseen)
     win_gap = proportion_difference(_win_rate(tally, a, mirror), _win_rate(tally, b, mirror), together)
     return (

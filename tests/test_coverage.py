@@ -82,6 +82,13 @@ def test_the_difference_of_two_win_rates_agrees_with_them(deals):
         assert gap[f"win_difference_{end}"] == pytest.approx(2 * rate[f"win_rate_{end}"] - 1)
 
 
+def test_a_lead_that_every_deal_repeats_is_not_taken_for_certain():
+    results = duel(50, 0, 0)
+    results.tally.margin[:], results.tally.margin_squares[:] = [2, -2], 2
+    row = results.table.iloc[0]  # 4 deals in 100 could go the other way unseen, and make it 0.92
+    assert row["margin_per_round"] == 1 and 0.8 < row["margin_low"] < 0.95
+
+
 def test_four_wins_of_four_are_within_noise():
     assert duel(2, 0, 0).verdicts() == ["The difference between a and b is within noise."]
 
