@@ -126,8 +126,8 @@ def test_whole_numbers_in_a_position_need_no_spaces(tmp_path):
     ("old", "new", "message"),
     [
         ("points: 5, group", "points: 7,5, group", r"line \d+: points: '7,5' has a comma"),
-        ("format: 1", "Format: 2", "has format 2"),
-        ("format: 1", "format: 2.0", "has format 2"),
+        ("format: 2", "Format: 3", "has format 3"),
+        ("format: 2", "format: 3.0", "has format 3"),
     ],
 )
 def test_mistakes_in_a_deck(tmp_path, old, new, message):

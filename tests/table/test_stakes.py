@@ -15,7 +15,7 @@ STAKES = {"continue_bonus": 2, "doubling_from": 7, "penalty": 3, "max_continues"
         ("dovolno", SMALL | {"doubling_from": 1}, {"Doubling"}),
         (
             "koikoi",
-            {"style": "nintendo", "months": [3, 4, 5, 6, 7, 8, 9, 10], "table_size": 0},
+            {"style": "nintendo", "hand_size": 12, "table_size": 0, "rounds": 2},
             {"Four Pairs"},
         ),
         ("koikoi", {"style": "nintendo", "continue_bonus": None}, {"Koi-Koi Bonus", "Doubling", "Penalty"}),
