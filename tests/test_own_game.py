@@ -101,7 +101,8 @@ def test_a_baseline_is_a_hook(kuhn):
         ({"num_actions": None}, "should set `num_actions`"),
         ({"state_dtype": np.dtype([("cards", "i1")])}, r"begin with common_fields\(2\)"),
         ({"table_sizes": range(2, 4)}, r"begin with common_fields\(3\)"),
-        ({"num_actions": 1}, "an action is not below `num_actions`"),
+        ({"max_legal": 1}, "`legal` should count 1 to 1 actions"),
+        ({"num_actions": 1, "max_legal": 2}, "an action is not below `num_actions`"),
     ],
 )
 def test_a_faulty_class_is_named(kuhn, changes, message):

@@ -10,6 +10,7 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING, TERMINATED
 
 LANES, STEPS = 16, 60
+SPARE = 1024  # room for a `legal` that lists too many actions, so that it is named and harms nothing
 
 
 def check_game(game: Game) -> None:
@@ -20,7 +21,9 @@ def check_game(game: Game) -> None:
     for name in "cards", "state", "position", "move", "hidden":
         require(hasattr(game, f"{name}_layout"), f"it has an encoder of its own, so it needs `{name}_layout`")
     keys, random = derive_keys(0, np.arange(LANES)), np.random.default_rng(0)
-    tables = Tables.dealt(game, keys)
+    tables = Tables(game, LANES)
+    tables.options = np.zeros((LANES, game.max_legal + SPARE), np.int16)
+    tables.begin(np.arange(LANES), keys)
     states = tables.states
     require(states["key"] == keys, "`begin` should keep its key in `state.key`")
     for _ in range(STEPS):
@@ -41,7 +44,7 @@ def check_game(game: Game) -> None:
         )
         hidden = (views.records["key"] == 0) & (views.seat == seats)
         require(hidden, "`conceal` should erase `key` and set `seat`")
-        known = tables.views(lanes, seats).options == views.options
+        known = tables.views(lanes, seats).options == views.options[:, : game.max_legal]
         require(known, "`legal` should give the same actions for the mover's view as for the state")
         again = Tables.resampled(views, keys[lanes]).views(seats=seats)
         require(again.records == views.records, "`resample` should give a state with the same view")
