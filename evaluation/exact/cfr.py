@@ -35,17 +35,11 @@ def margin_between(form: SequenceForm, seat: int, plan: np.ndarray, rivals_plan:
     return float((gains * plan).sum())
 
 
-def best_response(
-    form: SequenceForm, seat: int, rivals_plan: np.ndarray, held: tuple[np.ndarray, np.ndarray] | None = None
-) -> tuple[float, np.ndarray]:
-    """A seat's best margin, and a policy that wins it.
-
-    `held` marks decisions at which the seat has no choice, and gives the policy that it follows there.
-    """
-    gains = np.zeros(len(rivals_plan))
+def best_response(form: SequenceForm, seat: int, rivals_plan: np.ndarray) -> tuple[float, np.ndarray]:
+    """A seat's best margin, and a policy that wins it."""
+    gains, policy = np.zeros((2, len(rivals_plan)))
     _add_gains(form.payoffs, seat, rivals_plan, gains)
-    bound, policy = held or (np.zeros(len(form.decisions), bool), np.zeros(len(gains)))
-    _respond(form.decisions, seat, bound, gains, policy := policy.copy())
+    _respond(form.decisions, seat, gains, policy)
     return float(gains[seat]), policy
 
 
@@ -97,18 +91,15 @@ def _add_gains(payoffs: Array, seat: int, plan: Array, gains: Array) -> None:
 
 
 @kernel
-def _respond(decisions: Array, seat: int, bound: Array, gains: Array, policy: Array) -> None:
+def _respond(decisions: Array, seat: int, gains: Array, policy: Array) -> None:
     for index in range(len(decisions) - 1, -1, -1):
         decision = decisions[index]
-        if decision.player != seat:
-            continue
-        moves, best = range(decision.first, decision.first + decision.width), decision.first + 0
-        for move in moves:
-            best = move if gains[move] > gains[best] else best
-        for move in moves:
-            if not bound[index]:
-                policy[move] = move == best
-            gains[decision.parent] += policy[move] * gains[move]
+        if decision.player == seat:
+            best = decision.first + 0
+            for move in range(decision.first, decision.first + decision.width):
+                best = move if gains[move] > gains[best] else best
+            policy[best] = 1
+            gains[decision.parent] += gains[best]
 
 
 @kernel

@@ -4,6 +4,7 @@ The opening table is public, so each one starts a game of its own, which is work
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from math import comb, factorial
 from typing import Any, NamedTuple
 
@@ -67,28 +68,30 @@ def count_lines(game: FishingGame, alike: np.ndarray) -> tuple[float, float]:
     counts = np.ones((1, 1))
     for month in game.months:
         of_month = np.ones((1, 1))
-        for size in map(int.bit_count, _classes(0xF << 4 * (month - 1), alike)):
+        for size in map(len, _classes(0xF << 4 * (month - 1), alike)):
             span = range(size + 1)
             of_month = convolve2d(of_month, [[(t + s <= size) / factorial(s) for s in span] for t in span])
         counts = convolve2d(counts, of_month[:4])  # a table never holds a whole month
     return float(counts[table, 0]), float(counts[table, shown]) * factorial(shown)
 
 
-def _classes(cards: int, alike: np.ndarray) -> list[int]:
+def _classes(cards: int, alike: np.ndarray) -> list[list[int]]:
     """A set of cards, parted into those that are alike."""
-    return sorted({cards & int(alike[card]) for card in members(cards)})
+    return sorted(map(members, {cards & int(alike[card]) for card in members(cards)}))
 
 
-def _subsets(classes: Sequence[int], size: int, cards: int = 0, ways: int = 1) -> Iterator[Dealt]:
+def _subsets(classes: Sequence[list[int]], size: int, cards: int = 0, ways: int = 1) -> Iterator[Dealt]:
     """Each way to add `size` cards from these classes to `cards`."""
     if not size:
         yield Dealt(cards, ways)
         return
-    for at, chosen in enumerate(classes):
-        rest, there = classes[at + 1 :], members(chosen)
+    for at, there in enumerate(classes):
         for count in range(1, min(size, len(there)) + 1):
             yield from _subsets(
-                rest, size - count, cards | to_bits(there[:count]), ways * comb(len(there), count)
+                classes[at + 1 :],
+                size - count,
+                cards | to_bits(there[:count]),
+                ways * comb(len(there), count),
             )
 
 
@@ -111,10 +114,14 @@ def opening_tables(game: FishingGame, alike: np.ndarray) -> list[list[Dealt]]:
 def deals_of(game: FishingGame, tables: Sequence[Dealt], alike: np.ndarray) -> np.ndarray:
     """A row for each deal with one of these tables: the dealer's hand, the other, the table and the ways."""
     in_play, size = int(game.rules["in_play"][0]), int(game.rules["hand_size"][0])
-    deals = [
-        (first.cards, second.cards, table.cards, second.ways)
-        for table in tables
-        for first in _subsets(_classes(in_play & ~table.cards, alike), size, ways=table.ways)
-        for second in _subsets(_classes(in_play & ~table.cards & ~first.cards, alike), size, ways=first.ways)
-    ]
-    return np.array(deals, np.int64)
+
+    @cache
+    def hands_from(cards: int) -> np.ndarray:
+        return np.array(list(_subsets(_classes(cards, alike), size)), np.int64)
+
+    deals = []
+    for table in tables:
+        for first, ways in hands_from(in_play & ~table.cards).tolist():
+            seconds, more = hands_from(in_play & ~table.cards & ~first).T
+            deals.append(np.broadcast_arrays(first, seconds, table.cards, table.ways * ways * more))
+    return np.ascontiguousarray(np.concatenate(deals, axis=1).T)

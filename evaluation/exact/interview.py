@@ -15,7 +15,7 @@ from sunwise.evaluation.exact.tree import SequenceForm
 from sunwise.evaluation.jobs.runner import stop_if_abandoned
 
 _LANES = 2048
-_CHECKED = 128  # of each batch of views, how many are put to the agent a second time
+_CHECKED = 512  # how many states of each depth are put to the agent a second time
 _MOST_REPLAYS = 1000  # for a stateful bot to make the moves that lead to a state
 
 
@@ -36,11 +36,8 @@ class Interview:
         self.surprise = np.zeros((2, game.num_actions + 1))
         self.impossible = False  # whether it made a move that was read to have no chance
 
-    def policy(self, form: SequenceForm, asked: np.ndarray, explored: np.ndarray | None = None) -> np.ndarray:
-        """Its chances at the decisions marked `asked`; zero elsewhere, and where it would never arrive.
-
-        What follows a decision marked `explored` is asked about whatever it chooses there.
-        """
+    def policy(self, form: SequenceForm, asked: np.ndarray) -> np.ndarray:
+        """Its chances at the decisions marked `asked`; zero elsewhere, and where it would never arrive."""
         decisions, policy = form.decisions, np.zeros(len(form.actions))
         arrives = np.arange(len(policy)) < 2
         depths = np.where(asked, decisions["depth"], -1)
@@ -55,31 +52,34 @@ class Interview:
                 chances = self._chances(form, part, depth)
                 for _ in range(draws - 1):
                     chances += self._chances(form, part, depth)
+                if not self.draws and not start:
+                    self._check(form, part, depth, chances)
                 for action, first in self.renamed:
                     chances[:, first] += chances[:, action]
-                own = decisions[part]
+                own = decisions.take(part)
                 lanes = np.arange(len(part)).repeat(own["width"])
                 moves = (own["first"] - (own["width"].cumsum() - own["width"]))[lanes] + np.arange(len(lanes))
                 policy[moves] = chances[lanes, form.actions[moves]] / draws
-                arrives[moves] = (policy[moves] > 0) | (explored is not None and explored[part][lanes])
+                arrives[moves] = policy[moves] > 0
         return policy
 
     def _chances(self, form: SequenceForm, which: np.ndarray, depth: int) -> np.ndarray:
         stop_if_abandoned()
-        chances = np.empty((len(which), self.game.num_actions))
         self._reseed()
-        for lanes, views in self._visits(form, which, depth):
-            chances[lanes] = self.read(self.agent, views)
-        if not self.draws:
-            checked = np.arange(0, len(which), max(len(which) // _CHECKED, 1))
-            self._reseed()
-            for lanes, views in self._visits(form, which[checked], depth):
-                self._compare(chances[checked[lanes]], self.agent.decide(views))
-        return chances
+        found = [(lanes, self.read(self.agent, views)) for lanes, views in self._visits(form, which, depth)]
+        if len(found) == 1:
+            return found[0][1]
+        lanes, chances = map(np.concatenate, zip(*found, strict=True))
+        return chances[lanes.argsort()]
 
     def _reseed(self) -> None:
         """Under one seed, a search always makes the same move in a view."""
         self.agent = self.agent.reseeded(self.agent.next_key())
+
+    def _check(self, form: SequenceForm, which: np.ndarray, depth: int, chances: np.ndarray) -> None:
+        self._reseed()
+        for lanes, views in self._visits(form, which[:_CHECKED], depth):
+            self._compare(chances[lanes], self.agent.decide(views))
 
     def _compare(self, chances: np.ndarray, actions: np.ndarray) -> None:
         made = np.arange(chances.shape[1]) == actions[:, None]
