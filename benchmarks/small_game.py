@@ -56,12 +56,14 @@ def learners(args: argparse.Namespace) -> None:
     from algorithms import ByCpuTime
 
     torch.set_num_threads(1)
-    print(f"Seed {args.seed}.\n\n| Algorithm | Steps | Exploitability of its best moves |\n|---|--:|--:|")
+    print(f"Seed {args.seed}.\n\n| Algorithm | Steps | Exploitability |\n|---|--:|--:|")
     for name in args.agents or LEARNERS:
         settings = {"algorithm": name, "seed": args.seed, "minutes": args.minutes, "steps": 10**12}
         config = load_config("dovolno-small", settings | LEARNERS[name])
         SelfPlay(config).update()  # loads the compiled code
         model = ByCpuTime(config).learn()
+        if args.out:
+            model.save_agent(args.out / f"small-{name}.safetensors")
         agent = TrainedAgent(GAME, model.agent().network, args.temperature)
         gain = exploitability(agent, GAME, workers=args.workers).gain
         print(f"| `{name}` | {model.num_timesteps:,} | {gain:.4f} |", flush=True)
@@ -165,6 +167,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=2, help="of each learner")
     parser.add_argument("--temperature", type=float, default=0, help="of the learners; 1 samples their moves")
     parser.add_argument("--steps", type=int, default=2_000_000, help="of each exploiter")
+    parser.add_argument("--out", type=Path, help="a folder in which to keep the learners")
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
     parts[args.part](args)
