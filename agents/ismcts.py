@@ -1,6 +1,6 @@
 """OpenSpiel's information-set Monte Carlo tree search (ISMCTS), as a bot."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from sunwise.configs.schema import Real, Schema, Whole
 from sunwise.envs import View
 from sunwise.envs.openspiel import SpielState, as_spiel_game
 
-_spiel_game = cache(as_spiel_game)  # kept out of the bot, which is copied and sent to workers
+_spiel_game = lru_cache(4)(as_spiel_game)  # kept out of the bot, which is copied for each task
 
 
 class IsmctsSettings(Schema):

@@ -77,7 +77,7 @@ def shrunk(words):
         return [*re.sub(r" --set steps=\S+", "", text).split(), *SHORT_RUN, "--seeds=1", "--workers=1"]
     if command == "train" and not words[1].startswith("runs/"):
         return [*words, *SHORT_RUN]
-    if command == "exploit":
+    if command == "exploit" and "exact" not in words:
         return [*words, *SMALL_RUN, "--steps=1024", "--matches=4"]
     if command == "tournament":
         return [*words, "--precision=2" if "--precision" in words else "--matches=2"]

@@ -65,7 +65,7 @@ def key_with_cards(key: int, cards: int, alike: Array) -> int:
 @kernel
 def opening_key(table: int, alike: Array) -> int:
     """The public key as a round starts."""
-    return key_with_cards(np.int64(0), table, alike)
+    return key_with_cards(0, table, alike)
 
 
 @kernel

@@ -92,7 +92,7 @@ def as_spiel_game(game: Game, dealer: int | None = None) -> SpielGame:
     """`dealer` is the seat that moves first in the first round; by default chance says."""
     if game.engine not in DEALINGS:
         raise InputError(f"only the games that ship with Sunwise load in OpenSpiel, not {game.name}")
-    parameters = {} if dealer is None else {"dealer": whole_number("dealer", dealer, 0, game.players - 1)}
+    parameters: dict[str, Any] = {} if dealer is None else {"dealer": whole_number("dealer", dealer, 0)}
     for key, value in (game.changed_rules() | {"players": game.players}).items():
         if isinstance(value, list):  # in a game's string, commas part parameters and a lone 4 is a number
             value = " ".join(map(str, value)).ljust(3)

@@ -17,7 +17,6 @@ from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.fishing.game import FishingGame
 
 MOST_LINES = 2 * 10**9
-MOST_LINES_OF_A_TABLE = 10**8  # this bounds a worker's memory
 _LINES_OF_A_TASK = 400_000
 
 
@@ -33,7 +32,7 @@ def two_player_fishing(game: str | Game, rules: Mapping[str, Any]) -> FishingGam
         game = make_game(game, **rules)
     elif rules:
         raise InputError(f"a game that is already made takes no rule options, such as {next(iter(rules))}")
-    if not isinstance(game, FishingGame):
+    if not isinstance(game, FishingGame) or game.verbs != FishingGame.verbs:
         raise InputError(
             f"exact answers are for dovolno, prigorok and koikoi, whose decks can be cut down to a few "
             f"months; {game.name} has no form that is small enough to enumerate"
@@ -43,11 +42,10 @@ def two_player_fishing(game: str | Game, rules: Mapping[str, Any]) -> FishingGam
     return game
 
 
-def check_size(game: FishingGame, alike: np.ndarray) -> None:
-    """Refuses a game that is too large, or longer than a round. It runs no compiled code."""
+def check_size(game: FishingGame, alike: np.ndarray, most_of_a_table: int) -> None:
+    """Refuses a game that is too large, or longer than a round. A table's lines must fit in memory."""
     tables, lines = count_lines(game, alike)
-    if lines > MOST_LINES or lines > MOST_LINES_OF_A_TABLE * tables:
-        most = min(MOST_LINES, MOST_LINES_OF_A_TABLE * tables)
+    if lines > (most := min(MOST_LINES, most_of_a_table * tables)):
         raise InputError(
             f"this game is too large to enumerate: a round has about {lines:.1e} lines of play, and the "
             f"limit is {most:.1e}. Use fewer months or smaller hands, as in "

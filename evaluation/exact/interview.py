@@ -85,10 +85,7 @@ class Interview:
         made = np.arange(chances.shape[1]) == actions[:, None]
         self.impossible |= not chances[made].all()
         likeliest = np.arange(len(chances)), chances.argmax(axis=1)
-        made, chances = (
-            np.column_stack([made, made[likeliest]]),
-            np.column_stack([chances, chances[likeliest]]),
-        )
+        made, chances = (np.column_stack([each, each[likeliest]]) for each in (made, chances))
         self.surprise += (made - chances).sum(axis=0), (chances * (1 - chances)).sum(axis=0)
 
     def _visits(

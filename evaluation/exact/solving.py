@@ -81,7 +81,7 @@ def solve(
         raise InputError(f"tolerance should be at least {LEAST_TOLERANCE:f}, not {tolerance}")
     small = two_player_fishing(game, rules)
     alike = alike_cards(small.rules)
-    check_size(small, alike)
+    check_size(small, alike, most_of_a_table=10**8)
     tasks, parts = opening_tables(small, alike), list[_Part]()
     report = progress or (lambda *_: None)
     report("solving", 0, len(tasks))
@@ -89,7 +89,7 @@ def solve(
         for part in runner.map(partial(_solve_tables, small, alike, tolerance), tasks, len(tasks), True):
             parts.append(part)
             report("solving", len(parts), len(tasks))
-    value, exploitability, ways, states = sum(part.sums for part in parts).tolist()
+    value, exploitability, ways, states = np.sum([part.sums for part in parts], axis=0).tolist()
     facts = SolvedFor(
         game=small.name,
         environment=environment_of(small),

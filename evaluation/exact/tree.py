@@ -138,7 +138,7 @@ def _write_deals(
         for cards in row[0], row[1], row[2], stock:
             place = _list_cards(cards, setup.deals[0], place)
         clear_record(state)
-        begin(state, rules, np.int64(0), setup)
+        begin(state, rules, 0, setup)
         deal(state, rules, setup)
         if is_misdeal(state, rules):
             continue
