@@ -46,6 +46,7 @@ USED = {
         "llvmlite.ir:IRBuilder.shuffle_vector",
         "llvmlite.ir:IRBuilder.load align",
     ],
+    "evaluation/jobs/packing.py": ["numba.core.dispatcher:Dispatcher"],
     "training/runs/events.py": [
         "tensorboard.compat.proto.event_pb2:Event",
         "tensorboard.compat.proto.summary_pb2:Summary.Value",

@@ -42,6 +42,7 @@ def test_a_match_is_played_and_drawn(game):
         last = env.render() if terminated else first
         env.step(None if terminated or truncated else bots[view.seat].act(view))
     assert paid["player_0"] == info["scores"][0] - info["scores"][1] == -paid["player_1"]
+    assert len(view.history) > 2
     assert len(np.unique(first)) > 100
     assert not np.array_equal(first, last)
 
@@ -63,6 +64,8 @@ def test_a_tournament_writes_its_report_and_records(sunwise, tmp_path):
     assert "heuristic" in sunwise(f"{command} --out out --records matches.jsonl")
     assert "data:image/png" in (tmp_path / "out/report.html").read_text("utf-8")
     assert len(list(read_records("matches.jsonl"))) == 3 * 8
+    sunwise("records dataset matches.jsonl --out matches.npz --encoder rich")
+    assert np.load("matches.npz")["observation"].any()
     sunwise("replay matches.jsonl --gif match.gif")
     assert (tmp_path / "match.gif").read_bytes().startswith(b"GIF89a")
 
@@ -78,6 +81,16 @@ def test_help_and_a_file_in_windows_1251(sunwise, tmp_path):
     assert (
         json.loads(sunwise("calls advise call.yaml --samples 50 --json"))["value"]["points"] == 5
     )  # Harvest
+
+
+def test_the_small_game_is_solved_and_its_agent_plays(sunwise):
+    rules = "--rule months=2,4,8 --rule hand_size=2 --rule table_size=4 --rule rounds=1"
+    solved = json.loads(sunwise(f"solve dovolno {rules} --tolerance 0.01 --out perfect.safetensors --json"))
+    assert solved["value"] == pytest.approx(0.2595, abs=0.02)
+    played = sunwise(
+        f"tournament dovolno perfect.safetensors search,samples=4 {rules} --matches 8 --workers 1"
+    )
+    assert "perfect" in played
 
 
 def test_the_table_serves_its_page_and_a_match():
