@@ -41,14 +41,14 @@ class Interview:
         decisions, policy = form.decisions, np.zeros(len(form.actions))
         arrives = np.arange(len(policy)) < 2
         depths = np.where(asked, decisions["depth"], -1)
-        counts = np.bincount(depths[asked])
+        counts, step = np.bincount(depths[asked]), self.agent.lanes if is_stateful(self.agent) else _LANES
         for depth in np.flatnonzero(counts).tolist():
             level = np.flatnonzero(depths == depth)
             level = level[arrives[decisions["parent"][level]]]
             # Early states are few and weigh much, so each is drawn more often.
             draws = round(self.draws * (counts.max() / counts[depth]) ** 0.5) or 1
-            for start in range(0, len(level), _LANES):
-                part = level[start : start + _LANES]
+            for start in range(0, len(level), step):
+                part = level[start : start + step]
                 chances = self._chances(form, part, depth)
                 for _ in range(draws - 1):
                     chances += self._chances(form, part, depth)
