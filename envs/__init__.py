@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from numpy.typing import DTypeLike
+
 from sunwise.configs.moved import released_names
 from sunwise.envs.aec import CardEnv
 from sunwise.envs.batch import BatchEnv, Step
@@ -72,10 +74,11 @@ def make_batch(
     encoder: EncoderSpec = "cards",
     reward: RewardSpec = "margin",
     threads: int = 1,
+    dtype: DTypeLike = "float32",
     **options: Any,
 ) -> BatchEnv:
     """`size` matches stepped together. Other keywords are the game's rule options."""
-    return BatchEnv(make_game(game, **options), size, seed, encoder, reward, threads)
+    return BatchEnv(make_game(game, **options), size, seed, encoder, reward, threads, dtype)
 
 
 for _game in _BUILT_IN:

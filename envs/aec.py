@@ -1,6 +1,6 @@
 """One match as a PettingZoo AEC environment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, Self
@@ -12,18 +12,19 @@ from pettingzoo import AECEnv
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import whole_number
 from sunwise.envs.compile.streams import derive_keys, seed_key
-from sunwise.envs.core.encoders import EncoderSpec, make_encoder
+from sunwise.envs.core.encoders import Encoder, EncoderSpec, make_encoder
 from sunwise.envs.core.game import Deal, Game
 from sunwise.envs.core.history import read_history
 from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, Rendered, check_render_mode, render_view
 from sunwise.envs.core.rewards import RewardSpec, make_reward
-from sunwise.envs.core.tables import IllegalActionError, Tables
+from sunwise.envs.core.tables import IllegalActionError, Outcome, Tables
 from sunwise.envs.core.verbs import NOBODY, ROUND_OVER, TERMINATED
 from sunwise.envs.core.view import View
 from sunwise.envs.records.record import Record
 
 _LANE = np.zeros(1, np.int64)
-_SPACES = "observation_spaces", "action_spaces", "state_space"
+_FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)  # quicker to pass than their types
+_MADE_ANEW = "_cells", "observation_spaces", "action_spaces", "state_space"  # spaces hold generators
 _MUTABLE = (
     "agents",
     "possible_agents",
@@ -33,6 +34,36 @@ _MUTABLE = (
     "terminations",
     "truncations",
 )
+
+
+class _Cells:
+    """Quick ways to one lane. A memoryview reads a number in a fraction of the time that NumPy takes."""
+
+    def __init__(self, tables: Tables, encoder: Encoder) -> None:
+        self.tables, self._encoder, states = tables, encoder, tables.states
+        self.player, self.round = states["player"].data, states["round"].data
+        self.scores = states["scores"][0, : tables.game.players].data
+        self.options, self.count = tables.options[0].data, tables.counts.data
+
+    @cached_property
+    def move(self) -> Callable[[int], Outcome | None]:
+        return self.tables.mover()
+
+    @cached_property
+    def observe(self) -> Callable[[int, int, np.ndarray, np.ndarray], None]:
+        return self._encoder.observer(self.tables)
+
+
+class _RoundEnd:
+    """A lane as its round ended. Few ask for it, so it is kept as bytes until they do."""
+
+    def __init__(self, tables: Tables, points: list[int]) -> None:
+        self._kept = tables.game, tables.states.tobytes(), tables.past(_LANE), points
+
+    @cached_property
+    def opened(self) -> tuple[Tables, list[int]]:
+        game, state, past, points = self._kept
+        return Tables.ended(game, np.frombuffer(bytearray(state), game.state_dtype), past), points
 
 
 class CardEnv(AECEnv):
@@ -62,15 +93,21 @@ class CardEnv(AECEnv):
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []
-        self._seats = {name: np.array([seat]) for seat, name in enumerate(self.possible_agents)}
+        self._seats = {name: seat for seat, name in enumerate(self.possible_agents)}
         self._tables = Tables(game, 1)
-        self._action = np.zeros(1, np.int64)
         self._key: np.ndarray | None = None  # of the seed; None until the first reset
         self._matches = 0
         self._legal: list[int] = []
         self._paid = False  # whether `rewards` holds anything but zeros
-        self._last_round: tuple[Tables, list[int]] | None = None
+        self._last_round: _RoundEnd | None = None
         self._deals: Sequence[Deal] = ()  # by round, if `follow` began this match
+
+    @cached_property
+    def _cells(self) -> _Cells:
+        return _Cells(self._tables, self.encoder)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_cells"}
 
     # Spaces cost more to make than all the rest, and a search never asks for them.
     @cached_property
@@ -120,6 +157,8 @@ class CardEnv(AECEnv):
 
     def _take_seats(self) -> None:
         """Plays on from whatever the tables hold."""
+        if self._cells.tables is not self._tables:
+            del self._cells
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -141,11 +180,9 @@ class CardEnv(AECEnv):
             action = self._as_integer(action)
         if action not in self._legal:
             raise IllegalActionError(self.game, action, self._legal)
-        self._action[0] = action
-        outcome = self._tables.play(self._action)
         self._cumulative_rewards[agent] = 0.0
-        if outcome.ended:
-            self._end_round(outcome.points, int(outcome.status[0]))
+        if outcome := self._cells.move(action):
+            self._end_round(outcome.points, outcome.status.item())
         elif self._paid:
             self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
         self._select_mover()
@@ -169,9 +206,9 @@ class CardEnv(AECEnv):
 
     def _end_round(self, points: np.ndarray, status: int) -> None:
         paid = self._reward.pay(self._tables, _LANE, points)
-        self.rewards, self._paid = dict(zip(self.agents, paid[0].tolist(), strict=True)), True
+        self.rewards, self._paid = dict(zip(self.agents, paid.tolist()[0], strict=True)), True
         self._accumulate_rewards()
-        self._last_round = self._tables.take(_LANE), points[0].tolist()
+        self._last_round = _RoundEnd(self._tables, points.tolist()[0])
         if status == ROUND_OVER:
             self._deal()
         else:
@@ -180,35 +217,32 @@ class CardEnv(AECEnv):
         self._update_infos()
 
     def _deal(self) -> None:
-        state, setup = self._tables.states[0], None
-        if state["round"] < len(self._deals):
+        number, setup = self._cells.round[0], None
+        if number < len(self._deals):
             with suppress(InputError):
-                setup = self.game.setup_for(state, self._deals[state["round"]])
+                setup = self.game.setup_for(self._tables.states[0], self._deals[number])
         self._tables.deal(setup)
 
     def _update_infos(self) -> None:
-        scores, number = self._tables.scores[0].tolist(), int(self._tables.states["round"][0])
+        scores, number = self._cells.scores.tolist(), self._cells.round[0]
         self.infos = {name: {"scores": list(scores), "round": number} for name in self.agents}
 
     def _select_mover(self) -> None:
-        tables = self._tables
-        self.agent_selection = self.possible_agents[tables.states["player"].item()]
-        self._legal = tables.options[0, : tables.counts.item()].tolist()
+        cells = self._cells
+        self.agent_selection = self.possible_agents[cells.player[0]]
+        self._legal = cells.options[: cells.count[0]].tolist()
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
-        observation = np.empty((1, self.layout.size), np.float32)
-        self.encoder.observe(self._tables, self._seat(agent), observation)
-        mask = bytearray(self.game.num_actions)
-        if agent == self.agent_selection:
-            for action in self._legal:
-                mask[action] = 1
-        return {"observation": observation[0], "action_mask": np.frombuffer(mask, np.int8)}
+        seat = self._seat(agent)
+        observation, mask = np.zeros(self.layout.size, _FLOAT), np.zeros(self.game.num_actions, _BYTE)
+        self._cells.observe(seat, len(self._legal) if agent == self.agent_selection else 0, observation, mask)
+        return {"observation": observation, "action_mask": mask}
 
     def view(self, agent: str | None = None) -> View:
         """What a seat knows (default: the one to move). Later steps do not change it."""
-        return (self.game.view_class or View)(self._tables.views(_LANE, self._seat(agent)))
+        return (self.game.view_class or View)(self._tables.views(_LANE, np.array([self._seat(agent)])))
 
-    def _seat(self, agent: str | None) -> np.ndarray:
+    def _seat(self, agent: str | None) -> int:
         if self._key is None:
             raise RuntimeError("no match is in progress; call reset()")
         try:
@@ -242,8 +276,8 @@ class CardEnv(AECEnv):
         """An independent copy with the same future, made far more quickly than by `deepcopy`."""
         other = object.__new__(type(self))
         own: Any = vars(other)
-        own.update(vars(self), _tables=self._tables.take(_LANE), _action=np.zeros(1, np.int64))
-        for name in _SPACES:  # they hold random generators
+        own.update(vars(self), _tables=self._tables.take(_LANE))
+        for name in _MADE_ANEW:
             own.pop(name, None)
         for name in _MUTABLE:
             if name in own:
@@ -271,7 +305,7 @@ class CardEnv(AECEnv):
     @property
     def last_round(self) -> tuple[Tables, list[int]] | None:
         """The lane as the latest round ended, before the next deal, and that round's points."""
-        return self._last_round
+        return self._last_round.opened if self._last_round else None
 
     def render(self, agent: str | None = None, reveal: bool = False) -> Rendered:
         """The table as `agent` sees it (default: the one to move), or with `reveal` every hand.
@@ -280,7 +314,7 @@ class CardEnv(AECEnv):
         """
         view, postscript = self.view(agent), ""
         if self._last_round is not None:
-            tables, points = self._last_round
+            tables, points = self._last_round.opened
             postscript = "\n" + self.game.render_round(tables.states[0], points)
         return render_view(self.render_mode, self._tables.revealed()[0] if reveal else view, self, postscript)
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Discrete
 from gymnasium.vector import AutoresetMode
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
@@ -19,7 +19,7 @@ from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.streams import derive, derive_keys, seed_key
 from sunwise.envs.core import lanes
 from sunwise.envs.core.buffer_pool import Recycler
-from sunwise.envs.core.encoders import Encoder, EncoderSpec, make_encoder
+from sunwise.envs.core.encoders import ByteEncoder, Encoder, EncoderSpec, make_encoder
 from sunwise.envs.core.game import Game
 from sunwise.envs.core.log import Past
 from sunwise.envs.core.rendering import Rendered, check_render_mode, render_view
@@ -63,8 +63,7 @@ class Step:
         """`final_observation` for a chosen seat in each lane."""
         observation = np.zeros_like(self.observation)
         for which, states, past in self._finished:
-            tables = Tables(self._encoder.game, len(which))
-            tables.states, tables.log.tape, tables.marks = states, past.tape, past.marks
+            tables = Tables.ended(self._encoder.game, states, past)
             chosen = tables.player if seats is None else checked_seats(seats, self.rewards.shape)[which]
             observation[which] = self._encoder.encode(tables.views(seats=chosen))
         return observation
@@ -79,6 +78,16 @@ def checked_seats(seats: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
     if given.min() < 0 or given.max() >= players:
         raise InputError(f"seats run from 0 to {players - 1}")
     return np.full(games, given, np.int64)
+
+
+def _of_dtype(encoder: Encoder, dtype: DTypeLike) -> Encoder:
+    if dtype in ("float32", np.float32):
+        return encoder
+    if dtype not in ("int8", np.int8):
+        raise InputError(f"dtype should be float32 or int8, not {dtype!r}")
+    if encoder.name != "cards":
+        raise InputError(f"dtype int8 is for the encoder cards, not {encoder.name}")
+    return ByteEncoder(encoder.game)
 
 
 @kernel
@@ -121,16 +130,17 @@ class BatchEnv:
         encoder: EncoderSpec = "cards",
         reward: RewardSpec = "margin",
         threads: int = 1,
+        dtype: DTypeLike = "float32",
     ) -> None:
         self.game = game
         self.size = whole_number("the batch size", size, 1)
         self.threads = min(whole_number("threads", threads, 1, 1024), self.size)
-        self.encoder = make_encoder(encoder, game)
+        self.encoder = _of_dtype(make_encoder(encoder, game), dtype)
         self.layout = self.encoder.layout
         self.payer = make_reward(reward, game)
         self.reward = self.payer.name
         self.metadata: dict[str, Any] = {"autoreset_mode": AutoresetMode.SAME_STEP}
-        self.single_observation_space = self.layout.space()
+        self.single_observation_space = self.encoder.space()
         self.single_action_space = Discrete(game.num_actions)
         lane_bytes = game.state_dtype.itemsize + game.setup_dtype.itemsize + 4 * self.layout.size
         if self.size * lane_bytes > MAX_BYTES:
@@ -171,7 +181,7 @@ class BatchEnv:
 
     @cached_property
     def _observations(self) -> Recycler:
-        return Recycler(self.size, self.layout.size)
+        return Recycler(self.size, self.layout.size, self.single_observation_space.dtype)
 
     def _on_each_part(self, work: Callable[[slice, Tables], None]) -> None:
         """Threads take parts from both ends, so each mostly keeps its own, and none waits for a slow one."""

@@ -108,6 +108,14 @@ def _rebuilt(kind: type[Concealed], game: Game, records: bytes, *rest: Any) -> C
     return kind(game, np.frombuffer(bytearray(records), game.state_dtype), *rest)
 
 
+def new_records(count: int, dtype: np.dtype) -> np.ndarray:
+    """`np.empty`, which would spend microseconds on looking through the fields."""
+    return np.ndarray(count, dtype, np.empty(count * dtype.itemsize, np.uint8))
+
+
 def take_records(records: np.ndarray, indices: Indices) -> np.ndarray:
-    """A copy of whole records. Indexing would go field by field, and leave junk in the padding."""
-    return records.take(indices, axis=0)
+    """A copy of whole records, or rows. Indexing would go field by field, and leave junk in the padding."""
+    if records.dtype.names is None or not records.flags.c_contiguous:
+        return records.take(indices, axis=0)
+    rows = np.ndarray((len(records), records.itemsize), np.uint8, records).take(indices, axis=0)
+    return np.ndarray(len(rows), records.dtype, rows)

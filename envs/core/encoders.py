@@ -3,9 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
+from gymnasium.spaces import Box
 
+from sunwise.configs.errors import InputError
 from sunwise.envs.core import observations
 from sunwise.envs.core.game import Game
+from sunwise.envs.core.lanes import BLOCK
 from sunwise.envs.core.layout import Layout, Part
 from sunwise.envs.core.observations import FEATURE_LIMIT, UsersEncoding
 from sunwise.envs.core.tables import Tables
@@ -19,6 +22,9 @@ class Encoder:
     def __init__(self, game: Game) -> None:
         self.game = game
 
+    def space(self) -> Box:
+        return self.layout.space()
+
     def encode(self, views: Views) -> np.ndarray:
         """Float32, views × `layout.size`."""
         return observations.BUILT_IN[self.name](views)
@@ -29,6 +35,15 @@ class Encoder:
     def observe(self, tables: Tables, seats: np.ndarray, out: np.ndarray) -> None:
         """Writes each lane's observation for its seat into `out`."""
         out[:] = self.encode(tables.views(seats=seats))
+
+    def observer(self, tables: Tables) -> Callable[[int, int, np.ndarray, np.ndarray], None]:
+        """For one lane: writes a seat's observation and a mask of so many of the options, into zeros."""
+
+        def observe(seat: int, count: int, observation: np.ndarray, mask: np.ndarray) -> None:
+            self.observe(tables, np.array([seat]), observation[None])
+            mask[tables.options[0, :count]] = 1
+
+        return observe
 
 
 class CardsEncoder(Encoder):
@@ -42,6 +57,34 @@ class CardsEncoder(Encoder):
 
     def observe(self, tables: Tables, seats: np.ndarray, out: np.ndarray) -> None:
         tables.observe_cards(seats, out)
+
+    def observer(self, tables: Tables) -> Callable[[int, int, np.ndarray, np.ndarray], None]:
+        return tables.observer()
+
+
+class ByteEncoder(CardsEncoder):
+    """`cards` in one byte a feature: each is multiplied by its entry of `scale`, and rounded."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        space = self.layout.space()
+        limits = np.maximum(-space.low, space.high)
+        if not limits.max() <= 127:
+            raise InputError(f"{game.name} has features past ±127, which do not fit in a byte")
+        self.scale = (127 // limits).astype(np.float32)  # whole, so that planes and counts lose nothing
+        self._scales = np.tile(self.scale, BLOCK)
+
+    def space(self) -> Box:
+        space = self.layout.space()
+        return Box(
+            *(np.rint(bound * self.scale).astype(np.int8) for bound in (space.low, space.high)), dtype=np.int8
+        )
+
+    def encode(self, views: Views) -> np.ndarray:
+        return np.rint(super().encode(views) * self.scale).astype(np.int8)
+
+    def observe(self, tables: Tables, seats: np.ndarray, out: np.ndarray) -> None:
+        tables.observe_bytes(seats, self._scales, out)
 
 
 class RichEncoder(Encoder):

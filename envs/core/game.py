@@ -1,8 +1,10 @@
 """The Python face of a game: its options, sizes, names and text. The rules are its `verbs`."""
 
+import inspect
 from abc import ABCMeta
 from collections.abc import Callable, Mapping
 from copy import deepcopy
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -33,10 +35,16 @@ class Deal(NamedTuple):
 
 
 class _Sealed(ABCMeta):
+    """Makes the rules read-only once a subclass has filled them in."""
+
     def __call__(cls, *arguments: Any, **options: Any) -> Any:
         game = super().__call__(*arguments, **options)
         game.__setstate__(vars(game))
         return game
+
+    @property
+    def __signature__(cls) -> inspect.Signature:
+        return inspect.signature(partial(cls.__init__, None))  # type: ignore[misc]
 
 
 class Game(metaclass=_Sealed):

@@ -1,5 +1,7 @@
 """Compiled loops over many matches, or *lanes*. Each is specialised to a game by `Verbs.specialise`."""
 
+import numpy as np
+
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import clear_record, copy_record
 from sunwise.envs.compile.streams import below, derive
@@ -35,6 +37,8 @@ from sunwise.envs.core.verbs import (
 )
 
 WAIT = -1  # the action of a lane that does not move in this step
+BLOCK = 8  # lanes
+STEADY = 10  # a loop over options that is mostly this long is quicker than a shorter one that varies
 
 
 def begin_lanes(
@@ -152,6 +156,38 @@ def observe_lanes(states: Array, rules: Array, seats: Array, view: Array, out: A
         encode(view[0], rules[0], row)
 
 
+def observe_bytes(
+    states: Array, rules: Array, seats: Array, view: Array, block: Array, scale: Array, out: Array
+) -> None:
+    """`observe_lanes` into int8s, through a zeroed `block` of a few rows that stays in the processor's cache.
+
+    `block`, `scale` and `out` are flat, so that one vector loop converts all the rows.
+    """
+    size = len(out) // len(states)
+    for first in range(0, len(states), BLOCK):
+        rows = min(BLOCK, len(states) - first)
+        for i in range(rows):
+            copy_record(view[0], states[first + i])
+            conceal(view[0], rules[0], seats[first + i])
+            encode(view[0], rules[0], block[i * size : (i + 1) * size])
+        own = out[first * size : (first + rows) * size]
+        for at in range(len(own)):
+            own[at] = np.int32(np.rint(block[at] * scale[at]))
+        for at in range(len(own)):
+            block[at] = 0
+
+
+def observe_seat(
+    states: Array, rules: Array, view: Array, options: Array, seat: int, count: int, out: Array, mask: Array
+) -> None:
+    """The first lane's `cards` observation and a mask of `count` of its options, into zeroed arrays."""
+    copy_record(view[0], states[0])
+    conceal(view[0], rules[0], seat)
+    encode(view[0], rules[0], out)
+    for i in range(count):
+        mask[options[0, i]] = 1
+
+
 def encode_views(views: Array, rules: Array, out: Array) -> None:
     for i in range(len(views)):
         encode(views[i], rules[0], out[i])
@@ -184,7 +220,7 @@ def resample_views(views: Array, rules: Array, keys: Array, options: Array, coun
 @kernel
 def first_illegal(actions: Array, options: Array, counts: Array) -> int:
     """The first lane whose action is not among its options, or -1."""
-    least = min(options.shape[1], 10)  # a loop of steady length is quicker than a shorter one
+    least = min(options.shape[1], STEADY)
     for lane in range(len(actions)):
         found, action, count = False, actions[lane], counts[lane]
         for i in range(max(count, least)):
@@ -199,8 +235,9 @@ def fill_masks(options: Array, counts: Array, masks: Array) -> None:
     for lane in range(len(counts)):
         for action in range(masks.shape[1]):
             masks[lane, action] = 0
-        for i in range(counts[lane]):
-            masks[lane, options[lane, i]] = 1
+        last = counts[lane] - 1
+        for i in range(max(last + 1, STEADY) if last >= 0 else 0):
+            masks[lane, np.uint16(options[lane, min(i, last)])] = 1
 
 
 @kernel

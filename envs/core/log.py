@@ -146,3 +146,13 @@ class Past(NamedTuple):
 
     def take(self, indices: Any) -> "Past":
         return Past(self.log, self.tape, self.marks.take(indices, axis=0))
+
+    def as_log(self) -> Log:
+        """For tables that go on from this moment."""
+        log = self.log.branch(self.marks.copy())
+        log.tape = self.tape
+        return log
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        log = self.as_log().packed()
+        return Past, (log, log.tape, log.marks)

@@ -1,8 +1,14 @@
-"""Who is ahead."""
+"""Seats at a table: who comes next, and who is ahead."""
 
 from sunwise.envs.compile.bits import bit
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import Array
+
+
+@kernel
+def seat_after(seat: int, steps: int, players: int) -> int:
+    """For fewer steps than players. A remainder would cost a division."""
+    return seat + steps if seat + steps < players else seat + steps - players
 
 
 @kernel

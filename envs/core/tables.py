@@ -1,17 +1,19 @@
 """Many matches of one game, with no observations or restarts. Everything that plays is built on this."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sunwise.configs.errors import InputError
+from sunwise.envs.compile.direct import entry_point
 from sunwise.envs.core import lanes
+from sunwise.envs.core.concealed import new_records, take_records
 from sunwise.envs.core.game import Game
 from sunwise.envs.core.log import END, FULL, MATCH, ORIGIN, START, Log, Past
-from sunwise.envs.core.view import Views, take_records
+from sunwise.envs.core.view import Views
 
 _BY_LANE = "states", "setups", "options", "counts", "marks"
 
@@ -54,6 +56,14 @@ class Tables:
         """A new match for each key."""
         tables = cls(game, len(keys))
         tables.begin(np.arange(len(keys)), keys)
+        return tables
+
+    @classmethod
+    def ended(cls, game: Game, states: np.ndarray, past: Past) -> Self:
+        """Lanes as they stood at the end of a round."""
+        tables = cls(game, len(states))
+        tables.states, tables.log = states, past.as_log()
+        tables.marks = tables.log.marks
         return tables
 
     @classmethod
@@ -119,7 +129,7 @@ class Tables:
     def _with_lanes(self, pick: Callable[[np.ndarray], np.ndarray]) -> Self:
         other = object.__new__(type(self))
         lanes = {name: pick(getattr(self, name)) for name in _BY_LANE}
-        vars(other).update(vars(self), **lanes, _view=np.empty(1, self.game.state_dtype))
+        vars(other).update(vars(self), **lanes, _view=new_records(1, self.game.state_dtype))
         return other
 
     def part(self, span: slice) -> Self:
@@ -128,7 +138,7 @@ class Tables:
 
     def take(self, which: np.ndarray) -> Self:
         """A copy of the chosen lanes."""
-        other = self._with_lanes(lambda array: array.take(which, axis=0))
+        other = self._with_lanes(lambda array: take_records(array, which))
         other.log = self.log.branch(other.marks)
         return other
 
@@ -147,14 +157,33 @@ class Tables:
         """Takes an int64 action in each lane, or WAIT. They must be legal: see `checked_actions`."""
         points = np.zeros((len(actions), self.game.players), np.int32)
         status = np.zeros(len(actions), np.int8)
-        play, log, rules = self._loops.play, self.log, self.game.rules
-        while (
-            ended := play(
-                self.states, rules, actions, self.options, self.counts, points, status, log.tape, self.marks
-            )
-        ) == FULL:
+        log, given = (
+            self.log,
+            (self.states, self.game.rules, actions, self.options, self.counts, points, status),
+        )
+        while (ended := self._loops.play(*given, log.tape, self.marks)) == FULL:
             log.make_room()
         return Outcome(points, status, ended)
+
+    def mover(self) -> Callable[[int], Outcome | None]:
+        """`play` for one lane, to call many times. It gives an outcome only for a move that ends a round."""
+        game, log, marks = self.game, self.log, self.marks
+        actions, points, status = (
+            np.zeros(1, np.int64),
+            np.zeros((1, game.players), np.int32),
+            np.zeros(1, np.int8),
+        )
+        kept = self.states, game.rules, actions, self.options, self.counts, points, status
+        loop = entry_point(self._loops.play, (game.state_dtype, game.rules.dtype), *kept, log.tape, marks)
+        play, cell = partial(loop, *kept), actions.data
+
+        def move(action: int) -> Outcome | None:
+            cell[0] = action
+            while (ended := play(log.tape, marks)) == FULL:
+                log.make_room()
+            return Outcome(points, status, ended) if ended else None
+
+        return move
 
     def deal(self, setups: np.ndarray | None = None) -> None:
         """Starts the next round in each lane that has just finished one, from these setups if given."""
@@ -169,7 +198,7 @@ class Tables:
         """Views of the chosen lanes (default: all) for the given seats (default: each lane's mover)."""
         game = self.game
         which = np.arange(len(self)) if which is None else which
-        records = np.empty(len(which), game.state_dtype)
+        records = new_records(len(which), game.state_dtype)
         if seats is None:
             game.verbs.specialise(lanes.view_movers)(self.states, game.rules, which, records)
             options, counts = self.options.take(which, axis=0), self.counts[which]
@@ -187,6 +216,18 @@ class Tables:
 
     def observe_cards(self, seats: np.ndarray, out: np.ndarray) -> None:
         self._loops.observe(self.states, self.game.rules, seats, self._view, out)
+
+    def observer(self) -> Callable[[int, int, np.ndarray, np.ndarray], None]:
+        """`lanes.observe_seat` for these tables, to call many times with contiguous float32s and int8s."""
+        game, kept = self.game, (self.states, self.game.rules, self._view, self.options)
+        example = *kept, 0, 0, np.empty(0, np.float32), np.empty(0, np.int8)
+        loop = game.verbs.specialise(lanes.observe_seat)
+        return partial(entry_point(loop, (game.state_dtype, game.rules.dtype), *example), *kept)
+
+    def observe_bytes(self, seats: np.ndarray, scale: np.ndarray, out: np.ndarray) -> None:
+        """`scale` has each feature's factor, for `lanes.BLOCK` rows."""
+        observe = self.game.verbs.specialise(lanes.observe_bytes)
+        observe(self.states, self.game.rules, seats, self._view, np.zeros_like(scale), scale, out.reshape(-1))
 
     def encoded_states(self) -> np.ndarray:
         """Each lane's whole state, hidden cards included."""

@@ -22,7 +22,9 @@ class Views(Concealed):
     Making one gives the game's own subclass, which adds its cards and phase.
     """
 
-    def __new__(cls, game: Game, *_: Any, **__: Any) -> Self:
+    def __new__(
+        cls, game: Game, records: np.ndarray, options: np.ndarray, counts: np.ndarray, past: object = None
+    ) -> Self:
         return object.__new__(game.views_class or cls)
 
     def __getitem__(self, index: int) -> "View":

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from sunwise.envs.compile.bits import bit, lowest, without_lowest
+from sunwise.envs.compile.bits import bit, lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
+from sunwise.envs.compile.planes import set_plane
 from sunwise.envs.core.layout import Layout, Part, put, squash
+from sunwise.envs.core.standings import seat_after
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.knowledge import may_hold_snow, unseen_cards
 from sunwise.envs.fishing.state import CARDS, MAX_ROUNDS, MAX_STOCK, MONTHS, NO_CARD, PHASES, TAKE
@@ -41,15 +43,8 @@ def state_layout(players: int) -> Layout:
 
 @kernel
 def put_cards(out: Array, at: int, cards: int) -> int:
-    while cards:
-        out[at + lowest(cards)] = 1
-        cards = without_lowest(cards)
+    set_plane(out, at, cards, CARDS)
     return at + CARDS
-
-
-@kernel
-def seat_after(seat: int, steps: int, players: int) -> int:
-    return seat + steps if seat + steps < players else seat + steps - players
 
 
 @kernel

@@ -3,7 +3,7 @@
 from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import Record
-from sunwise.envs.fishing.state import SNOW_IN_CAPTURES, SNOW_IN_HAND
+from sunwise.envs.fishing.state import MAX_COMBINATIONS, SNOW_IN_CAPTURES, SNOW_IN_HAND
 
 
 @kernel
@@ -128,7 +128,11 @@ def has_new_combination(
 ) -> bool:
     """Whether some combination is worth more than it was, even if the total is not."""
     earlier, now = in_force(rules, old_hand, old_cards), in_force(rules, hand, cards)
-    if cards == old_cards and earlier == now:
+    risen = 0  # most turns raise none, and this loop has no branch to mispredict
+    for k in range(MAX_COMBINATIONS):
+        before = combination_points(rules, k, old_cards, trump) * (earlier >> k & 1)
+        risen |= (combination_points(rules, k, cards, trump) > before) << k
+    if not risen & now:
         return False
     while now:
         group = rules.group[lowest(now)]

@@ -4,11 +4,13 @@ Seats are counted from the observer's. A *card plane* has 54 entries for each ba
 order of the action ids; a *face plane* adds the backs together.
 """
 
-from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.bits import bit, size
 from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.planes import add_plane
 from sunwise.envs.core.layout import Layout, Part, put, squash
+from sunwise.envs.core.standings import seat_after
 from sunwise.envs.core.verbs import Array, Record
-from sunwise.envs.seasons.cards import BACKS, DECK_SIZE, FACES, MONTHS, NONE, WILD
+from sunwise.envs.seasons.cards import BACKS, DECK_SIZE, FACES, MONTHS, NONE, WILD, wilds_in
 from sunwise.envs.seasons.knowledge import unseen_by
 from sunwise.envs.seasons.state import BUILDING, HAND_SIZE, PHASES, SET, SHORTEST_MELD, STEALING
 
@@ -67,21 +69,21 @@ def state_layout(players: int) -> Layout:
 
 @kernel
 def _count_in(out: Array, at: int, faces: int) -> None:
-    while faces:
-        out[at + min(lowest(faces), WILD)] += 1
-        faces = without_lowest(faces)
+    add_plane(out, at, faces, FACES)
+    if wilds_in(faces) == 2:
+        out[at + WILD] += 1
 
 
 @kernel
-def _put_faces(out: Array, at: int, cards: Array) -> int:
-    for back in range(BACKS):
+def _put_faces(out: Array, at: int, rules: Record, cards: Array) -> int:
+    for back in rules.season[: rules.players]:
         _count_in(out, at, cards[back])
     return at + FACES
 
 
 @kernel
 def _put_cards(out: Array, at: int, rules: Record, cards: Array) -> int:
-    for back in range(BACKS):
+    for back in rules.season[: rules.players]:
         _count_in(out, at + FACES * rules.plane[back], cards[back])
     return at + FACES * rules.players
 
@@ -128,7 +130,7 @@ def _put_seats(out: Array, at: int, record: Record, rules: Record, observer: int
     stock_tops = hand_backs + players * players
     counters = stock_tops + players * players
     for place in range(players):
-        seat = (observer + place) % players
+        seat = seat_after(observer, place, players)
         out[at + BACKS * place + rules.season[seat]] = 1
         for other in range(players):
             back = rules.season[other]
@@ -177,7 +179,7 @@ def rounds_left(record: Record, rules: Record) -> int:
 def _put_table(out: Array, at: int, record: Record, rules: Record, observer: int) -> int:
     at = _put_piles(out, at, record, rules)
     for place in range(rules.players):
-        at = _put_faces(out, at, record.areas[(observer + place) % rules.players])
+        at = _put_faces(out, at, rules, record.areas[seat_after(observer, place, rules.players)])
     at = _put_melds(out, at, record, rules, observer)
     at = _put_seats(out, at, record, rules, observer)
     at = _put_turn(out, at, record, rules)
@@ -190,10 +192,10 @@ def encode(view: Record, rules: Record, out: Array) -> int:
     seat = view.seat + 0
     at = _put_cards(out, 0, rules, view.hands[seat])
     for place in range(1, rules.players):
-        at = _put_faces(out, at, view.known[(seat + place) % rules.players])
+        at = _put_faces(out, at, rules, view.known[seat_after(seat, place, rules.players)])
     for place in range(rules.players):
-        deck = (seat + place) % rules.players
-        for back in range(BACKS):
+        deck = seat_after(seat, place, rules.players)
+        for back in rules.season[: rules.players]:
             _count_in(out, at, unseen_by(view, seat, deck, back))
         at += FACES
     return _put_table(out, at, view, rules, seat)
@@ -206,7 +208,7 @@ def encode_state(state: Record, rules: Record, out: Array) -> int:
     for seat in range(rules.players):
         at = _put_cards(out, at, rules, state.hands[seat])
     for seat in range(rules.players):
-        at = _put_faces(out, at, state.known[seat])
+        at = _put_faces(out, at, rules, state.known[seat])
     for seat in range(rules.players):
         for place in range(state.stock_end[seat] - 1, state.stock_top[seat] - 1, -1):
             back, face = divmod(state.stocks[place] + 0, FACES)

@@ -43,6 +43,7 @@ from sunwise.envs.seasons.melds import (
     extended,
     is_complete,
     lay_off,
+    months_with,
     movers_hand,
     new_meld,
     next_faces,
@@ -87,14 +88,39 @@ def can_start(state: Record, rules: Record, hand: Hand, opener: int) -> bool:
 
 
 @kernel
+def _likely_openers(hand: Hand) -> int:
+    """Openers that include every legal one. Quick tests like this spare most cards the full one."""
+    openers = hand.faces & NATURALS
+    if not hand.wilds:
+        openers &= following(openers) | preceding(openers) if hand.gaps else run_makers(openers)
+    return openers | months_with(hand, SHORTEST_MELD - hand.wilds - hand.birthdays) << NEW_SET - NEW_RUN
+
+
+@kernel
+def _next_naturals(state: Record, meld: int) -> int:
+    """The naturals that could be the first to join a tabled meld."""
+    suit, month = state.meld_suit[meld], state.meld_month[meld]
+    ends = bit((month + MONTHS - 1) % MONTHS) | bit((month + state.meld_span[meld]) % MONTHS)
+    return EVERY_SUIT << month if suit == SET else ends << MONTHS * suit
+
+
+@kernel
+def _might_table_dug(hand: Hand, next_naturals: int) -> bool:
+    """False only if no play can contain the dug card. `next_naturals` are those of all the melds."""
+    if hand.wilds or hand.dug >= FIRST_HOLIDAY:
+        return True
+    naturals = hand.faces & NATURALS
+    laid_off = next_naturals & naturals
+    if laid_off:  # its neighbours in the hand may follow it
+        laid_off |= following(naturals) | preceding(naturals)
+    as_set = bit(NEW_SET - NEW_RUN + hand.dug % MONTHS)
+    return (laid_off | _likely_openers(hand)) & (bit(hand.dug) | as_set) != 0
+
+
+@kernel
 def new_melds(state: Record, rules: Record, hand: Hand) -> int:
     """The legal openers, as offsets from NEW_RUN."""
-    found, openers = 0, hand.faces & NATURALS
-    if not hand.wilds:  # spares most naturals the full test
-        openers &= following(openers) | preceding(openers) if hand.gaps else run_makers(openers)
-    for month in range(MONTHS):
-        if tally(hand, month) + hand.wilds + hand.birthdays >= SHORTEST_MELD:
-            openers |= bit(NEW_SET - NEW_RUN + month)
+    found, openers = 0, _likely_openers(hand)
     while openers:
         if can_start(state, rules, hand, lowest(openers)):
             found |= bit(lowest(openers))
@@ -130,7 +156,9 @@ def _draws(state: Record, rules: Record, hand: Hand, actions: Array) -> int:
             if owner == seat or top_back == rules.season[seat]:
                 actions[count] = STOCK + back
                 count += 1
-    stealing = deeper = 0
+    stealing = deeper = next_naturals = 0
+    for meld in range(state.melds):
+        next_naturals |= _next_naturals(state, meld)
     for wild in range(WILDS):
         stealing |= price(state, rules, seat, wild)
     for back in range(BACKS):
@@ -138,7 +166,11 @@ def _draws(state: Record, rules: Record, hand: Hand, actions: Array) -> int:
         for at in range(state.pile_size[back] - 1, -1, -1):
             face = state.piles[back, at] + 0
             after = with_card(after, rules, face, passed != 0)
-            if not passed or stealing & bit(face) or _can_table_dug(state, rules, after):
+            if (
+                not passed
+                or stealing & bit(face)
+                or (_might_table_dug(after, next_naturals) and _can_table_dug(state, rules, after))
+            ):
                 if passed & bit(face):
                     deeper |= bit(back)
                 else:
@@ -157,7 +189,8 @@ def _openers(state: Record, rules: Record, hand: Hand, actions: Array) -> int:
     count = _list(actions, count, NEW_RUN + 0, new_melds(state, rules, hand))
     lay_offs = steals = 0
     for meld in range(state.melds):
-        if can_finish(lay_off(state, rules, seat, meld), hand, rules):
+        fitting = hand.faces & (_next_naturals(state, meld) | ~NATURALS)
+        if fitting and can_finish(lay_off(state, rules, seat, meld), hand, rules):
             lay_offs |= bit(meld)
     for wild in range(WILDS):
         if price(state, rules, seat, wild) & (hand.faces if hand.dug == NONE else bit(hand.dug)):

@@ -62,6 +62,15 @@ def tally(hand: Hand, month: int) -> int:
 
 
 @kernel
+def months_with(hand: Hand, naturals: int) -> int:
+    """The months of which the hand has at least this many naturals."""
+    months = 0
+    for month in range(MONTHS):
+        months |= (tally(hand, month) >= naturals) << month
+    return months
+
+
+@kernel
 def hand_of(cards: Array, rules: Record) -> Hand:
     faces = tallies = gaps = wilds = birthdays = count = 0
     for back in range(BACKS):

@@ -3,7 +3,7 @@
 The learner is seat 0, and all that it ever does is stop or continue. A fixed policy plays its cards.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -57,6 +57,9 @@ class CallTables(Tables):
         _start_at(self.states, self.game.rules, which, keys, self.pool.states)
         self.forget_past(which)
         self.options[which], self.counts[which] = self.pool.options[0], self.pool.counts[0]
+
+    def mover(self) -> Callable[[int], Outcome | None]:
+        return lambda action: outcome if (outcome := self.play(np.array([action]))).ended else None
 
     def play(self, actions: np.ndarray) -> Outcome:
         plain = object.__new__(Tables)  # the same lanes, stepped one action at a time
