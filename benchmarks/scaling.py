@@ -15,7 +15,7 @@ from isolated_cluster import ADDRESS, cluster, isolated, obstacle
 from sunwise.evaluation import tournament
 from sunwise.evaluation.jobs.runner import Runner
 
-CHUNK = 2048  # matches in a task, for these agents
+CHUNK = 2048  # matches in a chunk, for these agents
 play = partial(tournament, "dovolno", ["heuristic", "greedy"])
 
 
@@ -30,7 +30,7 @@ def local(matches: int) -> None:
     play(100)
     one, two = (timed(partial(play, matches, workers=workers))[0] for workers in (1, 2))
     print(f"{matches:,} matches of heuristic against greedy")
-    print(f"  one worker:  {one:.1f} s, {1000 * one * CHUNK / matches:.0f} ms a task of {CHUNK:,} matches")
+    print(f"  one worker:  {one:.1f} s, {1000 * one * CHUNK / matches:.0f} ms a chunk of {CHUNK:,} matches")
     print(f"  two workers: {two:.1f} s, {one / two:.2f} times as fast", flush=True)
 
 
@@ -40,24 +40,26 @@ def on_ray(tasks: int) -> None:
         play(4 * CHUNK, ray=ADDRESS)
         play(100)
         trips = [timed(lambda: list(runner.map(abs, [0], 1)))[0] for _ in range(50)]
-        empty = timed(lambda: list(runner.map(abs, range(10 * tasks), 10 * tasks)))[0] / (10 * tasks)
-        alone = timed(partial(play, tasks * CHUNK, workers=1))[0] / tasks
-        remote, driver = (each / tasks for each in timed(partial(play, tasks * CHUNK, ray=ADDRESS)))
+        empty = timed(lambda: list(runner.map(abs, range(1000), 1000)))[0] / 1000
+        alone = timed(partial(play, 50 * CHUNK, workers=1))[1] / 50
+        idle = timed(partial(time.sleep, 10))[1] / 10  # Ray's own threads, whatever the number of tasks
+        remote, spent = (each / tasks for each in timed(partial(play, tasks * CHUNK, ray=ADDRESS)))
+        driver = spent - idle * remote
     print("Ray, two nodes on this machine")
     print(f"  an empty task, there and back: {1000 * statistics.median(trips):.1f} ms")
     print(f"  empty tasks in a stream:       {1000 * empty:.1f} ms each")
     print(
-        f"  a tournament task:             {1000 * remote:.0f} ms, against {1000 * alone:.0f} ms without Ray"
+        f"  a tournament's chunk:           {1000 * remote:.0f} ms, against {1000 * alone:.0f} ms without Ray"
     )
-    print(
-        f"  the driver's CPU for each:     {1000 * driver:.1f} ms, so it can feed {alone / driver:.0f} cores"
-    )
+    print(f"  the driver's CPU when idle:    {idle:.2%} of a core")
+    print(f"  and for each chunk, besides:   {1000 * driver:.2f} ms ({1000 * spent:.2f} ms with that)")
+    print(f"  so it can feed {(1 - idle) * alone / driver:.0f} cores")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=1_000_000, help="for the local workers; 0 skips them")
-    parser.add_argument("--tasks", type=int, default=100, help="for Ray; 0 skips it")
+    parser.add_argument("--tasks", type=int, default=400, help="chunks for Ray; 0 skips it")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.inside:

@@ -1,8 +1,10 @@
 """Cuts a tournament into chunks of deals, and plays them on a runner's workers in a fixed order."""
 
+import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from sunwise.agents import Agent
 from sunwise.agents.user_bot import BotError
@@ -13,8 +15,22 @@ from sunwise.evaluation.formatting import as_csv
 from sunwise.evaluation.jobs.runner import Hear, Runner
 from sunwise.evaluation.matches import Chunk, Lineup, Played, play_chunk
 from sunwise.evaluation.results import match_rows
-from sunwise.evaluation.tally import Tally
+from sunwise.evaluation.tally import Sparse, Tally
 from sunwise.evaluation.watch import Moves, Watch
+
+TASK_SECONDS = 4.0  # on a cluster, whose driver spends some milliseconds on a task of any size
+
+Task = tuple[int, list[tuple[Chunk, Moves | None]]]  # a line-up's deals; chunks, each with its kept moves
+
+
+class Finished(NamedTuple):
+    """A task's result."""
+
+    chunks: list[str]
+    matches: int
+    result: Played | Sparse  # the matches of one chunk, or the sums of several
+    texts: dict[str, str]  # for each file
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -30,9 +46,27 @@ class Contest:
     copied: bool = True
     move_limit: float | None = None
     files: tuple[str, ...] = ()  # whose text the workers should write, so that merging stays cheap
+    merging: bool = False  # whether a task may be several chunks, of which only the sums come back
 
-    def __call__(self, task: tuple[Chunk, Moves | None]) -> tuple[Played, dict[str, str]]:
-        (chunk, kept), texts = task, {}
+    def __call__(self, task: Task) -> Finished:
+        began, (deals, chunks) = time.perf_counter(), task
+        result: Played | Sparse
+        if len(chunks) == 1:
+            result, texts = self._play_one(*chunks[0])
+        else:
+            tally, written = self.tally(deals), []
+            for chunk, kept in chunks:
+                played, texts = self._play_one(chunk, kept)
+                tally.add(played)
+                written.append(texts)
+            result, texts = tally.sparse(), {name: "".join(each[name] for each in written) for name in texts}
+        matches = sum(len(chunk.deals) for chunk, _ in chunks) * self.game.players
+        return Finished(
+            [chunk.name for chunk, _ in chunks], matches, result, texts, time.perf_counter() - began
+        )
+
+    def _play_one(self, chunk: Chunk, kept: Moves | None) -> tuple[Played, dict[str, str]]:
+        texts = {}
         watch = Watch(chunk.name, self.move_limit, kept)
         played = play_chunk(self.game, self.players, chunk, "records" in self.files, self.copied, watch)
         if "matches" in self.files:
@@ -66,13 +100,24 @@ class Contest:
         hear: Hear,
         skipped: int = 0,
         kept: Mapping[str, Moves] | None = None,
-    ) -> Iterator[tuple[Played, dict[str, str]]]:
+    ) -> Iterator[Finished]:
         """Every chunk after the first `skipped`, in order. With `kept`, bots' moves are worth keeping."""
         chunks = islice(self.chunks(seed_key(self.seed, stage), deals), skipped, None)
-        tasks = ((chunk, None if kept is None else kept.get(chunk.name, {})) for chunk in chunks)
-        threadsafe = all(player.threadsafe for player in self.players)
+        jobs = ((chunk, None if kept is None else kept.get(chunk.name, {})) for chunk in chunks)
+        count, threadsafe = self.count(deals) - skipped, all(player.threadsafe for player in self.players)
+        size = 1  # of a task, by how long the latest took
+
+        def tasks(left: int) -> Iterator[Task]:
+            """Towards the end they shrink, so that no core is left to finish alone."""
+            while some := list(islice(jobs, max(min(size, left // (2 * runner.cores)), 1))):
+                left -= len(some)
+                yield deals, some
+
         try:
-            yield from runner.map(self, tasks, self.count(deals) - skipped, threadsafe, hear)
+            for finished in runner.map(self, tasks(count), count, threadsafe, hear):
+                if self.merging and runner.cluster and threadsafe:  # a failing bot would lose a whole task
+                    size = max(int(TASK_SECONDS * len(finished.chunks) / finished.seconds), 1)
+                yield finished
         except BotError as error:
             where = "the pilot of the tournament" if stage == "pilot" else "the tournament"
             raise BotError(f"in {where} with seed {self.seed}, {error}") from error.__cause__

@@ -10,6 +10,7 @@ from typing import Any
 from sunwise.agents.user_bot import BotError
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import NO_ROOM
+from sunwise.evaluation.contest import Finished
 from sunwise.evaluation.jobs.append_only import START, GrowingFile, Mark
 from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoint, Checkpoints
 from sunwise.evaluation.jobs.folders import LOCK
@@ -122,18 +123,22 @@ class Ledger:
         except (OSError, ValueError, TypeError):  # without it, nothing is cut
             return {}
 
-    def add(self, played: Played, texts: Mapping[str, str]) -> None:
-        """Enters the next chunk, with its text for each file."""
+    def add(self, finished: Finished) -> None:
+        """Enters the next chunks."""
         assert self.tally
+        texts = finished.texts
         with self._interrupts.step():
             for name in reversed(list(texts)):  # the records first, since they are the likelier to fail
                 self.files[name].add(texts[name])
             if self.folder:
                 marks = {name: file.written for name, file in self.files.items()}
                 (self.folder / WRITTEN).write_text(json.dumps(marks))
-            self.tally.add(played)
-            self.chunks += 1
-        self.keep(played.chunk.name, None)
+            if isinstance(finished.result, Played):
+                self.tally.add(finished.result)
+            else:
+                self.tally.merge(finished.result)
+            self.chunks += len(finished.chunks)
+        self.keep(finished.chunks[0], None)  # where there are several, none has moves
 
     def keep(self, chunk: str, moves: Moves | None) -> None:
         """Notes a chunk's moves, or that it has none to keep, and saves if it is time."""

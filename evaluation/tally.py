@@ -11,6 +11,11 @@ from sunwise.envs.core.verbs import Array
 from sunwise.evaluation.matches import Played
 
 MAX_GROUPS = 2048
+_WIN_PARTS = 420  # a win that is shared among up to seven is a whole number of these
+
+Sparse = dict[
+    str, tuple[np.ndarray, np.ndarray]
+]  # for each sum, its flat indices that are not 0, and their values
 
 
 class Tally:
@@ -57,7 +62,6 @@ class Tally:
         _add(self.rounds, at, rounds)
         _add(self.truncated, at, played.truncated[match])
         _add(self.made, at, played.made[match, seat])
-        self.margin[:] = np.rint(self.margin * (seats - 1)) / (seats - 1)  # so that rotations cancel exactly
 
         for steps in range(1, seats):
             rival = (seat + steps) % seats
@@ -76,6 +80,29 @@ class Tally:
         _add(self.wins_by_place, group, np.take_along_axis(played.shares, by_place, axis=1))
         _add(self.margin_by_place, group, np.take_along_axis(margin, by_place, axis=1))
         _add(self.margin_by_turn, group, played.margin_by_turn)
+        self._round()
+
+    def sparse(self) -> Sparse:
+        """What `merge` takes. It is small, however many agents sat at no table."""
+        places = {name: np.flatnonzero(sums).astype(np.int32) for name, sums in self.sums().items()}
+        return {name: (at, getattr(self, name).ravel()[at]) for name, at in places.items()}
+
+    def merge(self, other: Sparse) -> None:
+        for name, (at, values) in other.items():
+            _add(getattr(self, name), at.astype(np.int64), values)
+        self._round()
+
+    def _round(self) -> None:
+        """Makes sums of fractions exact, so that rotations cancel and the order of adding does not show."""
+        rivals = self.wins_by_place.shape[1] - 1
+        if rivals > 1:  # with two seats they are halves, which add exactly
+            for parts, arrays in (
+                (rivals, (self.margin, self.margin_by_place, self.margin_by_turn)),
+                (rivals**2, (self.margin_squares,)),
+                (_WIN_PARTS, (self.wins, self.wins_by_place)),
+            ):
+                for sums in arrays:
+                    sums[:] = np.rint(sums * parts) / parts
 
 
 def _add(sums: np.ndarray, at: np.ndarray, values: np.ndarray) -> None:

@@ -25,7 +25,7 @@ from sunwise.evaluation.identity import describe_table
 from sunwise.evaluation.jobs.interrupts import STOPS
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.ledger import Ledger
-from sunwise.evaluation.matches import lineups
+from sunwise.evaluation.matches import Played, lineups
 from sunwise.evaluation.measures import standing
 from sunwise.evaluation.results import Results, match_rows
 from sunwise.evaluation.statistics import Estimate, groups_needed
@@ -193,16 +193,17 @@ def _play(
         ledger.keep(news.chunk, news.moves)
         report(stage, min(done + under_way.matches, total - 1), total)
 
-    under_way, writing = UnderWay(on_progress), replace(contest, files=tuple(ledger.files))
+    under_way = UnderWay(on_progress)
+    writing = replace(contest, files=tuple(ledger.files), merging=rows is None)
     kept = ledger.moves if ledger.folder else None
     report(stage, done, total)
     try:
-        for played, texts in writing.play(runner, stage, ledger.deals, under_way.hear, ledger.chunks, kept):
-            ledger.add(played, texts)
-            under_way.forget(played.chunk.name)
-            if rows is not None:
-                rows.append(match_rows(played, contest.names))
-            report(stage, (done := done + len(played.deal)) + under_way.matches, total)
+        for finished in writing.play(runner, stage, ledger.deals, under_way.hear, ledger.chunks, kept):
+            ledger.add(finished)
+            under_way.forget(finished.chunks[0])
+            if rows is not None and isinstance(finished.result, Played):
+                rows.append(match_rows(finished.result, contest.names))
+            report(stage, (done := done + finished.matches) + under_way.matches, total)
     except STOPS as stop:
         for note in under_way.thinkers():
             stop.add_note(note)

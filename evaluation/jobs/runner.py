@@ -55,6 +55,7 @@ class Runner:
             raise InputError("give either a number of workers or a Ray address, not both")
         self.workers = whole_number("workers", cores() if workers is None else workers, 1, 1024)
         self.cluster = None if ray is None else Cluster(ray)
+        self.cores = self.workers  # a cluster's are counted now and then, as tasks are sent
         self._threads = ThreadPoolExecutor(self.workers)
         self._processes: list[Worker] = []
         self._closed, self._starting = threading.Event(), threading.Lock()
@@ -191,7 +192,8 @@ class _Work(Generic[T, R]):
 
     def slots(self) -> int:
         if self.cluster and time.monotonic() - self._counted_at > 5:  # nodes come and go
-            room = self.cluster.total("CPU") // self.cores
+            self.runner.cores = max(self.cluster.total("CPU"), 1)
+            room = self.runner.cores // self.cores
             room = min(room, self.cluster.total("GPU") // self.gpus) if self.gpus else room
             self._slots, self._counted_at = max(room, 1), time.monotonic()
         return self._slots

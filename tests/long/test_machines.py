@@ -15,6 +15,7 @@ import pytest
 from long.mishaps import TINY
 from sunwise.configs.errors import InputError
 from sunwise.configs.machine import command_line
+from sunwise.evaluation import tournament
 from sunwise.evaluation.jobs import cluster, packing, processes
 from sunwise.evaluation.jobs.news import tell
 from sunwise.evaluation.jobs.runner import Runner
@@ -124,3 +125,19 @@ def test_the_ray_recipe_turns_tokens_on_in_every_allowed_version():
     assert page.index("export RAY_AUTH_MODE=token") < page.index("ray start")
     lowest = re.search(r'"ray>=(\d+)\.(\d+)', (root / "pyproject.toml").read_text("utf-8"))
     assert tuple(map(int, lowest.groups())) >= (2, 52)  # the first that has tokens
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_chunks_that_are_merged_on_a_cluster_give_the_local_results(players, tmp_path, monkeypatch):
+    monkeypatch.setattr("sunwise.evaluation.report.write_report", lambda *_: None)
+    ray = joined(Ray(CPU=1), monkeypatch)
+
+    def play(out, **where):
+        agents, files = ["random", "greedy", "heuristic"], {"out": tmp_path / out, "chunk": 3 * players}
+        found = tournament("prigorok", agents, 30 * players, players=players, rounds=1, **files, **where)
+        sums = {name: array.tobytes() for name, array in found.tally.sums().items()}
+        return sums, (tmp_path / out / "matches.csv").read_bytes(), found.lineups
+
+    *_, lineups = there = play("there", ray="auto")
+    assert there == play("here", workers=1)
+    assert len(ray.asked) < 10 * lineups / 2  # each line-up has ten chunks
