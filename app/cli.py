@@ -2,42 +2,54 @@
 
 import os
 import sys
-from importlib.metadata import version
+from importlib import import_module, metadata
 from io import TextIOWrapper
 from typing import Annotated, NoReturn
 
 import typer
 
-from sunwise.app import bench, calls, play, records, score, solve, sweep, tournament, train
 from sunwise.app.terminal import escaped, examples
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import NO_ROOM
 
-app = typer.Typer(
-    help="Train and compare players of «Довольно!» (dovolno), «Пригорок» (prigorok), Seasons (seasons) "
-    "and Koi-Koi (koikoi).",
-    epilog=examples("train dovolno-quick", "tournament dovolno ppo heuristic greedy"),
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for commands in train.app, sweep.app, tournament.app, solve.app, bench.app, play.app:
-    app.add_typer(commands)
-app.add_typer(score.app, name="score")
-app.add_typer(calls.app, name="calls")
-app.add_typer(records.app, name="records")
-app.add_typer(records.importers, name="import")
+# In the order of --help: each module, the name of its Typer, and the group's name if it makes one.
+_COMMANDS = [
+    *((module, "app", None) for module in ("train", "sweep", "tournament", "solve", "bench", "play")),
+    *((module, "app", module) for module in ("score", "calls", "records")),
+    ("records", "importers", "import"),
+]
+
+
+def _application(first_word: str = "") -> typer.Typer:
+    """With every command or, to start sooner, with those of the module that the first word names."""
+    app = typer.Typer(
+        help="Train and compare players of «Довольно!» (dovolno), «Пригорок» (prigorok), Seasons (seasons) "
+        "and Koi-Koi (koikoi).",
+        epilog=examples("train dovolno-quick", "tournament dovolno ppo heuristic greedy"),
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for module, attribute, group in [each for each in _COMMANDS if each[0] == first_word] or _COMMANDS:
+        app.add_typer(getattr(import_module(f"sunwise.app.{module}"), attribute), name=group)
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _application()
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"sunwise {version('sunwise')}")
+        print(f"sunwise {metadata.version('sunwise')}")
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     _version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
@@ -80,7 +92,8 @@ def main(arguments: list[str] | None = None) -> None:
     _speak_utf8()
     try:
         try:
-            app(arguments, prog_name="sunwise")
+            words = sys.argv[1:] if arguments is None else arguments
+            _application(*words[:1])(arguments, prog_name="sunwise")
         finally:
             _flush_output()
     except InputError as error:

@@ -1,6 +1,6 @@
 """`sunwise play` and `sunwise replay`."""
 
-import sys
+import gc
 from contextlib import ExitStack
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sunwise.app.terminal import Rules, examples, rule_options
+from sunwise.app.terminal import Rules, examples, quick_imports, rule_options
 from sunwise.configs.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,7 +57,9 @@ def play(
     ] = None,
 ) -> None:
     """Play against the agents, in a browser or in text."""
-    from sunwise.envs import make_game
+    with quick_imports():
+        from sunwise.app.table.lobby import Lobby
+        from sunwise.envs import make_game
 
     agents, options = list(words or []), rule_options(rules, players)
     name = agents.pop(0) if agents and _is_game(agents[0]) else None
@@ -69,14 +71,13 @@ def play(
     if seat is not None or save is not None:
         raise InputError("--seat and --save go with --terminal; the page has its own controls for them")
 
-    from sunwise.app.table.lobby import Lobby
     from sunwise.app.table.server import serve
 
     def prepare() -> Lobby:
         game = make_game(name or "dovolno", **options) if name or options else None
         lobby = Lobby(agents, game, adviser, seed)
-        print("Preparing the games; the first start compiles them, which takes minutes.", file=sys.stderr)
-        lobby.warm_up()
+        _ = lobby.catalogue  # which refuses an agent that fits no game
+        gc.set_threshold(100_000)  # the compiler makes many objects, and little garbage
         return lobby
 
     serve(prepare, port)

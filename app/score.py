@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from sunwise.app.terminal import quick_imports
+
 app = typer.Typer(help="Score cards from a real game, line by line.", no_args_is_help=True)
 
 Cards = Annotated[
@@ -54,7 +56,8 @@ def seasons(
 
     Cards are a suit (C, M, P, S) and a month, as in C7; NY, SB, SV, HM; HB; and W. C7@winter names a back.
     """
-    from sunwise.envs.seasons.scorepad import scorepad
+    with quick_imports():
+        from sunwise.envs.seasons.scorepad import scorepad
 
     _print(scorepad(_game("seasons", rules), season, runs or [], sets or [], hand or []), as_json)
 
@@ -79,7 +82,8 @@ def dovolno(
     as_json: AsJson = False,
 ) -> None:
     """Score what a «Довольно!» player would get by stopping."""
-    from sunwise.envs.fishing.scorepad import score
+    with quick_imports():
+        from sunwise.envs.fishing.scorepad import score
 
     game = _game("dovolno", rules)
     taken = [*(cards or []), *(captures or [])]
@@ -93,7 +97,8 @@ def prigorok(
     cards: Cards = None, captures: Captures = None, rules: Rules = None, as_json: AsJson = False
 ) -> None:
     """Score a «Пригорок» player's captures."""
-    from sunwise.envs.fishing.scorepad import score
+    with quick_imports():
+        from sunwise.envs.fishing.scorepad import score
 
     _print(score(_game("prigorok", rules), [*(cards or []), *(captures or [])]), as_json)
 
@@ -119,7 +124,8 @@ def koikoi(
     as_json: AsJson = False,
 ) -> None:
     """Score what a Koi-Koi player would get by stopping."""
-    from sunwise.envs.fishing.scorepad import score
+    with quick_imports():
+        from sunwise.envs.fishing.scorepad import score
 
     game = _game("koikoi", rules)
     taken = [*(cards or []), *(captures or [])]

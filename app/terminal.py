@@ -1,5 +1,6 @@
 """Progress bars, tables and the options that several commands share."""
 
+import gc
 import json
 import re
 import sys
@@ -8,10 +9,6 @@ from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
-from rich import box, progress
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import parse_assignments
@@ -51,8 +48,25 @@ def rule_options(rules: list[str] | None, players: int | None) -> dict[str, Any]
 
 
 @contextmanager
+def quick_imports() -> Iterator[None]:
+    """For importing the engine, which would lose much time seeking garbage among lasting objects.
+
+    They are passed over at exit too. So a user's code is loaded later, since it may have files to flush.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     """A bar for each stage, on standard error. In a log, a slow stage gets a line now and then."""
+    from rich import progress
+    from rich.console import Console
+
     console = Console(stderr=True)
     columns = (
         progress.TextColumn("{task.description:<10}"),
@@ -92,6 +106,11 @@ def escaped(text: str) -> str:
 
 def print_table(title: str, note: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """All text is `escaped`, and none is read as markup or cut short."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, name in enumerate(header):
         table.add_column(Text(escaped(name)), justify="right" if index else "left", overflow="fold")

@@ -17,6 +17,7 @@ from sunwise.app.terminal import (
     print_json,
     print_table,
     progress_bars,
+    quick_imports,
     rule_options,
 )
 
@@ -79,9 +80,10 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Play agents against each other on replayed deals, with 95% intervals."""
-    from sunwise import evaluation
-    from sunwise.envs import make_game
-    from sunwise.evaluation import formatting
+    with quick_imports():
+        from sunwise import evaluation
+        from sunwise.envs import make_game
+        from sunwise.evaluation import formatting
 
     table = make_game(game, **rule_options(rules, players))
     with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
@@ -103,10 +105,10 @@ def tournament(
     if as_json:
         print_json(results.summary())
         return
-    standings, *others = formatting.all_tables(results)
-    print_table(*standings._replace(title=results.heading))
+    print_table(*formatting.standings(results)._replace(title=results.heading))
     print("\n" + "\n".join(results.verdicts()))
-    for other in others if details else others[:2] if len(agents) > 2 else []:
-        print_table(*other)
+    if details or len(agents) > 2:
+        for other in formatting.all_tables(results)[1 : None if details else 3]:
+            print_table(*other)
     if out is not None:
         print(f"\nWrote {out / 'report.html'}, with matches.csv and summary.json beside it.")

@@ -13,6 +13,7 @@ from typing import Any
 from sunwise.agents import BUILT_IN, Agent, load_agent
 from sunwise.app.table.match import Match
 from sunwise.app.table.moves import Gesture
+from sunwise.app.table.preparation import STAGES, Preparation
 from sunwise.app.table.words import RefusalError
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import whole_number
@@ -91,6 +92,7 @@ class Lobby:
         self._seeds = None if seed is None else count(whole_number("seed", seed, 0))
         self._open: dict[str, _Open] = {}
         self._lock = Lock()
+        self._preparation = Preparation(self._rehearse)
 
     def _table(self, name: str, players: int, rules: Mapping[str, Any]) -> Game:
         given = self._game.options if self._game and self._game.name == name else None
@@ -133,11 +135,16 @@ class Lobby:
                 return load_agent(self._adviser, game, 0)
         return default_policy(game)
 
+    def _entry(self, name: str) -> dict[str, Any]:
+        entry: dict[str, Any]
+        for entry in self.catalogue["games"]:
+            if entry["name"] == name:
+                return entry
+        raise InputError(unknown("game", name, _shown_games()))
+
     def new_match(self, name: str, opponents: Sequence[str], seat: int, rules: Mapping[str, Any]) -> Match:
         """Every word is checked against the catalogue before it can be taken for a file or a module."""
-        entry = next((game for game in self.catalogue["games"] if game["name"] == name), None)
-        if entry is None:
-            raise InputError(unknown("game", name, _shown_games()))
+        entry = self._entry(name)
         for key in rules:
             if key not in (allowed := [rule["name"] for rule in entry["rules"]]):
                 raise InputError(unknown("rule", key, allowed))
@@ -179,19 +186,36 @@ class Lobby:
         with self._lock:
             self._open.pop(key, None)
 
+    def prepare(self, name: str) -> dict[str, Any]:
+        """Has a game compiled in the background, and says how far that is."""
+        stage = self._preparation.choose(self._entry(name)["name"])
+        return {"stage": stage, "done": STAGES.index(stage), "total": len(STAGES) - 1}
+
     def warm_up(self) -> None:
-        """Compiles or loads all that a match will need, so that no move waits for it."""
+        """Compiles or loads all that a match of any game will need, so that no move waits for it."""
         for entry in self.catalogue["games"]:
-            game = self._table(entry["name"], 2, {})
-            match = start_match(game, ["greedy"], 0, default_policy(game), 0)
-            for agent in set(entry["agents"][2]) & set(BUILT_IN):
-                load_agent("search,samples=2" if agent == "search" else agent, game, 0).act(match.view)
-            called = not has_calls(game)
-            while not (match.view.over or (called and match.sheet)):  # until a call and a scorepad are seen
-                match.as_json()
-                hint = match.hint()
-                called |= hint["call"] is not None
-                match.move(Gesture(**hint["choices"][0]["move"]), match.turn)
+            self._preparation.finish(entry["name"])
+
+    def _rehearse(self, name: str) -> Iterator[str]:
+        """Plays a little of everything, and yields the stage that it has come to."""
+        env = CardEnv(game := self._table(name, 2, {}))
+        env.reset(seed=0)
+        view = env.view()
+        yield "moves"
+        env.step(view.legal_actions[0])
+        yield "rivals"
+        start_match(game, [default_policy(game).name], 1 - view.seat, default_policy(game), 0).as_json()
+        yield "ready"
+        match, called = start_match(game, ["greedy"], 0, default_policy(game), 0), not has_calls(game)
+        while not (match.view.over or (called and match.sheet)):  # until a call and a scorepad are seen
+            match.as_json()
+            hint = match.hint()
+            called |= hint["call"] is not None
+            match.move(Gesture(**hint["choices"][0]["move"]), match.turn)
+            yield "ready"
+        for agent in [agent for agent in BUILT_IN if agent in self._entry(name)["agents"][2]]:
+            load_agent("search,samples=2" if agent == "search" else agent, game, 0).act(view)
+            yield "ready"
 
 
 def start_match(

@@ -31,8 +31,11 @@ MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript
 Language = Literal["en", "ru"]
 
 
-class NewMatch(Message):
+class Choice(Message):
     game: str
+
+
+class NewMatch(Choice):
     opponents: Annotated[list[str], Field(max_length=16)]
     seat: int = 0
     rules: dict[str, bool | int | str | list[int] | list[str] | None] = Field(default_factory=dict)
@@ -59,6 +62,10 @@ def _match_routes(lobby: Lobby) -> APIRouter:
     def open_match(wanted: NewMatch) -> Response:
         match = lobby.new_match(wanted.game, wanted.opponents, wanted.seat, wanted.rules)
         return _with_scenes(match, id=lobby.add(match))
+
+    @routes.post("/prepare")
+    def prepare(wanted: Choice) -> Response:
+        return JSONResponse(lobby.prepare(wanted.game))
 
     @routes.get("/{key}")
     def state(key: str) -> Response:

@@ -19,6 +19,7 @@ from typing import Any, Self
 
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache
+from numba.core.runtime import rtsys
 
 _OURS = "sunwise."
 _NO_KERNELS = re.compile(r"sunwise\.(envs|configs(\..*)?)")  # nor any constant that a kernel reads
@@ -128,9 +129,11 @@ class _Located(CompileResultCacheImpl):
 class _Cache(FunctionCache):
     _impl_class = _Located
 
-    def load_overload(self, *signature: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import all that compiling needs, which takes longer than most commands."""
+        rtsys.initialize(context)
         try:
-            return super().load_overload(*signature)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with suppress(OSError):
                 self.flush()

@@ -6,7 +6,6 @@ from typing import Any
 import numba
 from numba.core import cgutils
 from numba.extending import intrinsic
-from numba.np.arrayobj import populate_array
 
 
 def _scratch(_context: Any, length: Any, dtype: Any) -> Any:
@@ -34,6 +33,8 @@ def _record_bytes(_context: Any, record: Any) -> Any:
 
 
 def _array_at(context: Any, builder: Any, array_type: Any, data: Any, length: int) -> Any:
+    from numba.np.arrayobj import populate_array  # slow to import, and only compiling needs it
+
     size = context.get_constant(numba.intp, context.get_abi_sizeof(context.get_data_type(array_type.dtype)))
     array, shape = context.make_array(array_type)(context, builder), context.get_constant(numba.intp, length)
     populate_array(array, data=data, shape=[shape], strides=[size], itemsize=size, meminfo=None)

@@ -6,6 +6,7 @@ import { has, language, setGame, t } from "./words.js";
 
 const word = (prefix, name) => (has(`${prefix}.${name}`) ? t(`${prefix}.${name}`) : name);
 const field = (text, control) => h("label", null, h("span", null, text), control);
+const POLL = 300; // milliseconds between questions about a game that is being compiled
 const MONTHS = Array.from({ length: 12 }, (_, at) => at + 1);
 const monthName = (month) => new Date(2000, month - 1).toLocaleString(language, { month: "short" });
 
@@ -13,6 +14,7 @@ export class Setup {
   constructor(menu, started) {
     this.games = menu.games;
     this.started = started;
+    this.notice = h(".preparing", { role: "status" });
     this.pick(menu.games.find((game) => game.name === menu.first));
   }
 
@@ -22,6 +24,23 @@ export class Setup {
     this.opponents = [];
     this.houseOpen = game.house_rules_set;
     this.resize(game.players);
+    this.ready = this.prepare(game).catch((error) => report(error.message));
+  }
+
+  /** Has the server compile the game, and shows how far that is until it is ready or another is picked. */
+  async prepare(game) {
+    const began = Date.now();
+    fill(this.notice);
+    for (let shown; ; ) {
+      const { stage, done, total } = await api("matches/prepare", { game: game.name });
+      if (this.game !== game) return;
+      if (stage === "ready") return fill(this.notice);
+      if (shown !== stage + language && Date.now() - began > POLL) {
+        shown = stage + language;
+        fill(this.notice, h("progress", { value: done + 0.5, max: total, "aria-hidden": "true" }), t(`preparing.${stage}`), " ", t("preparing"));
+      }
+      await new Promise((resolve) => setTimeout(resolve, shown ? POLL : POLL / 4));
+    }
   }
 
   resize(players) {
@@ -131,6 +150,7 @@ export class Setup {
       h(".groups", null, group("table", table), group("rules", fields(false))),
       house.length > 0 && h("details.house", folding, h("summary", null, t("house_rules")), h(".groups", null, house)),
       h("button.action.primary.call", { "data-key": "start" }, t("start")),
+      this.notice,
     );
     fill(byId("setup"), form);
   }
@@ -139,6 +159,10 @@ export class Setup {
     event.preventDefault();
     if (this.waiting) return;
     this.waiting = true;
+    const { game } = this;
+    this.notice.scrollIntoView({ block: "nearest" });
+    await this.ready;
+    if (this.game !== game) return void (this.waiting = false);
     // An empty field means "none" where the rule allows that, and otherwise its default.
     const given = this.game.rules.filter(({ name, nullable }) => nullable || this.rules[name] !== null);
     const rules = Object.fromEntries(given.map(({ name }) => [name, this.rules[name]]));
