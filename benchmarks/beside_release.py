@@ -1,4 +1,4 @@
-"""Measures the batch, the AEC loop and `dovolno-quick` beside an earlier commit, and the speed of a clone.
+"""Measures the batch, the AEC loop and some commands beside an earlier commit; a clone; and a first start.
 
 python benchmarks/beside_release.py [--commit 211354d]
 
@@ -18,6 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from table_latency import table_served
 
 from sunwise.envs import GAMES, make
 from sunwise.evaluation.statistics import mean
@@ -63,6 +64,12 @@ with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(sys.std
     assert os.path.exists(folder + "/run/agent.safetensors")
 print(sum(os.times()[:4]))
 """
+COMMAND = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-m", "sunwise.app", *{words!r}.split()], capture_output=True, check=True)
+print(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]))
+"""
+STARTS = "score dovolno Hive Maslenitsa", "tournament dovolno heuristic greedy --matches 2"
 
 
 def installed(folder: Path, commit: str) -> Path:
@@ -109,8 +116,19 @@ def clones(game: str, pairs: int) -> None:
     )
 
 
+def first_start(cache: Path) -> None:
+    """`sunwise play` with an empty cache, by the wall clock, asked as the page asks it."""
+    began, environment = time.perf_counter(), os.environ | {"SUNWISE_CACHE_DIR": str(cache)}
+    with table_served(environment) as client:
+        client.ask("menu")
+        page = time.perf_counter() - began
+        client.prepare("dovolno")
+        client.ask("matches", {"game": "dovolno", "opponents": ["ppo"], "seat": 1})
+        print(f"sunwise play, cold: the form in {page:.1f} s, dealt in {time.perf_counter() - began:.1f} s")
+
+
 def main() -> None:
-    parts = ["batch", "aec", "quick", "clone"]
+    parts = ["batch", "aec", "quick", "clone", "start", "play"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--commit", default="211354d", help="the earlier version; by default release 0.1.0")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
@@ -126,6 +144,10 @@ def main() -> None:
                     compare(f"{game}, {name}", program, earlier, given.pairs)
             if "clone" in given.only:
                 clones(game, given.pairs)
+        for words in STARTS if "start" in given.only else ():
+            compare(f"sunwise {words}", COMMAND.format(words=words), earlier, given.pairs, warm_up=True)
+        if "play" in given.only:
+            first_start(Path(folder, "cold"))
         if "quick" in given.only:
             compare("dovolno-quick", QUICK, earlier, given.pairs, warm_up=True)
 

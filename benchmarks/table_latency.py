@@ -12,6 +12,8 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from itertools import cycle, islice
 from typing import Any
@@ -24,9 +26,9 @@ class Client:
         self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
         self.milliseconds = 0.0  # of the last request
 
-    def ask(self, path: str, body: Any = None) -> Any:
+    def ask(self, path: str, body: Any = None, method: str = "GET") -> Any:
         began = time.perf_counter()
-        method, data = ("GET", None) if body is None else ("POST", json.dumps(body))
+        method, data = (method, None) if body is None else ("POST", json.dumps(body))
         self.connection.request(method, f"/api/{path}", data, {"Content-Type": "application/json"})
         reply = self.connection.getresponse()
         answer = json.loads(reply.read())
@@ -34,6 +36,22 @@ class Client:
         if reply.status != 200:
             raise RuntimeError(f"{path}: {answer}")
         return answer
+
+    def prepare(self, game: str) -> None:
+        """Waits until the game is compiled."""
+        while self.ask("matches/prepare", {"game": game})["stage"] != "ready":
+            time.sleep(0.3)
+
+
+@contextmanager
+def table_served(environment: Mapping[str, str] | None = None) -> Iterator[Client]:
+    command = [sys.executable, "-m", "sunwise.app", "play", "--port", "0", "--seed", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            assert server.stdout is not None
+            yield Client(int(server.stdout.readline().split("127.0.0.1:")[1].split("/")[0]))
+        finally:
+            server.terminate()
 
 
 def tables_of(client: Client, agent: str) -> list[tuple[str, list[str]]]:
@@ -63,6 +81,8 @@ def measure(client: Client, agent: str, matches: int, moves: int) -> dict[str, l
             times[row].append(client.milliseconds)
         if state["board"]["over"]:
             states[index] = open_match(game, opponents)
+    for state in states:
+        client.ask(f"matches/{state['id']}", method="DELETE")
     return times
 
 
@@ -72,14 +92,11 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=20, choices=range(1, 61), metavar="1-60")
     parser.add_argument("--moves", type=int, default=2000)
     options = parser.parse_args()
-    command = [sys.executable, "-m", "sunwise.app", "play", "--port", "0", "--seed", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout is not None
-            port = int(server.stdout.readline().split("127.0.0.1:")[1].split("/")[0])
-            times = measure(Client(port), options.agent, options.matches, options.moves)
-        finally:
-            server.terminate()
+    with table_served() as client:
+        for game in client.ask("menu")["games"]:
+            client.prepare(game["name"])
+        measure(client, options.agent, options.matches, min(options.moves, 500))  # loads the hints too
+        times = measure(client, options.agent, options.matches, options.moves)
     print(f"| {options.matches} matches against {options.agent} | Requests | Median, ms | 95% | Most |")
     print("|---|--:|--:|--:|--:|")
     for row, values in times.items():

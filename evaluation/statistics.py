@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import chdtri, stdtrit
+import scipy  # which loads `special` on first use
 
 LEVEL = 0.95
 ENOUGH = 30  # groups that must differ before their spread alone is trusted
@@ -40,7 +40,7 @@ def _variance(errors: np.ndarray) -> float:
 
 def quantile(groups: int) -> float:
     """Student's, for an interval over that many groups."""
-    return float(stdtrit(groups - 1, (1 + LEVEL) / 2)) if groups > 1 else np.nan
+    return float(scipy.special.stdtrit(groups - 1, (1 + LEVEL) / 2)) if groups > 1 else np.nan
 
 
 def _around(value: float, errors: np.ndarray, unseen: float) -> Estimate:
@@ -163,5 +163,5 @@ def correlation(
 
 def groups_needed(pilot: Estimate, groups: int, half_width: float) -> int:
     """How many groups give this half-width, allowing for a pilot that understated the spread."""
-    inflation = (groups - 1) / chdtri(groups - 1, 0.99)  # the variance's upper 99% limit
+    inflation = (groups - 1) / scipy.special.chdtri(groups - 1, 0.99)  # the variance's upper 99% limit
     return int(np.ceil(groups * inflation * (pilot.half_width / half_width) ** 2))
