@@ -89,6 +89,11 @@ def _chances(schedule: list[float]) -> list[float]:
     return schedule
 
 
+def _auto(value: Any) -> Any:
+    return None if isinstance(value, str) and fold(value) == "auto" else value
+
+
+_AS_AUTO = PlainSerializer(lambda count: count or "auto", when_used="json")
 _BY_NAME = PlainSerializer(name_of, when_used="json")
 Count = Annotated[Whole, Field(ge=1)]
 Positive = Annotated[Real, Field(gt=0)]
@@ -192,7 +197,9 @@ class Config(Schema):
     algorithm: Annotated[Any, _part("algorithm", ALGORITHMS), _BY_NAME] = "ppo"
     steps: Count = 5_000_000
     minutes: Positive | None = None
-    threads: Annotated[Count, Field(le=1024)] = 1
+    keep_share: Annotated[Real, Field(gt=0, le=1)] = 1.0
+    shards: Annotated[Count, Field(le=1024)] = 1
+    threads: Annotated[Annotated[Count, Field(le=1024)] | None, BeforeValidator(_auto), _AS_AUTO] = 1
     device: Annotated[Literal["auto", "cpu", "cuda"], AnyCase] = "cpu"
     start_from: str | None = None
     opponents: dict[str, NonNegative] = Field(default_factory=lambda: {CURRENT: 1.0})

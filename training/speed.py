@@ -17,7 +17,7 @@ def self_play_rate(
 ) -> float:
     """The learner's decisions a CPU-second under the game's quick preset. Forced moves do not count."""
     torch.set_num_threads(1)
-    settings = {"seed": seed, "imitation.steps": 0, "steps": 10**12, **(overrides or {})}
+    settings = {"seed": seed, "imitation.steps": 0, "steps": 10**12, "threads": 1, **(overrides or {})}
     model = SelfPlay(load_config(f"{game}-quick", settings))
     updates = model.updates()
     next(updates)  # compiles

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,10 +20,10 @@ from sunwise.agents.network import NotFiniteError
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
+from sunwise.configs.machine import cores
 from sunwise.configs.parts import FAILURES, describe_failure
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, seed_key
-from sunwise.envs.core.view import Features
 from sunwise.training.algorithms.base import Algorithm, made_algorithm
 from sunwise.training.algorithms.dmc import DMC
 from sunwise.training.algorithms.mmd import MMD
@@ -31,7 +32,9 @@ from sunwise.training.algorithms.policy import Policy
 from sunwise.training.algorithms.ppo import PPO
 from sunwise.training.algorithms.scorer import ScoringPolicy
 from sunwise.training.schema import Config, NetworkConfig
+from sunwise.training.selfplay.arena import Choices
 from sunwise.training.selfplay.collector import Collector
+from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.league import League
 from sunwise.training.selfplay.participants import Cast
 from sunwise.training.selfplay.rollout import Rollout
@@ -71,6 +74,9 @@ class SelfPlay:
         self.cpu_seconds = 0.0
         self._logger = Logger(None, [])
 
+        # A user's module may keep state or draw at random, so it is never cut into shards.
+        is_sharded = self.cast.parts.blueprint is None and self.device.type == "cpu"
+        self.crew = Crew(config.shards, config.threads or cores()) if is_sharded else Crew()
         self.policy: Any = self._make_policy()
         policy, named = self.policy, self.cast.parts.algorithm
         self.rollout_buffer: Any = Rollout(
@@ -85,7 +91,9 @@ class SelfPlay:
                 self.algorithm.start()
             self.league = League(config, self.cast, self.random, self._exploration()[0])
             self._take_snapshot()
-            self.collector = Collector(config, self.cast, self.league, self.rollout_buffer, self.random)
+            self.collector = Collector(
+                config, self.cast, self.league, self.rollout_buffer, self.random, self.crew
+            )
         self.arenas = self.collector.arenas
 
     def _make_policy(self) -> Policy:
@@ -95,7 +103,7 @@ class SelfPlay:
             parts.check_start(start.network)
         if parts.blueprint is None:
             assert isinstance(config.network, NetworkConfig)
-            scorer = ScoringPolicy(game, config.network, key, self.device)
+            scorer = ScoringPolicy(game, config.network, key, self.device, self.crew)
             if start:
                 scorer.start_from(start.network.weights)
             return scorer
@@ -188,9 +196,12 @@ class SelfPlay:
         """Fills the rollout, unless `go_on` stops it after some move."""
         network, (temperature, epsilon) = self.policy.acting(), self._exploration()
 
-        def choose(views: Views) -> tuple[Features, np.ndarray, np.ndarray]:
-            features = network.describe(views)
-            return features, *network.choose(features, temperature, self._key(), epsilon)
+        def choose_in(shard: tuple[Views, int]) -> Choices:
+            features = network.describe(shard[0])
+            return features, *network.choose(features, temperature, shard[1], epsilon)
+
+        def choose(shards: list[Views]) -> Iterator[Choices]:
+            return self.crew.map(choose_in, [(views, self._key()) for views in shards])
 
         for made in self.collector.play(choose, self.config.ppo.rollout, self.algorithm.monte_carlo):
             self.num_timesteps += made
@@ -235,12 +246,12 @@ class SelfPlay:
         settings, ppo, network = self.config.imitation, self.config.ppo, self.policy.acting()
         teacher = self.teacher = self.teacher or self.cast.agent(settings.agent, self.games[0], self._key())
 
-        def teach(views: Views) -> tuple[Features, np.ndarray, np.ndarray]:
+        def teach(views: Views) -> Choices:
             slots = (views.options == teacher.decide(views)[:, None]).argmax(axis=1)
             return network.describe(views), slots, np.zeros(len(slots), np.float32)
 
         rate = settings.learning_rate * (1 - 0.9 * self.imitated / settings.steps)
-        made = sum(self.collector.play(teach, ppo.rollout, False))
+        made = sum(self.collector.play(partial(map, teach), ppo.rollout, False))
         self._finish_rollout(lambda rollout: Algorithm.values(self.algorithm, rollout), False)
         self.policy.train()
         for batch in self.rollout_buffer.get(ppo.batch_size):
@@ -287,7 +298,8 @@ class SelfPlay:
         return self
 
     def close(self) -> None:
-        """Ends any programs that play as its opponents or its teacher."""
+        """Ends its threads, and any programs that play as its opponents or its teacher."""
+        self.crew.close()
         for agent in *self.league.agents.values(), *filter(None, [self.teacher]):
             agent.close()
 

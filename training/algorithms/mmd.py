@@ -1,9 +1,11 @@
 """Magnetic mirror descent (Sokota et al., 2023), with the uniform policy as its magnet."""
 
+from collections.abc import Mapping
+
 import torch
 
 from sunwise.training.algorithms.base import Algorithm
-from sunwise.training.selfplay.rollout import Minibatch
+from sunwise.training.selfplay.rollout import Minibatch, Rollout
 
 
 class MMD(Algorithm):
@@ -11,6 +13,10 @@ class MMD(Algorithm):
 
     The pull of the magnet keeps self-play from cycling, and `proximity` is one over the step size.
     """
+
+    def update(self, rollout: Rollout) -> Mapping[str, float] | None:
+        rollout.thin(self.config.keep_share)
+        return super().update(rollout)
 
     def loss(self, batch: Minibatch) -> torch.Tensor:
         magnet, proximity = self.along(self.config.mmd.magnet), self.along(self.config.mmd.proximity)

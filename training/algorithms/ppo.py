@@ -46,6 +46,7 @@ class PPO(Algorithm):
         stock.set_logger(Logger(None, []))
 
     def update(self, rollout: Rollout) -> Mapping[str, float]:
+        rollout.thin(self.config.keep_share)
         stock = self.stock
         stock.rollout_buffer, stock.ent_coef = rollout, self.along(self.config.ppo.entropy)
         MaskablePPO.train(stock)

@@ -11,15 +11,20 @@ from sunwise.envs import Game
 from sunwise.envs.core.encoders import RichEncoder
 from sunwise.envs.core.view import Features
 from sunwise.training.algorithms.policy import Policy, starts_of
+from sunwise.training.algorithms.shards import in_shards
 from sunwise.training.schema import NetworkConfig
+from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.rollout import Inputs
 
 
 class ScoringPolicy(Policy):
     """Scores each legal action with one shared network. The actor never sees the critic's inputs."""
 
-    def __init__(self, game: Game, settings: NetworkConfig, seed: int, device: torch.device) -> None:
+    def __init__(
+        self, game: Game, settings: NetworkConfig, seed: int, device: torch.device, crew: Crew | None = None
+    ) -> None:
         super().__init__()
+        self.crew = crew or Crew()
         self.game, self.encoder = game, RichEncoder(game)
         self.position_size, moves = game.position_layout.size, game.move_layout.size
         hidden = game.hidden_layout.size if settings.critic_sees_hidden else 0
@@ -51,16 +56,31 @@ class ScoringPolicy(Policy):
         return dict(self.weights.items())
 
     def score(self, inputs: Inputs) -> tuple[torch.Tensor, torch.Tensor]:
-        return self._move_scores(inputs), self.predict_values(inputs.situations)
+        def both(shard: Inputs) -> tuple[torch.Tensor, ...]:
+            return self._actor(shard), self._critic(shard.situations)
+
+        scores, values = in_shards(self.crew, both, inputs, list(self.weights.values()))
+        return scores, values
 
     def _move_scores(self, inputs: Inputs) -> torch.Tensor:
+        return in_shards(self.crew, lambda shard: (self._actor(shard),), inputs, list(self.weights.values()))[
+            0
+        ]
+
+    def predict_values(self, situations: torch.Tensor) -> torch.Tensor:
+        critic = self._critic if torch.is_grad_enabled() else torch.no_grad()(self._critic)  # on any thread
+        return torch.cat(
+            list(self.crew.map(critic, (situations[span] for span in self.crew.spans(len(situations)))))
+        )
+
+    def _actor(self, inputs: Inputs) -> torch.Tensor:
         w, positions = self.weights, inputs.situations[:, : self.position_size]
         hidden = torch.addmm(w["position_bias"], positions, w["position_weight"]).relu_()
         context = torch.addmm(w["context_bias"], hidden, w["context_weight"])
         hidden = context.index_select(0, inputs.owners).addmm_(inputs.moves, w["move_weight"]).relu_()
         return torch.addmm(w["head_bias"], hidden, w["head_weight"]).relu_() @ w["score_weight"]
 
-    def predict_values(self, situations: torch.Tensor) -> torch.Tensor:
+    def _critic(self, situations: torch.Tensor) -> torch.Tensor:
         w = self.weights
         hidden = torch.addmm(w["critic_input_bias"], situations, w["critic_input_weight"]).relu_()
         hidden = torch.addmm(w["critic_hidden_bias"], hidden, w["critic_hidden_weight"]).relu_()

@@ -1,6 +1,6 @@
 """Plays the training matches of one table size, and records the learner's decisions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -12,15 +12,16 @@ from sunwise.envs.core.tables import Outcome, Tables
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED
 from sunwise.envs.core.view import Features
 from sunwise.training.schema import Config
+from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.league import LEARNER, League
 from sunwise.training.selfplay.rollout import CUT_OFF, ENDED, Rollout
 
-# Gives the learner's inputs for some views, which legal action it takes in each, and their log-probabilities.
-Chooser = Callable[[Views], tuple[Features, np.ndarray, np.ndarray]]
+# The learner's inputs for some views, which legal action it takes in each, and their log-probabilities.
+Choices = tuple[Features, np.ndarray, np.ndarray]
+Chooser = Callable[[list[Views]], Iterable[Choices]]  # for each shard of the lanes
 NO_ROW = -1
-STAGGER = (
-    64  # lanes begin up to this many random moves apart, so that a minibatch mixes all stages of a round
-)
+# Lanes begin up to this many random moves apart, so that a minibatch mixes all stages of a round.
+STAGGER = 64
 
 
 class Arena:
@@ -37,7 +38,9 @@ class Arena:
         reward: RewardSpec,
         league: League,
         random: np.random.Generator,
+        crew: Crew,
     ) -> None:
+        self.crew = crew
         self.config = config
         self.reward = make_reward(reward, game)
         self.league = league
@@ -66,14 +69,18 @@ class Arena:
         tables, player = self.tables, self.tables.player
         movers = np.where(player == self.learner_seat, LEARNER, self.opponent)
         movers[tables.counts == 1] = UNSEATED
+        learning = np.flatnonzero(movers == LEARNER)
+        shards = [learning[span] for span in self.crew.spans(len(learning)) if len(learning)]
+        choices = choose([tables.views(lanes) for lanes in shards])  # other threads may now be at work
+        unseen = (
+            self.crew.map(tables.hidden_features, shards) if rollout.hidden_size else [None] * len(shards)
+        )
         actions = ask_agents(
             tables, movers, self.league.agents.items(), tables.options[:, 0].astype(np.int64)
         )
 
-        if len(lanes := np.flatnonzero(movers == LEARNER)):
-            features, slots, log_probs = choose(tables.views(lanes))
+        for lanes, (features, slots, log_probs), hidden in zip(shards, choices, unseen, strict=True):
             actions[lanes] = tables.options[lanes, slots]
-            hidden = tables.hidden_features(lanes) if rollout.hidden_size else None
             rows = rollout.add(features, hidden, slots, log_probs)
             earlier = self.open_rows[lanes, player[lanes]]
             rollout.decisions["following"][earlier[earlier != NO_ROW]] = rows[earlier != NO_ROW]
@@ -83,7 +90,7 @@ class Arena:
         self.moves_played += len(tables)
         if outcome.ended:
             self._settle(outcome, rollout)
-        return len(lanes)
+        return len(learning)
 
     def _settle(self, outcome: Outcome, rollout: Rollout) -> None:
         """Pays each seat's latest decision for the rounds that have ended, whoever ended them."""

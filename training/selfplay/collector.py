@@ -6,6 +6,7 @@ import numpy as np
 
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.arena import Arena, Chooser
+from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.league import League
 from sunwise.training.selfplay.participants import Cast
 from sunwise.training.selfplay.rollout import Rollout
@@ -13,11 +14,19 @@ from sunwise.training.selfplay.rollout import Rollout
 
 class Collector:
     def __init__(
-        self, config: Config, cast: Cast, league: League, rollout: Rollout, random: np.random.Generator
+        self,
+        config: Config,
+        cast: Cast,
+        league: League,
+        rollout: Rollout,
+        random: np.random.Generator,
+        crew: Crew,
     ) -> None:
         self.league, self.rollout = league, rollout
         lanes = config.ppo.games // len(cast.games)
-        self.arenas = [Arena(game, lanes, config, cast.parts.reward, league, random) for game in cast.games]
+        self.arenas = [
+            Arena(game, lanes, config, cast.parts.reward, league, random, crew) for game in cast.games
+        ]
 
     def play(self, choose: Chooser, wanted: int, whole_returns: bool) -> Iterator[int]:
         """Plays until there are `wanted` new decisions and some to learn from. Yields each move's count."""

@@ -19,6 +19,8 @@ OPEN = -1  # the seat has yet to decide again
 ENDED = -2  # no return follows
 CUT_OFF = -3  # a limit truncated the match: the decision's own value stands in for the rest
 
+LEAST_KEPT = 64  # decisions, below which a rollout is not thinned
+
 Device = torch.device | str
 
 DECISION = np.dtype(
@@ -124,7 +126,7 @@ class Rollout:
     def _take(self, rows: np.ndarray) -> Rows:
         counts = self.decisions["count"][rows]
         moves = np.arange(counts.sum()) + np.repeat(self.starts[rows] - (np.cumsum(counts) - counts), counts)
-        return Rows(self.decisions[rows], self.situations[rows], self.moves[moves])
+        return Rows(self.decisions.take(rows), self.situations.take(rows, 0), self.moves.take(moves, 0))
 
     def _put(self, taken: Rows) -> None:
         rows, moves = self._reserve(taken.decisions["count"])
@@ -160,6 +162,27 @@ class Rollout:
         self.values, self.advantages = values[kept], advantages[kept]
         self.returns = self.values + self.advantages
         return carried
+
+    def thin(self, share: float) -> None:
+        """Keeps about this share of a finished rollout, favouring the decisions with large advantages.
+
+        A kept advantage is divided by its chance. Both the policy's gradient and the critic's are
+        proportional to it, so on average they are those of the whole rollout.
+        """
+        sizes = np.abs(self.advantages)
+        if share == 1 or share * self.size < LEAST_KEPT or not 0 < sizes.mean() < np.inf:
+            return
+        chances = sizes + sizes.mean() / 10  # the entropy bonus needs some of every kind
+        for _ in range(8):  # what the cap at 1 takes from some goes to the others
+            chances = np.minimum(chances * (share / chances.mean()), 1)
+        kept = np.flatnonzero(self.random.random(self.size) < chances)
+        rows, self.size = self._take(kept), 0
+        self._put(rows)
+        self.values, self.advantages = (
+            self.values[kept],
+            self.advantages[kept] * (chances.mean() / chances[kept]),
+        )
+        self.returns = self.values + self.advantages
 
     def unlearned(self) -> Rows:
         """What the next update needs of this rollout: the carried decisions, or in mid-play all of them."""

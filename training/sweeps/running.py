@@ -72,7 +72,8 @@ class _Training:
         self, leg: _Leg, folder: Path, progress: Progress | None, seconds: float
     ) -> InputError | None:
         cast = self.casts[leg.setting]
-        config = cast.parts.config.model_copy(update={"seed": leg.seed})
+        threads = cast.parts.config.threads or 1  # `auto` is one here, where other runs have the other cores
+        config = cast.parts.config.model_copy(update={"seed": leg.seed, "threads": threads})
         try:
             advance(config, cast, folder, self.name, True, progress, seconds)
         except InputError as error:
@@ -198,7 +199,7 @@ def _train_all(runner: Runner, name: str, casts: list[Cast], entries: list[_Entr
 
     report("training", 100 * (len(entries) - len(unfinished)), 100 * len(entries))
     job = _Training(name, casts, LEG_SECONDS)
-    cores = max(entry.config.threads for entry in entries)
+    cores = max(entry.config.threads or 1 for entry in entries)
     gpus = int(any(entry.config.device == "cuda" for entry in entries))
     for _, _, folder, files, error in runner.drain(job, next_leg, hear, cores, gpus):
         entry = unfinished[folder]
