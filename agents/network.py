@@ -6,6 +6,7 @@
 Playing needs no torch, and a view's scores do not depend on the batch that it is in.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
@@ -15,10 +16,14 @@ from sunwise.agents.vectors import WIDE, active, add_times, load, store
 from sunwise.configs.errors import InputError
 from sunwise.envs.compile.bits import lowest, without_lowest
 from sunwise.envs.compile.jit import float_kernel, kernel
+from sunwise.envs.compile.memory import scratch
 from sunwise.envs.compile.streams import below, derive, uniform
 from sunwise.envs.core.game import Game
 from sunwise.envs.core.verbs import Array
 from sunwise.envs.core.view import Features, Views
+
+_LINE = 16  # float32s in a cache line
+_TILE = 32
 
 
 class NotFiniteError(InputError):
@@ -80,8 +85,9 @@ class Network(FrozenNetwork):
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         self._weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
-        self._arrays = tuple(_padded(self._weights[name]) for name in actor_shapes(0, 0, 0, 0))
-        self._widest = max(max(array.shape) for array in self._arrays)
+        *layers, last = (np.atleast_2d(self._weights[name]) for name in actor_shapes(0, 0, 0, 0))
+        self._arrays = (*map(_padded, layers), _padded(last, WIDE))
+        self._widest = max(array.shape[1] for array in self._arrays)
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, np.ndarray]]]:
         return Network, (self._weights,)  # a copy must be aligned afresh
@@ -105,53 +111,85 @@ class Network(FrozenNetwork):
 
     def scores(self, features: Features, key: int = 0) -> np.ndarray:
         scores = np.empty(len(features.moves), np.float32)
-        _score(*features, self._arrays, np.zeros((5, self._widest), np.float32), scores)
+        positions, moves = (rows if rows.shape[1] >= WIDE else _padded(rows, WIDE) for rows in features[:2])
+        _score(positions, moves, features.starts, self._arrays, _aligned((3, _TILE, self._widest)), scores)
         return scores
 
 
-def _padded(array: np.ndarray) -> np.ndarray:
-    """With zeros up to whole blocks, and starting on a cache line."""
-    padded = np.pad(array, [(0, -length % WIDE) for length in array.shape])
-    room = np.empty(padded.size + 16, np.float32)
-    aligned = room[-room.ctypes.data % 64 // 4 :][: padded.size].reshape(padded.shape)
-    aligned[...] = padded
-    return aligned
+def _aligned(shape: tuple[int, ...]) -> np.ndarray:
+    """Zeros that start on a cache line."""
+    room = np.zeros(math.prod(shape) + _LINE, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: room.size - _LINE].reshape(shape)
+
+
+def _padded(array: np.ndarray, multiple: int = 32) -> np.ndarray:
+    """With zeros after each row, up to a multiple of this length."""
+    length = array.shape[-1]
+    padded = _aligned((*array.shape[:-1], length + -length % multiple))
+    padded[..., :length] = array
+    return padded
 
 
 @kernel
-def _layer(inputs: Array, floor: np.float32, weight: Array, bias: Array, out: Array) -> None:
-    """out = max(inputs, floor) · weight + bias, where floor is 0 or -inf. Most inputs are zero."""
-    for j in range(0, weight.shape[1], WIDE):
-        sums = load(bias, j)
-        for first in range(0, weight.shape[0], WIDE):
-            rest = active(load(inputs, first), floor)
-            while rest:
-                k = np.uint64(first + lowest(rest))
-                sums = add_times(sums, inputs[k], load(weight[k], j))
-                rest = without_lowest(rest)
-        store(out, j, sums)
+def _span(
+    inputs: Array, floor: np.float32, weight: Array, bias: Array, out: Array, at: int, length: int
+) -> None:
+    """`_layer` for a constant `length` of outputs from `at` on."""
+    sums = load(bias, at, length)
+    for first in range(0, len(inputs), WIDE):
+        start = min(first, len(inputs) - WIDE)  # the last block may overlap the one before it
+        rest = active(load(inputs, start, WIDE), floor) & (-1 << (first - start))
+        while rest:
+            k = np.uint64(start + lowest(rest))
+            sums = add_times(sums, inputs[k], load(weight[k], at, length))
+            rest = without_lowest(rest)
+    store(out, at, sums)
+
+
+@kernel
+def _layer(inputs: Array, floor: np.float32, weight: Array, biases: Array, picks: Array, out: Array) -> None:
+    """out[i] = max(inputs[i], floor) · weight + biases[picks[i]], where floor is 0 or -inf.
+
+    Most inputs are zero. Their rows hold at least WIDE, and zeros past the weight's size.
+    """
+    for i in range(len(picks)):
+        row, bias, sums = inputs[i], biases[picks[i]], out[i]
+        for at in range(0, weight.shape[1], 96):
+            if weight.shape[1] - at >= 96:
+                _span(row, floor, weight, bias, sums, at, 96)
+            elif weight.shape[1] - at == 64:
+                _span(row, floor, weight, bias, sums, at, 64)
+            else:
+                _span(row, floor, weight, bias, sums, at, 32)
 
 
 @float_kernel
 def _score(positions: Array, moves: Array, starts: Array, arrays: Array, work: Array, scores: Array) -> None:
+    """Takes _TILE rows through one layer at a time, so that its weights stay in the nearest cache."""
     position_weight, position_bias, context_weight, context_bias = arrays[:4]
     move_weight, head_weight, head_bias, score_weight = arrays[4:]
-    position, move, hidden, context, head = work[0], work[1], work[2], work[3], work[4]
+    hidden, context, head = work[0], work[1], work[2]
     raw, relu = np.float32(-np.inf), np.float32(0)
-    for view in range(len(positions)):
-        for j in range(positions.shape[1]):  # into whole blocks
-            position[j] = positions[view, j]
-        _layer(position, raw, position_weight, position_bias, hidden)
-        _layer(hidden, relu, context_weight, context_bias, context)
-        for row in range(starts[view], starts[view + 1]):
-            for j in range(moves.shape[1]):
-                move[j] = moves[row, j]
-            _layer(move, raw, move_weight, context, hidden)
-            _layer(hidden, relu, head_weight, head_bias, head)
-            score = np.float32(0)
-            for j in range(len(score_weight)):
-                score += (head[j] if head[j] > 0 else relu) * score_weight[j]
-            scores[row] = score
+    zeros, owners = scratch(_TILE, np.int64), scratch(_TILE, np.int64)
+    zeros[:] = 0
+    for first in range(0, len(positions), _TILE):
+        views = min(_TILE, len(positions) - first)
+        _layer(positions[first:], raw, position_weight, position_bias, zeros[:views], hidden)
+        _layer(hidden, relu, context_weight, context_bias, zeros[:views], context)
+        owner = 0
+        for start in range(starts[first], starts[first + views], _TILE):
+            rows = min(_TILE, starts[first + views] - start)
+            for i in range(rows):
+                while starts[first + owner + 1] <= start + i:
+                    owner += 1
+                owners[i] = owner
+            _layer(moves[start:], raw, move_weight, context, owners[:rows], hidden)
+            _layer(hidden, relu, head_weight, head_bias, zeros[:rows], head)
+            for i in range(rows):
+                score, own, weight = np.float32(0), head[i], score_weight[0]
+                for j in range(len(weight)):
+                    score += (own[j] if own[j] > 0 else relu) * weight[j]
+                scores[start + i] = score
 
 
 @kernel

@@ -17,10 +17,13 @@ from sunwise.envs.fishing.outlook import (
     best_capture,
     capture_chances,
     chance_to_grow,
-    is_near,
     lost_cards,
     missing,
+    near_combinations,
     threat,
+    threat_with,
+    vector_total,
+    wanted_for,
     weigh_cards,
 )
 from sunwise.envs.fishing.rules import reaping_points
@@ -30,14 +33,13 @@ from sunwise.envs.fishing.scoring import (
     in_force,
     payout,
     penalty_factor,
-    required_cards,
     score_combinations,
-    score_seat,
 )
 from sunwise.envs.fishing.state import (
     CALL,
     CARDS,
     CONTINUE,
+    MAX_COMBINATIONS,
     MAX_ROUNDS,
     MAX_SEATS,
     NO_CARD,
@@ -96,11 +98,15 @@ def _track(view: Record, rules: Record, index: int) -> tuple[int, float]:
 
 
 @kernel
-def _rival_threat(view: Record, rules: Record, near: Array, table: int, outs: int) -> tuple[int, int]:
+def _rival_threat(
+    view: Record, rules: Record, near: Array, wanted: Array, table: int, outs: int
+) -> tuple[int, int]:
     most, count = 0, 0
     for seat in range(rules.players):
         if seat != view.seat and view.hand_sizes[seat]:
-            points, ways = threat(rules, near[seat], view.captures[seat], view.trump, table, outs)
+            points, ways = threat_with(
+                rules, near[seat], wanted[seat], view.captures[seat], view.trump, table, outs
+            )
             most, count = max(most, points), max(count, ways)
     return most, count
 
@@ -108,16 +114,18 @@ def _rival_threat(view: Record, rules: Record, near: Array, table: int, outs: in
 @kernel
 def describe(view: Record, rules: Record, actions: Array, position: Array, moves: Array) -> None:
     own, rivals, one = scratch(CARDS, np.float32), scratch(CARDS, np.float32), scratch(CARDS, np.float32)
-    near = scratch(MAX_SEATS, np.int64)
+    near, wanted = scratch(MAX_SEATS, np.int64), scratch(MAX_SEATS, np.int64)
     for card in range(CARDS):
         rivals[card] = 0
     for seat in range(rules.players):
         near[seat] = weigh_cards(view, rules, seat, own if seat == view.seat else one)
+        wanted[seat] = wanted_for(rules, near[seat], view.captures[seat], view.trump)
         if seat != view.seat:
             for card in range(CARDS):
                 rivals[card] = max(rivals[card], one[card])
     unseen = unseen_cards(view, rules, view.seat + 0)
-    at = _describe_standing(view, rules, near, unseen, position)
+    danger = _rival_threat(view, rules, near, wanted, view.table, unseen)
+    at = _describe_standing(view, rules, near, danger, unseen, position)
     _describe_progress(view, rules, unseen, position[at:])
 
     for card in range(CARDS):
@@ -125,32 +133,43 @@ def describe(view: Record, rules: Record, actions: Array, position: Array, moves
     for i, action in enumerate(actions):
         if action >= STOP:
             moves[i, 2 if action != CONTINUE else 3] = 1
-        elif view.phase == TAKE:
-            _describe_card(view, rules, near, own, rivals, unseen, view.pending + 0, bit(action), moves[i])
         else:
-            taken = best_capture(one, view.table & month_of(action + 0))
-            _describe_card(view, rules, near, own, rivals, unseen, action + 0, taken, moves[i])
+            card = (view.pending if view.phase == TAKE else action) + 0
+            match = bit(action) if view.phase == TAKE else best_capture(one, view.table & month_of(card))
+            at = _describe_card(view, rules, near, wanted, danger, unseen, card, match, moves[i])
+            _describe_month(view, rules, own, rivals, unseen, card, match, moves[i, at:])
 
 
 @kernel
-def _describe_standing(view: Record, rules: Record, near: Array, unseen: int, out: Array) -> int:
+def _standing(view: Record, rules: Record, near: Array, seat: int) -> tuple[int, int]:
+    """`score_seat`, which only the near combinations can add to."""
+    cards = view.captures[seat]
+    among = near[seat] & in_force(rules, view.hands[seat], cards)
+    points, made = score_combinations(rules, among, cards, view.trump)
+    return points + int(vector_total(rules.values, cards)), made
+
+
+@kernel
+def _describe_standing(
+    view: Record, rules: Record, near: Array, danger: tuple[int, int], unseen: int, out: Array
+) -> int:
     me, players, scale = view.seat + 0, rules.players, rules.scale
     following = (me + 1) % players
     hand, cards, table = view.hands[me], view.captures[me], view.table
-    points, made = score_seat(rules, hand, cards, view.trump)
+    points, made = _standing(view, rules, near, me)
     rival_points, rival_continued, best_total = 0, 0, -(2**31)
     for seat in range(players):
         if seat != me:
-            shown, lines = score_seat(rules, view.hands[seat], view.captures[seat], view.trump)
+            shown, lines = _standing(view, rules, near, seat)
             shown += call_bonus(rules, shown, lines, view.continued[seat] + 0)
             rival_points = max(rival_points, shown * penalty_factor(view, rules, seat))
             rival_continued = max(rival_continued, view.continued[seat])
             best_total = max(best_total, view.scores[seat])
     stake = points + call_bonus(rules, points, made, view.continued[me] + 0)
     stake = reaping_points(rules, hand) if view.phase == REAPING else stake
-    danger = _rival_threat(view, rules, near, table, unseen)
-    by_hand = threat(rules, near[me], cards, view.trump, table, hand)
-    by_draw = threat(rules, near[me], cards, view.trump, table, unseen)
+    useful = wanted_for(rules, near[me], cards, view.trump)
+    by_hand = threat_with(rules, near[me], useful, cards, view.trump, table, hand)
+    by_draw = threat_with(rules, near[me], useful, cards, view.trump, table, unseen)
     lead, rounds_left = view.scores[me] - best_total, rules.rounds - view.round
     turns, unit = view.hand_sizes[me], 1 / scale if rules.has_calls else 0.3 / scale
     drawn, asked = view.phase == TAKE and view.drawn_card != NO_CARD, view.phase in (CALL, REAPING)
@@ -177,26 +196,26 @@ def _describe_standing(view: Record, rules: Record, near: Array, unseen: int, ou
 @kernel
 def _describe_progress(view: Record, rules: Record, unseen: int, out: Array) -> None:
     me, lost = view.seat, lost_cards(view, rules, view.seat + 0)
-    for index in range(rules.track_count):
+    own, hand, table, tracks = view.captures[me], view.hands[me], view.table, rules.track_count
+    for index in range(tracks):
         track, unit = _track(view, rules, index)
         most = 0
         for seat in range(rules.players):
-            most = max(most, size(track & view.captures[seat]) if seat != me else 0)
-        out[5 * index] = unit * size(track & view.captures[me])
-        out[5 * index + 1] = unit * most
-        out[5 * index + 2] = unit * size(track & lost)
-        out[5 * index + 3] = unit * size(track & view.hands[me])
-        out[5 * index + 4] = unit * size(track & view.table)
-    chances = scratch(CARDS, np.float32)
+            most = max(most, size(track & view.captures[seat]) * (seat != me))
+        counts = size(track & own), most, size(track & lost), size(track & hand), size(track & table)
+        for place in range(5):
+            out[np.uint64(5 * index + place)] = unit * counts[place]
+    chances, nearness = scratch(CARDS, np.float32), scratch(MAX_COMBINATIONS, np.float32)
     for seat in range(rules.players):
-        cards, lost = view.captures[seat], lost_cards(view, rules, seat)
+        cards, lost, trump = view.captures[seat], lost_cards(view, rules, seat), view.trump
         capture_chances(view, rules, seat, unseen, chances)
+        for k in range(MAX_COMBINATIONS):
+            lacking = missing(rules, k, cards, lost, trump)
+            nearness[k] = 2 / (2 + lacking * lacking) if lacking < OUT_OF_REACH else 0
+        row = out[5 * tracks + 2 * (seat != me) :]
         for k in range(size(rules.combinations)):
-            lacking = missing(rules, k, cards, lost, view.trump)
-            if lacking < OUT_OF_REACH:
-                at = 5 * rules.track_count + 4 * k + 2 * (seat != me)
-                out[at] = max(out[at], 2 / (2 + lacking * lacking))
-                out[at + 1] = max(out[at + 1], chance_to_grow(rules, k, cards, view.trump, chances))
+            chance = np.float32((nearness[k] > 0) * chance_to_grow(rules, k, cards, trump, chances))
+            row[4 * k], row[4 * k + 1] = max(row[4 * k], nearness[k]), max(row[4 * k + 1], chance)
 
 
 @kernel
@@ -204,14 +223,14 @@ def _describe_card(
     view: Record,
     rules: Record,
     near: Array,
-    own: Array,
-    rivals: Array,
+    wanted: Array,
+    danger: tuple[int, int],
     unseen: int,
     card: int,
     match: int,
     out: Array,
-) -> None:
-    """The row for playing `card` so that it takes `match`, or with no match lays it down."""
+) -> int:
+    """The start of the row for playing `card` so that it takes `match`, or with no match lays it down."""
     me, scale, month = view.seat, rules.scale, month_of(card)
     following = (me + 1) % rules.players
     old_hand, old_cards = view.hands[me], view.captures[me]
@@ -220,25 +239,29 @@ def _describe_card(
     table = view.table & ~match if match else view.table | bit(card)
     counted = near[me] if size(taken) <= 2 else rules.combinations
     gain, calls = 0, False
-    if counted:
-        gain += score_combinations(rules, counted & in_force(rules, hand, cards), cards, view.trump)[0]
+    counting = in_force(rules, hand, cards)
+    if (taken & wanted[me] != 0) | (size(taken) > 2) | (counting != in_force(rules, old_hand, old_cards)):
+        gain += score_combinations(rules, counted & counting, cards, view.trump)[0]
         gain -= score_combinations(
             rules, counted & in_force(rules, old_hand, old_cards), old_cards, view.trump
         )[0]
         calls = gain != 0 and has_new_combination(rules, old_hand, old_cards, hand, cards, view.trump)
-    after = _rival_threat(view, rules, near, table & month, unseen)
-    before = _rival_threat(view, rules, near, view.table & month, unseen)
-    elsewhere = _rival_threat(view, rules, near, table & ~month, unseen)
-    closer, lost = near[me], lost_cards(view, rules, me + 0)
+    after, before, elsewhere = (0, 0), (0, 0), danger
+    contested = 0
+    for seat in range(rules.players):
+        contested |= wanted[seat] & month if seat != me else 0
+    if contested:
+        after = _rival_threat(view, rules, near, wanted, table & month, unseen)
+        before = _rival_threat(view, rules, near, wanted, view.table & month, unseen)
+        if before[1]:
+            elsewhere = _rival_threat(view, rules, near, wanted, table & ~month, unseen)
+    closer, useful = near[me], wanted[me]
     if taken:
-        for k in range(size(rules.combinations)):
-            if taken & (required_cards(rules, k, view.trump) | rules.pool[k]):
-                closer |= (
-                    is_near(rules, k, missing(rules, k, cards, lost, view.trump), cards, view.trump) << k
-                )
-    closer &= in_force(rules, hand, cards)
-    by_hand = threat(rules, closer, cards, view.trump, table, hand)
-    by_draw = threat(rules, closer, cards, view.trump, table, unseen)
+        closer |= near_combinations(rules, cards, lost_cards(view, rules, me + 0), view.trump)
+        useful = wanted_for(rules, closer, cards, view.trump)
+    closer &= counting
+    by_hand = threat_with(rules, closer, useful, cards, view.trump, table, hand)
+    by_draw = threat_with(rules, closer, useful, cards, view.trump, table, unseen)
     features = (
         1.0 * (match != 0),
         1.0 * (match == 0),
@@ -259,20 +282,39 @@ def _describe_card(
         1.0 * (view.faced[following] & month & view.table != 0),
         1.0 * (view.played[following] & month != 0),
     )
-    at = put_all(out, 0, features)
-    parts = (taken, table & month, unseen & month, hand & month)
-    for part in parts:
-        out[at] = size(part) / 2
-        worth = use = rivals_use = 0.0
-        while part:
-            each, part = lowest(part), without_lowest(part)
-            worth, use, rivals_use = worth + rules.worths[each], use + own[each], rivals_use + rivals[each]
-        at = put_all(out, at + 1, (worth / 20, use / scale, rivals_use / scale))
-    for index in range(rules.track_count):
+    return put_all(out, 0, features)
+
+
+@kernel
+def _describe_month(
+    view: Record, rules: Record, own: Array, rivals: Array, unseen: int, card: int, match: int, out: Array
+) -> None:
+    """The rest of that row: what becomes of the cards of its month."""
+    month, scale = month_of(card), rules.scale
+    taken = match | bit(card) if match else 0
+    table = (view.table | bit(card)) & ~taken
+    parts = (taken, table & month, unseen & month, view.hands[view.seat] & month & ~bit(card))
+    sums = scratch(20, np.float64)  # for each part, then for captured cards
+    for j in range(len(sums)):
+        sums[j] = 0
+    for slot in range(4):
+        each, at = np.uint64(lowest(month) + slot), np.uint64(16)
+        for place in range(4):
+            at = np.uint64(4 * place) if parts[place] & bit(each) else at
+        row = sums[at:]
+        row[0] += 1
+        row[1] += rules.worths[each]
+        row[2] += own[each]
+        row[3] += rivals[each]
+    for j in range(16):
+        out[j] = sums[j] / (2 if j % 4 == 0 else 20 if j % 4 == 1 else scale)
+    tracks = rules.month_tracks[card >> 2]
+    while tracks:
+        index = np.uint64(lowest(tracks))
         track, _ = _track(view, rules, index)
-        if track & month:
-            for place in range(4):
-                out[at + 4 * index + place] = size(track & parts[place])
+        for place in range(4):
+            out[np.uint64(16 + 4 * lowest(tracks) + place)] = size(track & parts[place])
+        tracks = without_lowest(tracks)
 
 
 @kernel

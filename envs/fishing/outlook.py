@@ -1,13 +1,18 @@
-"""Estimates of where a round is heading, from a view. The heuristic and the features both rest on them."""
+"""Estimates of where a round is heading, from a view. The heuristic and the features both rest on them.
+
+These run for every move of every rollout, where a mispredicted branch costs more than the work that it
+saves. So loops go over all cards or all combinations, which compiles to vector code.
+"""
 
 import numpy as np
 
 from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
-from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.jit import float_kernel, kernel
+from sunwise.envs.compile.memory import scratch
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import has_pair, month_of, months_of
 from sunwise.envs.fishing.scoring import required_cards, score_combinations, spoiled_by_captures
-from sunwise.envs.fishing.state import ALL_CARDS, CARDS, OUT_OF_REACH
+from sunwise.envs.fishing.state import ALL_CARDS, CARDS, MAX_COMBINATIONS, OUT_OF_REACH
 
 # The share of a combination's points that one more of its cards is worth, by cards missing.
 # Any of a pool's many cards will do, so those combinations stay close from further away.
@@ -44,14 +49,29 @@ def missing(rules: Record, k: int, cards: int, lost: int, trump: int) -> int:
 @kernel
 def wanted_cards(rules: Record, k: int, cards: int, trump: int) -> int:
     """The cards that would bring these captures nearer to combination k, or add to it."""
-    counts = rules.further[k] != 0 or size(rules.pool[k] & cards) < rules.need[k]
-    return (required_cards(rules, k, trump) | (rules.pool[k] if counts else 0)) & ~cards
+    pool = rules.pool[k]
+    counts = (rules.further[k] != 0) | (size(pool & cards) < rules.need[k])
+    return (required_cards(rules, k, trump) | (pool if counts else 0)) & ~cards
 
 
 @kernel
-def is_near(rules: Record, k: int, lacking: int, cards: int, trump: int) -> bool:
-    """Whether combination k is made, or one capture of two cards could make it."""
-    return (lacking <= 1) | ((lacking == 2) & has_pair(wanted_cards(rules, k, cards, trump)))
+def wanted_for(rules: Record, among: int, cards: int, trump: int) -> int:
+    """`wanted_cards` for a set of combinations."""
+    wanted = 0
+    for k in range(MAX_COMBINATIONS):
+        own = wanted_cards(rules, k, cards, trump)
+        wanted |= own if among & bit(k) else 0
+    return wanted
+
+
+@kernel
+def near_combinations(rules: Record, cards: int, lost: int, trump: int) -> int:
+    """Those that are made, or that one capture of two cards could make."""
+    near = 0
+    for k in range(MAX_COMBINATIONS):
+        lacking = missing(rules, k, cards, lost, trump)
+        near |= ((lacking <= 1) | ((lacking == 2) & has_pair(wanted_cards(rules, k, cards, trump)))) << k
+    return near & rules.combinations & ~spoiled_by_captures(rules, cards)
 
 
 @kernel
@@ -63,21 +83,20 @@ def weigh_cards(view: Record, rules: Record, seat: int, weights: Array) -> int:
     cards = view.captures[seat]
     lost = lost_cards(view, rules, seat)
     within = 3 * view.hand_sizes[seat] + 4  # more cards than this will not come in time
+    sums, of_trump = scratch(CARDS, np.float32), np.float32(0)  # apart from `weights`, so in registers
     for card in range(CARDS):
-        weights[card] = 0
-    near, of_trump = 0, np.float32(0)
+        sums[card] = 0
     spoiled = spoiled_by_captures(rules, cards)
     for k in range(size(rules.combinations)):
         lacking = OUT_OF_REACH if spoiled & bit(k) else missing(rules, k, cards, lost, view.trump)
-        near |= is_near(rules, k, lacking, cards, view.trump) << k
         weight = rules.card_weights[k, lacking] * np.float32(lacking <= within)
         of_trump += weight if rules.takes_trump[k] else np.float32(0)
         for card in range(CARDS):
-            weights[card] += weight * rules.serves[k, card]
-    if view.trump:
-        for slot in range(4):
-            weights[lowest(view.trump) + slot] += of_trump
-    return near
+            sums[card] += weight * rules.serves[k, card]
+    trump = view.trump
+    for card in range(CARDS):
+        weights[card] = sums[card] + (of_trump if trump & bit(card) else np.float32(0))
+    return near_combinations(rules, cards, lost, trump)
 
 
 @kernel
@@ -101,17 +120,21 @@ def best_capture(weights: Array, matches: int) -> int:
 @kernel
 def threat(rules: Record, near: int, cards: int, trump: int, table: int, outs: int) -> tuple[int, int]:
     """The most combination points that one of `outs` would add by capturing, and how many would add some."""
+    return threat_with(rules, near, wanted_for(rules, near, cards, trump), cards, trump, table, outs)
+
+
+@kernel
+def threat_with(
+    rules: Record, near: int, wanted: int, cards: int, trump: int, table: int, outs: int
+) -> tuple[int, int]:
+    """`threat`, given the cards that are `wanted_for` the near combinations."""
+    outs &= months_of(table) & (wanted | months_of(table & wanted))
+    return _try_outs(rules, near, cards, trump, table, outs) if outs else (0, 0)
+
+
+@kernel
+def _try_outs(rules: Record, near: int, cards: int, trump: int, table: int, outs: int) -> tuple[int, int]:
     most, count = 0, 0
-    outs &= months_of(table)
-    if not near or not outs:
-        return most, count
-    wanted, rest = 0, near
-    while rest:
-        wanted |= wanted_cards(rules, lowest(rest), cards, trump)
-        rest = without_lowest(rest)
-    outs &= wanted | months_of(table & wanted)
-    if not outs:
-        return most, count
     before, _ = score_combinations(rules, near, cards, trump)
     while outs:
         card, best = lowest(outs), 0
@@ -132,43 +155,48 @@ def capture_chances(view: Record, rules: Record, seat: int, unseen: int, chances
     hidden = max(size(unseen), 1)
     mine = seat == view.seat
     meets = (turns if mine else 2 * turns) / hidden  # that one given unseen card is the seat's to play
-    live = hand | table | unseen
+    live = hand | table | unseen if turns else 0
+    own_hand = hand if mine else 0
     for card in range(CARDS):
-        chances[card] = 0
-    while live and turns:
-        card = lowest(live)
-        live = without_lowest(live)
         mates = month_of(card) & ~bit(card)
         others = size(mates & unseen)
         if hand & bit(card):
-            certain = mine and mates & table != 0
+            certain = mine & (mates & table != 0)
             chance = 0.85 if certain else min(0.1 * turns, 0.55) if mine else 0.3 * min(meets * others, 1.0)
         elif table & bit(card):
             by_draw = min(meets * others * 0.75, 0.7)
             chance = by_draw if not mates & hand else 0.85 if mine else 0.25 * by_draw
         else:
-            beside = size(mates & (table | hand if mine else table))
-            chance = min(meets * (0.55 + 0.35 * beside) + (0.15 if mine and mates & hand else 0.0), 0.7)
-        chances[card] = chance
+            beside = size(mates & (table | own_hand))
+            chance = min(meets * (0.55 + 0.35 * beside) + (0.15 if mates & own_hand else 0.0), 0.7)
+        chances[card] = chance if live & bit(card) else 0.0
+
+
+@float_kernel
+def vector_total(weights: Array, cards: int) -> float:
+    """`total` for many cards. Sums of points or of chances are exact, so their order does not matter."""
+    found = 0.0
+    for card in range(CARDS):
+        weight = weights[card]
+        found += weight if cards & bit(card) else 0.0
+    return found
 
 
 @kernel
 def chance_to_grow(rules: Record, k: int, cards: int, trump: int, chances: Array) -> float:
     """A rough chance that combination k is made, or gains a card, given each card's `chances`."""
-    lacking = required_cards(rules, k, trump) & ~cards
+    required, chance = required_cards(rules, k, trump), 1.0
     short = rules.need[k] - size(rules.pool[k] & cards)
-    if not lacking and short <= 0:
-        if not rules.further[k]:
-            return 0.0
-        short = 1
-    chance = 1.0
-    while lacking:
-        chance *= chances[lowest(lacking)]
-        lacking = without_lowest(lacking)
-    if short <= 0:
+    made = (required & ~cards == 0) & (short <= 0)
+    while required:
+        own = chances[lowest(required)]
+        chance *= 1.0 if cards & bit(lowest(required)) else own
+        required = without_lowest(required)
+    chance = 0.0 if made & (rules.further[k] == 0) else chance
+    if not rules.pool[k]:
         return chance
     # A smooth step from "surely too few" to "surely enough" pool cards.
-    expected = total(chances, rules.pool[k] & ~cards)
-    odds = (expected / (short - 0.35)) ** 2
+    short = 1 if made else short
+    odds = (vector_total(chances, rules.pool[k] & ~cards) / (short - 0.35)) ** 2
     odds = odds if short == 1 else odds * odds
-    return chance * odds / (1 + odds)
+    return chance if short <= 0 else chance * odds / (1 + odds)
