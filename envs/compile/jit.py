@@ -19,6 +19,11 @@ def kernel(function: F) -> F:
     return cast(F, _compile(function, {function.__module__}))
 
 
+def inline_kernel(function: F) -> F:
+    """A kernel that is copied into its callers: for one that runs at every step, where a call would show."""
+    return cast(F, _compile(function, {function.__module__}, forceinline=True))
+
+
 def float_kernel(function: F) -> F:
     """A kernel whose floating-point sums may be reordered, so that they run as vector code."""
     return cast(F, _compile(function, {function.__module__}, fastmath={"reassoc", "contract", "nsz"}))

@@ -37,7 +37,7 @@ def uniform(key: Any) -> Any:
 def shuffle(items: Any, count: int, key: Any) -> None:
     """Shuffles the first `count` items in place."""
     for last in range(count - 1, 0, -1):
-        other = below(derive(key, last), last + 1)
+        other = np.uint64(below(derive(key, last), last + 1))
         items[last], items[other] = items[other], items[last]
 
 

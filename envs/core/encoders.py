@@ -8,7 +8,6 @@ from gymnasium.spaces import Box
 from sunwise.configs.errors import InputError
 from sunwise.envs.core import observations
 from sunwise.envs.core.game import Game
-from sunwise.envs.core.lanes import BLOCK
 from sunwise.envs.core.layout import Layout, Part
 from sunwise.envs.core.observations import FEATURE_LIMIT, UsersEncoding
 from sunwise.envs.core.tables import Tables
@@ -62,17 +61,21 @@ class CardsEncoder(Encoder):
         return tables.observer()
 
 
-class ByteEncoder(CardsEncoder):
+class ByteEncoder(Encoder):
     """`cards` in one byte a feature: each is multiplied by its entry of `scale`, and rounded."""
+
+    name = "cards"
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
+        self.layout = game.cards_layout
         space = self.layout.space()
         limits = np.maximum(-space.low, space.high)
         if not limits.max() <= 127:
             raise InputError(f"{game.name} has features past ±127, which do not fit in a byte")
-        self.scale = (127 // limits).astype(np.float32)  # whole, so that planes and counts lose nothing
-        self._scales = np.tile(self.scale, BLOCK)
+        self.scale = (127 // np.maximum(limits, 1)).astype(
+            np.int8
+        )  # whole, so that planes and counts lose nothing
 
     def space(self) -> Box:
         space = self.layout.space()
@@ -84,7 +87,10 @@ class ByteEncoder(CardsEncoder):
         return np.rint(super().encode(views) * self.scale).astype(np.int8)
 
     def observe(self, tables: Tables, seats: np.ndarray, out: np.ndarray) -> None:
-        tables.observe_bytes(seats, self._scales, out)
+        if hasattr(self.game.verbs.encode, "takes_bytes"):
+            tables.observe_bytes(seats, self.scale, out)
+        else:
+            super().observe(tables, seats, out)
 
 
 class RichEncoder(Encoder):

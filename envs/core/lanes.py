@@ -4,6 +4,7 @@ import numpy as np
 
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import clear_record, copy_record
+from sunwise.envs.compile.planes import scaled_bytes
 from sunwise.envs.compile.streams import below, derive
 from sunwise.envs.core.log import (
     DEAL,
@@ -37,7 +38,6 @@ from sunwise.envs.core.verbs import (
 )
 
 WAIT = -1  # the action of a lane that does not move in this step
-BLOCK = 8  # lanes
 STEADY = 10  # a loop over options that is mostly this long is quicker than a shorter one that varies
 
 
@@ -156,25 +156,12 @@ def observe_lanes(states: Array, rules: Array, seats: Array, view: Array, out: A
         encode(view[0], rules[0], row)
 
 
-def observe_bytes(
-    states: Array, rules: Array, seats: Array, view: Array, block: Array, scale: Array, out: Array
-) -> None:
-    """`observe_lanes` into int8s, through a zeroed `block` of a few rows that stays in the processor's cache.
-
-    `block`, `scale` and `out` are flat, so that one vector loop converts all the rows.
-    """
-    size = len(out) // len(states)
-    for first in range(0, len(states), BLOCK):
-        rows = min(BLOCK, len(states) - first)
-        for i in range(rows):
-            copy_record(view[0], states[first + i])
-            conceal(view[0], rules[0], seats[first + i])
-            encode(view[0], rules[0], block[i * size : (i + 1) * size])
-        own = out[first * size : (first + rows) * size]
-        for at in range(len(own)):
-            own[at] = np.int32(np.rint(block[at] * scale[at]))
-        for at in range(len(own)):
-            block[at] = 0
+def observe_bytes(states: Array, rules: Array, seats: Array, view: Array, scale: Array, out: Array) -> None:
+    """`observe_lanes` into zeroed int8s."""
+    for lane in range(len(states)):
+        copy_record(view[0], states[lane])
+        conceal(view[0], rules[0], seats[lane])
+        encode(view[0], rules[0], scaled_bytes(out[lane], scale))
 
 
 def observe_seat(

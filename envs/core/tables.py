@@ -225,9 +225,10 @@ class Tables:
         return partial(entry_point(loop, (game.state_dtype, game.rules.dtype), *example), *kept)
 
     def observe_bytes(self, seats: np.ndarray, scale: np.ndarray, out: np.ndarray) -> None:
-        """`scale` has each feature's factor, for `lanes.BLOCK` rows."""
-        observe = self.game.verbs.specialise(lanes.observe_bytes)
-        observe(self.states, self.game.rules, seats, self._view, np.zeros_like(scale), scale, out.reshape(-1))
+        out.fill(0)
+        self.game.verbs.specialise(lanes.observe_bytes)(
+            self.states, self.game.rules, seats, self._view, scale, out
+        )
 
     def encoded_states(self) -> np.ndarray:
         """Each lane's whole state, hidden cards included."""

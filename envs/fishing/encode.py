@@ -3,9 +3,9 @@
 import numpy as np
 
 from sunwise.envs.compile.bits import bit, lowest
-from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.jit import inline_kernel, kernel
 from sunwise.envs.compile.memory import scratch
-from sunwise.envs.compile.planes import set_plane
+from sunwise.envs.compile.planes import set_plane, takes_bytes
 from sunwise.envs.core.layout import Layout, Part, put, squash
 from sunwise.envs.core.standings import seat_after
 from sunwise.envs.core.verbs import Array, Record
@@ -47,7 +47,7 @@ def put_cards(out: Array, at: int, cards: int) -> int:
     return at + CARDS
 
 
-@kernel
+@inline_kernel
 def _encode_public(view: Record, rules: Record, me: int, out: Array, at: int) -> int:
     players = rules.players
     at = put_cards(out, at, view.table)
@@ -55,7 +55,7 @@ def _encode_public(view: Record, rules: Record, me: int, out: Array, at: int) ->
         at = put_cards(out, at, view.captures[seat_after(me, steps, players)])
     at = put_cards(out, at, bit(view.pending) if view.pending != NO_CARD else 0)
     out[at + view.phase] = 1
-    at = put(out, at + len(PHASES), view.phase == TAKE and view.drawn_card != NO_CARD)
+    at = put(out, at + len(PHASES), (view.phase == TAKE) & (view.drawn_card != NO_CARD))
     if view.trump:
         out[at + lowest(view.trump) // 4] = 1
     at += MONTHS
@@ -70,14 +70,15 @@ def _encode_public(view: Record, rules: Record, me: int, out: Array, at: int) ->
     return put(out, at, (rules.rounds - view.round) / MAX_ROUNDS)
 
 
-@kernel
+@takes_bytes
+@inline_kernel
 def encode(view: Record, rules: Record, out: Array) -> int:
     me = view.seat + 0
     at = _encode_public(view, rules, me, out, put_cards(out, 0, view.hands[me]))
     hidden_snow = unseen_cards(view, rules, me) & rules.snow != 0
     for steps in range(1, rules.players):
         rival = seat_after(me, steps, rules.players)
-        at = put(out, at, hidden_snow and view.hand_sizes[rival] > 0 and may_hold_snow(view, rival))
+        at = put(out, at, hidden_snow & (view.hand_sizes[rival] > 0) & may_hold_snow(view, rival))
     return at
 
 

@@ -44,6 +44,7 @@ from sunwise.envs.fishing.state import (
     SNOW_RULES,
     STATE,
     STOP,
+    USUAL_LEGAL,
 )
 from sunwise.envs.fishing.view import FishingView, FishingViews
 
@@ -71,7 +72,7 @@ class FishingGame(Fishing):
     table_moves = "sunwise.app.table.fishing_moves:MOVES"
     state_dtype = STATE
     setup_dtype = SETUP
-    max_legal = 10  # or a larger hand's size
+    max_legal = USUAL_LEGAL  # or a larger hand's size
     deals: ClassVar[dict[int, tuple[int, int]]]  # by players: cards in each hand, and on the table
     deck_schema: ClassVar[type[Deck]] = ColoursDeck
     bonus_line: ClassVar[str] = CONTINUE_BONUS  # the scoring line of a winner's calls

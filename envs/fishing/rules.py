@@ -3,7 +3,7 @@
 import numpy as np
 
 from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
-from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.jit import inline_kernel, kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.compile.streams import below, derive, shuffle
 from sunwise.envs.core.standings import leaders
@@ -23,6 +23,7 @@ from sunwise.envs.fishing.state import (
     SNOW_IN_HAND,
     STOP,
     TAKE,
+    USUAL_LEGAL,
 )
 from sunwise.envs.fishing.stock import live_stock
 
@@ -91,19 +92,25 @@ def lay_out(state: Record, rules: Record, deck: Array) -> None:
     state.table = state.earlier_captures = state.round_winners = state.snow_ruled_out = 0
     state.pending = state.turn_card = state.drawn_card = NO_CARD
     state.snow_holder = NOBODY
-    place = 0
     for seat in range(rules.players):
-        for _ in range(rules.hand_size):
-            state.hands[seat] |= bit(deck[place])
-            place += 1
+        state.hands[seat] = dealt_cards(deck, seat * rules.hand_size, rules.hand_size)
         state.hand_sizes[seat] = rules.hand_size
-    for _ in range(rules.table_size):
-        state.table |= bit(deck[place])
-        place += 1
-    state.stock_size = size(rules.in_play) - place
+    place = rules.players * rules.hand_size
+    state.table = dealt_cards(deck, place, rules.table_size)
+    state.stock_size = size(rules.in_play) - place - rules.table_size
     live = live_stock(state, rules)
     for height in range(MAX_STOCK):
-        state.stock[height] = deck[place + live - 1 - height] if height < live else 0
+        state.stock[height] = 0
+    for height in range(live):
+        state.stock[height] = deck[np.uint64(place + rules.table_size + live - 1 - height)]
+
+
+@kernel
+def dealt_cards(deck: Array, place: int, count: int) -> int:
+    cards = 0
+    for card in deck[place : place + count]:
+        cards |= bit(card)
+    return cards
 
 
 @kernel
@@ -140,7 +147,7 @@ def ask_about_reaping(state: Record, rules: Record, asked: int) -> None:
     state.player, state.phase = state.starter, PLAY
 
 
-@kernel
+@inline_kernel
 def legal(state: Record, rules: Record, actions: Array) -> int:
     if state.phase == PLAY:
         choices = state.hands[state.player]
@@ -151,13 +158,13 @@ def legal(state: Record, rules: Record, actions: Array) -> int:
     else:
         choices = bit(STOP) | bit(CONTINUE)
     count = size(choices)
-    for i in range(count):
-        actions[i] = lowest(choices)
+    for i in range(max(count, USUAL_LEGAL)):  # a loop of steady length is quicker than a shorter one
+        actions[i] = lowest(choices) if choices else 0
         choices = without_lowest(choices)
     return count
 
 
-@kernel
+@inline_kernel
 def play(state: Record, rules: Record, action: int) -> None:
     if state.phase in (PLAY, TAKE):
         if state.phase == PLAY:
@@ -189,8 +196,7 @@ def play_from_hand(state: Record, card: int) -> None:
     state.earlier_captures = state.captures[seat]
     state.played[seat] |= bit(card)
     state.faced[seat] |= state.table
-    if not state.table & month_of(card):
-        state.passed[seat] |= state.table
+    state.passed[seat] |= 0 if state.table & month_of(card) else state.table
     fish(state, card)
 
 
@@ -206,12 +212,9 @@ def turn_up_stock(state: Record, rules: Record) -> None:
 def fish(state: Record, card: int) -> None:
     """A card with no match stays on the table; it takes one match, or all three; two need a choice."""
     matches = state.table & month_of(card)
-    if not matches:
-        state.table |= bit(card)
-    elif size(matches) == 2:
-        state.pending = card
-    else:
-        capture(state, matches | bit(card))
+    state.table |= 0 if matches else bit(card)
+    state.pending = card if size(matches) == 2 else NO_CARD
+    capture(state, matches | bit(card) if size(matches) % 2 else 0)
 
 
 @kernel
@@ -227,7 +230,7 @@ def would_call(state: Record, rules: Record, hand: int) -> bool:
     return has_new_combination(rules, old_hand, state.earlier_captures, hand, cards, state.trump)
 
 
-@kernel
+@inline_kernel
 def end_turn(state: Record, rules: Record) -> None:
     if rules.has_calls:
         calls = would_call(state, rules, state.hands[state.player])
@@ -254,19 +257,19 @@ def note_snow_proof(state: Record, rules: Record, calls: bool) -> None:
     shown = state.table
     for other in range(rules.players):
         shown |= state.captures[other]
-    if rules.snow_rule != SNOW_IN_HAND or shown & rules.snow or not hand:
-        return
-    at_stake = rules.spoilable  # nothing can be proved before one of these is among the captures
-    while at_stake and rules.required[lowest(at_stake)] & ~state.captures[seat]:
-        at_stake = without_lowest(at_stake)
-    if at_stake and would_call(state, rules, hand ^ rules.snow) != calls:
+    may_hold = (rules.snow_rule == SNOW_IN_HAND) & (shown & rules.snow == 0) & (hand != 0)
+    spoilable, at_stake = rules.spoilable, False  # nothing is proved before one of these is captured
+    while spoilable:
+        at_stake |= rules.required[lowest(spoilable)] & ~state.captures[seat] == 0
+        spoilable = without_lowest(spoilable)
+    if may_hold & at_stake and would_call(state, rules, hand ^ rules.snow) != calls:
         if hand & rules.snow:
             state.snow_holder = seat
         else:
             state.snow_ruled_out |= bit(seat)
 
 
-@kernel
+@inline_kernel
 def pass_turn(state: Record, rules: Record) -> None:
     following = state.player + 1 if state.player + 1 < rules.players else 0
     if state.hand_sizes[following]:

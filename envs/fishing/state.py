@@ -11,6 +11,7 @@ NO_CARD = -1
 MAX_SEATS = 7
 MAX_ROUNDS = 12
 MAX_HAND = CARDS // 4  # two hands, and a stock card for each of their cards
+USUAL_LEGAL = 10  # the least room that a list of legal actions has
 MAX_STOCK = CARDS // 2  # the most that a round can turn up
 MAX_COMBINATIONS = 24
 MAX_TRACKS = 2 * MAX_COMBINATIONS

@@ -5,8 +5,8 @@ order of the action ids; a *face plane* adds the backs together.
 """
 
 from sunwise.envs.compile.bits import bit, size
-from sunwise.envs.compile.jit import kernel
-from sunwise.envs.compile.planes import add_plane
+from sunwise.envs.compile.jit import inline_kernel, kernel
+from sunwise.envs.compile.planes import add_plane, takes_bytes
 from sunwise.envs.core.layout import Layout, Part, put, squash
 from sunwise.envs.core.standings import seat_after
 from sunwise.envs.core.verbs import Array, Record
@@ -74,7 +74,7 @@ def _count_in(out: Array, at: int, faces: int) -> None:
         out[at + WILD] += 1
 
 
-@kernel
+@inline_kernel
 def _put_faces(out: Array, at: int, rules: Record, cards: Array) -> int:
     for back in rules.season[: rules.players]:
         _count_in(out, at, cards[back])
@@ -88,7 +88,7 @@ def _put_cards(out: Array, at: int, rules: Record, cards: Array) -> int:
     return at + FACES * rules.players
 
 
-@kernel
+@inline_kernel
 def _put_piles(out: Array, at: int, record: Record, rules: Record) -> int:
     """A discard is 1 on top of its pile, 1/2 under one card, and so on."""
     for back in range(BACKS):
@@ -101,7 +101,7 @@ def _put_piles(out: Array, at: int, record: Record, rules: Record) -> int:
     return at + (FACES + 1) * rules.players
 
 
-@kernel
+@inline_kernel
 def _put_melds(out: Array, at: int, record: Record, rules: Record, observer: int) -> int:
     for meld in range(record.melds):
         row, place = at + MELD_ENTRIES * meld, record.meld_owner[meld] - observer
@@ -123,7 +123,7 @@ def _put_melds(out: Array, at: int, record: Record, rules: Record, observer: int
     return at + 4 * rules.players
 
 
-@kernel
+@inline_kernel
 def _put_seats(out: Array, at: int, record: Record, rules: Record, observer: int) -> int:
     players = rules.players
     hand_backs = at + BACKS * players
@@ -145,7 +145,7 @@ def _put_seats(out: Array, at: int, record: Record, rules: Record, observer: int
     return counters + 4 * players
 
 
-@kernel
+@inline_kernel
 def _put_turn(out: Array, at: int, record: Record, rules: Record) -> int:
     out[at + record.phase] = 1
     at += PHASE_COUNT
@@ -175,7 +175,7 @@ def rounds_left(record: Record, rules: Record) -> int:
     return min(rules.rounds if rules.rounds else rules.max_rounds, rules.max_rounds) - record.rounds_scored
 
 
-@kernel
+@inline_kernel
 def _put_table(out: Array, at: int, record: Record, rules: Record, observer: int) -> int:
     at = _put_piles(out, at, record, rules)
     for place in range(rules.players):
@@ -187,7 +187,8 @@ def _put_table(out: Array, at: int, record: Record, rules: Record, observer: int
     return put(out, at, squash(rounds_left(record, rules), 4))
 
 
-@kernel
+@takes_bytes
+@inline_kernel
 def encode(view: Record, rules: Record, out: Array) -> int:
     seat = view.seat + 0
     at = _put_cards(out, 0, rules, view.hands[seat])
