@@ -11,7 +11,7 @@ from sunwise.evaluation.formatting import margin
 from sunwise.evaluation.tournaments import against_table
 from sunwise.training import SelfPlay, load_config
 
-PRESETS = {"ppo": "dovolno-quick", "mmd": "dovolno-mmd", "dmc": "dovolno-dmc"}
+PRESETS = {"ppo": "dovolno-ppo", "mmd": "dovolno-mmd", "dmc": "dovolno-dmc"}
 RIVALS = "greedy", "heuristic", "ppo"
 EVALUATION_SEED = 1000
 

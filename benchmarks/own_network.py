@@ -40,10 +40,15 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
 
+    own = {
+        "network": Net,
+        "keep_share": 1,
+        "ppo.batch_size": 2048,
+    }  # it learns from every step, as stock does
     network = {"net_arch": [WIDTH, WIDTH], "activation_fn": nn.ReLU}
     stock = partial(stock_rate, args.game, args.seconds, policy_kwargs=network)
     measures = {
-        "Self-play": partial(self_play_rate, args.game, args.seconds, overrides={"network": Net}),
+        "Self-play": partial(self_play_rate, args.game, args.seconds, overrides=own),
         "Stock MaskablePPO": stock,
         "Stock MaskablePPO, one epoch in minibatches of 2,048": partial(stock, n_epochs=1, batch_size=2048),
     }

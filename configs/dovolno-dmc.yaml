@@ -1,4 +1,4 @@
-# `dovolno-quick`, by Deep Monte Carlo.
+# `dovolno-ppo`, by Deep Monte Carlo.
 format: 1
 game: dovolno
 seed: 0

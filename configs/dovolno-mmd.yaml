@@ -1,4 +1,4 @@
-# `dovolno-quick`, by magnetic mirror descent.
+# `dovolno-ppo`, by magnetic mirror descent.
 format: 1
 game: dovolno
 seed: 0

@@ -14,6 +14,7 @@ from sunwise.evaluation.statistics import (
     proportion_difference,
     ratio,
     ratio_difference,
+    skew_variance,
     unseen_variance,
 )
 from sunwise.evaluation.tally import Tally
@@ -43,14 +44,16 @@ def _margin(totals: np.ndarray, rounds: np.ndarray, size: float, mirror: bool = 
     return ratio(totals, rounds, _unseen(totals, size, rounds, mirror))
 
 
-def _share(wins: np.ndarray, matches: np.ndarray, among: int, mirror: bool = False) -> Estimate:
-    """A rate that is 1 / `among` between equals."""
+def _share(
+    wins: np.ndarray, matches: np.ndarray, among: int, mirror: bool = False, more: float = 0.0
+) -> Estimate:
+    """A rate that is 1 / `among` between equals. `more` is added to its variance."""
     gaps = wins * among - matches
     if mirror and np.abs(gaps).max() < 1e-6:
         return ratio(wins, matches)
     if 2 * ((wins == 0) | (wins == matches)).sum() > len(wins):  # `proportion` allows for rare exceptions
         return proportion(wins, matches, unseen_variance(np.abs(gaps) > 1e-6, 1, matches))
-    return proportion(wins, matches, _unseen(gaps, 1, matches))
+    return proportion(wins, matches, _unseen(gaps, 1, matches) + more)
 
 
 def _win_rate(tally: Tally, agent: int, mirror: bool) -> Estimate:
@@ -102,7 +105,9 @@ def meeting(tally: Tally, a: int, b: int, mirror: bool = False) -> Row:
 
 def seat(tally: Tally, place: int) -> Row:
     """A row of `Results.seats`."""
-    wins = _share(tally.wins_by_place[:, place], tally.all_matches, tally.wins_by_place.shape[1])
+    won, played = tally.wins_by_place[:, place], tally.all_matches
+    # A good deal wins many of its replays for one seat, so a few deals hold most of the spread.
+    wins = _share(won, played, tally.wins_by_place.shape[1], more=skew_variance(won, played))
     margin = _margin(tally.margin_by_place[:, place], tally.all_rounds, _typical_change(tally))
     return columns("win_rate", wins) | columns("margin_per_round", margin, "margin")
 

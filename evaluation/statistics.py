@@ -75,6 +75,12 @@ def mean(values: np.ndarray) -> Estimate:
     return ratio(values, np.ones(len(values)))
 
 
+def seed_mean(values: np.ndarray) -> Estimate:
+    """`mean` with one more value's worth of variance: Student's interval alone covers too little of three."""
+    value, errors = _linearised(values, np.ones(len(values)))
+    return _around(value, errors, _variance(errors) / len(values))
+
+
 def _rare_outcomes(deviations: np.ndarray, least: float | np.ndarray) -> Any:
     """What to add to the sum of squares of each row, when a few of its values hold most of that sum.
 
@@ -83,6 +89,11 @@ def _rare_outcomes(deviations: np.ndarray, least: float | np.ndarray) -> Any:
     squares, fourths = ((deviations**power).sum(axis=-1) for power in (2, 4))
     size = np.maximum(fourths / (squares + 1e-30), np.square(least))  # the square of a large one
     return _IMAGINED * _scarcity(squares / (size + 1e-30)) * size
+
+
+def skew_variance(totals: np.ndarray, counts: np.ndarray) -> float:
+    """What to add to the variance of a ratio when a few groups hold most of it."""
+    return float(_rare_outcomes(_linearised(totals, counts)[1], 0))
 
 
 def skewed_ratio(totals: np.ndarray, counts: np.ndarray, least: float) -> Estimate:

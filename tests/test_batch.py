@@ -173,3 +173,29 @@ def test_a_batch_of_many_parts_plays_as_one(monkeypatch):
         first, second = whole.step(actions), parted.step(actions)
         for name in "observation", "action_mask", "rewards", "final_scores", "final_observation":
             assert np.array_equal(getattr(first, name), getattr(second, name))
+
+
+@every_table
+def test_bytes_are_the_floats_scaled_and_rounded(game, players):
+    floats, small = (
+        make_batch(game, 37, 5, dtype=dtype, players=players, rounds=1) for dtype in ("float32", "int8")
+    )
+    wide, narrow, scale = floats.reset(), small.reset(), small.encoder.scale
+    for _ in range(300):
+        assert narrow.observation.dtype == np.int8
+        assert np.array_equal(narrow.observation, np.rint(wide.observation * scale))
+        assert np.array_equal(narrow.final_observation, np.rint(wide.final_observation * scale))
+        assert small.single_observation_space.contains(narrow.observation[0])
+        actions = floats.sample_actions()
+        wide, narrow = floats.step(actions), small.step(actions)
+    hand = small.layout["hand"]
+    assert np.array_equal(narrow.observation[:, hand] / scale[hand], wide.observation[:, hand])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"dtype": "uint8"}, "float32 or int8"), ({"dtype": np.int8, "encoder": "rich"}, "cards, not rich")],
+)
+def test_bytes_are_for_the_cards_encoder_alone(options, message):
+    with pytest.raises(ValueError, match=message):
+        make_batch("dovolno", 2, **options)

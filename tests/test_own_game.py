@@ -132,3 +132,9 @@ def test_a_record_cannot_name_a_module(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="unknown game"):
         list(read_records("records.jsonl"))
     assert not Path("imported").exists()
+
+
+def test_its_observations_fit_in_bytes(kuhn):
+    floats, small = (make_batch(kuhn, 8, 0, dtype=dtype) for dtype in ("float32", "int8"))
+    expected = np.rint(floats.reset().observation * small.encoder.scale)
+    assert expected.any() and np.array_equal(small.reset().observation, expected)

@@ -19,7 +19,7 @@ from sunwise.evaluation.calls.sampling import Trials
 from sunwise.evaluation.calls.tabulate import EMPTY, FEWEST, Finding, bands, plain
 from sunwise.evaluation.formatting import as_csv
 from sunwise.evaluation.measures import columns
-from sunwise.evaluation.statistics import Estimate, mean
+from sunwise.evaluation.statistics import Estimate, seed_mean
 
 FORMAT = 1
 ALL, NO_OUT = "all first calls", "rival has no out"
@@ -70,7 +70,7 @@ def _across(values: list[float], column: str) -> Estimate:
     """Empty unless every agent gives the figure, since those that do would be no fair sample."""
     if np.isnan(values).any():
         return EMPTY
-    found = mean(np.array(values)) if np.ptp(values) else Estimate(values[0], np.nan, np.nan)
+    found = seed_mean(np.array(values)) if np.ptp(values) else Estimate(values[0], np.nan, np.nan)
     return Estimate(*np.clip(found, 0, 1).tolist()) if column == CONTINUES else found
 
 

@@ -24,8 +24,7 @@ class MMD(Algorithm):
         advantages = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-8)
         log_ratio = log_prob - batch.old_log_prob
         ratio = log_ratio.exp()
-        divergence = ratio * log_ratio - (
-            ratio - 1
-        )  # its mean over the old policy's actions is KL(new ‖ old)
+        # Its mean over the old policy's actions is KL(new ‖ old).
+        divergence = ratio * log_ratio - (ratio - 1)
         gain = ratio * advantages + magnet * entropy - proximity * divergence
         return self.config.ppo.value_weight * (values - batch.returns).square().mean() - gain.mean()

@@ -93,6 +93,7 @@ class Policy(nn.Module, ABC):
         entropy = log_probs.new_zeros(len(actions)).scatter_add_(
             0, inputs.owners, -log_probs * log_probs.exp()
         )
+        entropy = entropy if inputs.weights is None else entropy * inputs.weights
         return values, log_probs.gather(0, firsts + actions), entropy
 
     def predict(

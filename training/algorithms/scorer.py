@@ -63,15 +63,13 @@ class ScoringPolicy(Policy):
         return scores, values
 
     def _move_scores(self, inputs: Inputs) -> torch.Tensor:
-        return in_shards(self.crew, lambda shard: (self._actor(shard),), inputs, list(self.weights.values()))[
-            0
-        ]
+        weights = list(self.weights.values())
+        return in_shards(self.crew, lambda shard: (self._actor(shard),), inputs, weights)[0]
 
     def predict_values(self, situations: torch.Tensor) -> torch.Tensor:
         critic = self._critic if torch.is_grad_enabled() else torch.no_grad()(self._critic)  # on any thread
-        return torch.cat(
-            list(self.crew.map(critic, (situations[span] for span in self.crew.spans(len(situations)))))
-        )
+        shards = (situations[span] for span in self.crew.spans(len(situations)))
+        return torch.cat(list(self.crew.map(critic, shards)))
 
     def _actor(self, inputs: Inputs) -> torch.Tensor:
         w, positions = self.weights, inputs.situations[:, : self.position_size]

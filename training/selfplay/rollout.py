@@ -41,6 +41,9 @@ class Inputs(NamedTuple):
     moves: torch.Tensor  # a row for each legal action: a module's action id, or the scorer's features
     owners: torch.Tensor  # for each of those, its decision
     slots: torch.Tensor  # and its place among that decision's actions
+    weights: torch.Tensor | None = (
+        None  # in a thinned rollout, how many decisions each stands for, in proportion
+    )
 
 
 class Minibatch(NamedTuple):
@@ -90,6 +93,7 @@ class Rollout:
         self.moves = np.zeros((0, move_size), np.float32)
         self.starts = np.zeros(1, np.int64)
         self.values = self.advantages = self.returns = np.zeros(0, np.float32)
+        self.weights: np.ndarray | None = None
         self.carried = self._take(np.zeros(0, np.int64))
 
     def _reserve(self, counts: np.ndarray) -> tuple[slice, slice]:
@@ -166,22 +170,20 @@ class Rollout:
     def thin(self, share: float) -> None:
         """Keeps about this share of a finished rollout, favouring the decisions with large advantages.
 
-        A kept advantage is divided by its chance. Both the policy's gradient and the critic's are
-        proportional to it, so on average they are those of the whole rollout.
+        A kept decision's advantage and entropy are divided by its chance. The policy's gradient and the
+        critic's are proportional to the advantage, so on average they are those of the whole rollout.
         """
         sizes = np.abs(self.advantages)
         if share == 1 or share * self.size < LEAST_KEPT or not 0 < sizes.mean() < np.inf:
             return
-        chances = sizes + sizes.mean() / 10  # the entropy bonus needs some of every kind
+        chances = sizes + sizes.mean() / 4  # the entropy bonus needs some of every kind
         for _ in range(8):  # what the cap at 1 takes from some goes to the others
             chances = np.minimum(chances * (share / chances.mean()), 1)
         kept = np.flatnonzero(self.random.random(self.size) < chances)
         rows, self.size = self._take(kept), 0
         self._put(rows)
-        self.values, self.advantages = (
-            self.values[kept],
-            self.advantages[kept] * (chances.mean() / chances[kept]),
-        )
+        self.weights = chances.mean() / chances[kept]
+        self.values, self.advantages = self.values[kept], self.advantages[kept] * self.weights
         self.returns = self.values + self.advantages
 
     def unlearned(self) -> Rows:
@@ -191,7 +193,7 @@ class Rollout:
     def reset(self, rows: Rows | None = None) -> None:
         """Begins with these decisions; by default the `unlearned` ones."""
         rows = self.unlearned() if rows is None else rows
-        self.size, self.is_finished = 0, False
+        self.size, self.is_finished, self.weights = 0, False, None
         self._put(rows)
 
     def tensor(self, array: np.ndarray) -> torch.Tensor:
@@ -200,9 +202,9 @@ class Rollout:
     def inputs(self, rows: slice) -> Inputs:
         start, stop, _ = rows.indices(self.size)
         moves = self.moves[self.starts[start] : self.starts[stop]]
-        return ragged_inputs(
-            self.situations[start:stop], moves, self.decisions["count"][start:stop], self.device
-        )
+        counts = self.decisions["count"][start:stop]
+        inputs = ragged_inputs(self.situations[start:stop], moves, counts, self.device)
+        return inputs if self.weights is None else inputs._replace(weights=self.tensor(self.weights[rows]))
 
     def get(self, batch_size: int) -> Iterator[Minibatch]:
         """Minibatches in random order. Neighbouring rows come from different matches, so none is copied."""

@@ -13,7 +13,7 @@ from sunwise.configs.files import write_atomically
 from sunwise.evaluation.formatting import TextTable, as_csv, margin, percent
 from sunwise.evaluation.measures import columns
 from sunwise.evaluation.results import json_records
-from sunwise.evaluation.statistics import Estimate, mean, ratio, unseen_variance
+from sunwise.evaluation.statistics import Estimate, ratio, seed_mean, unseen_variance
 from sunwise.training.runs.run_folder import Run
 from sunwise.training.sweeps.grid import Grid
 
@@ -77,7 +77,7 @@ def across_seeds(win_rates: np.ndarray, margins: np.ndarray, matches: int) -> di
     wins, low, high = ratio(
         win_rates * matches, counts, unseen_variance(win_rates != np.median(win_rates), 1, counts)
     )
-    points = mean(margins) if np.ptp(margins) > 1e-9 else Estimate(float(margins[0]), np.nan, np.nan)
+    points = seed_mean(margins) if np.ptp(margins) > 1e-9 else Estimate(float(margins[0]), np.nan, np.nan)
     return (
         {"seeds": len(win_rates)}
         | columns("win_rate", Estimate(wins, *np.clip([low, high], 0, 1).tolist()))

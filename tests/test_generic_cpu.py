@@ -1,0 +1,36 @@
+"""The vector code, compiled for a processor with no extensions, gives what it gives here."""
+
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+PROGRAM = """
+import json, sys
+import numpy as np
+from sunwise.agents import load_agent
+from sunwise.envs import make_batch
+batch = make_batch("dovolno", 16, 0, dtype="int8")
+batch.reset()
+for _ in range(20):
+    step = batch.step(batch.sample_actions())
+views = batch.views()
+features = views.features()
+scores = load_agent("ppo", batch).network.scores(features)
+arrays = step.observation, views.observation(), features.positions, features.moves, scores
+print(json.dumps([array.tolist() for array in arrays]))
+"""
+
+
+def computed(**variables):
+    return json.loads(subprocess.check_output([sys.executable, "-c", PROGRAM], env=os.environ | variables))
+
+
+def test_observations_and_features_are_equal_and_scores_close(tmp_path):
+    *native, native_scores = computed()
+    *generic, scores = computed(NUMBA_CPU_NAME="generic", SUNWISE_CACHE_DIR=str(tmp_path))
+    assert generic == native and np.ptp(scores) > 1
+    assert scores == pytest.approx(native_scores, abs=1e-3)  # multiplying and adding are rounded apart

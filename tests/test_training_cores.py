@@ -1,0 +1,79 @@
+"""One run on several cores, and learning from a share of its decisions."""
+
+import numpy as np
+import pytest
+import torch
+
+from sunwise.training import SelfPlay, SelfPlayPPO, load_config
+from sunwise.training.selfplay.crew import Crew
+from tiny_runs import TINY, no_pictures  # noqa: F401
+
+SHARED = {
+    "steps": 6000,
+    "shards": 3,
+    "keep_share": 0.5,
+    "network.critic_sees_hidden": True,
+    "league.snapshot_every": 2000,
+    "ppo.games": 1024,
+    "ppo.rollout": 2000,
+    "ppo.batch_size": 512,
+}
+
+
+def same(first, second):
+    others = second.policy.arrays()
+    return all(np.array_equal(array, others[name]) for name, array in first.policy.arrays().items())
+
+
+def collected(**changes):
+    model = SelfPlay(load_config(TINY, SHARED | changes))
+    model.collect_rollouts()
+    return model, model.rollout_buffer
+
+
+@pytest.mark.parametrize("algorithm", ["ppo", "mmd", "dmc"])
+def test_the_weights_depend_on_the_shards_and_not_on_the_threads(algorithm):
+    one, three, unsharded = (
+        SelfPlay(load_config(TINY, SHARED | {"algorithm": algorithm} | changes)).learn()
+        for changes in ({"threads": 1}, {"threads": 3}, {"shards": 1})
+    )
+    assert same(one, three) and not same(one, unsharded)
+
+
+def test_a_run_on_threads_resumes_exactly(tmp_path):
+    config = load_config(TINY, SHARED | {"threads": "auto"})
+    SelfPlayPPO(config).learn(2000).save(tmp_path / "half")
+    assert same(SelfPlayPPO.load(tmp_path / "half").learn(), SelfPlayPPO(config).learn())
+
+
+def test_shards_add_up_to_the_whole_gradient():
+    model, rollout = collected()
+    batch, gradients = next(rollout.get(512)), []
+    for crew in Crew(1), Crew(4, 2):
+        model.policy.crew = crew
+        values, log_probs, entropy = model.policy.evaluate_actions(batch.observations, batch.actions)
+        loss = (values - batch.returns).square() - log_probs * batch.advantages - entropy
+        gradients.append(torch.autograd.grad(loss.mean(), list(model.policy.parameters())))
+    torch.testing.assert_close(*gradients, rtol=1e-3, atol=1e-6)
+
+
+def test_a_thinned_rollout_has_the_same_means_on_average():
+    """Of an advantage times anything, as a gradient is, and of anything weighted, as the entropy is."""
+    _, rollout = collected()
+    whole, values, advantages = rollout._take(np.arange(rollout.size)), rollout.values, rollout.advantages
+    found = []
+    for _ in range(300):
+        rollout.reset(whole)
+        rollout.values, rollout.advantages = values, advantages
+        rollout.thin(0.25)
+        counts, sizes = rollout.decisions["count"][: rollout.size], np.abs(rollout.advantages)
+        found.append([rollout.size, (sizes * counts).mean(), (rollout.weights * counts).mean()])
+    counts = whole.decisions["count"]
+    expected = [len(counts) / 4, (np.abs(advantages) * counts).mean(), counts.mean()]
+    assert np.mean(found, axis=0) == pytest.approx(expected, rel=0.02)
+    assert np.abs(rollout.advantages / rollout.weights).mean() > 1.2 * np.abs(advantages).mean()
+
+
+def test_a_module_takes_the_place_of_a_presets_scorer_with_none_of_its_keys():
+    config = load_config("seasons-quick", {"network.width": 16, "network.model": "mlp"})
+    assert config.network.model_dump() == {"model": "mlp", "width": 16}
