@@ -135,6 +135,6 @@ def test_a_record_cannot_name_a_module(tmp_path, monkeypatch):
 
 
 def test_its_observations_fit_in_bytes(kuhn):
-    floats, small = (make_batch(kuhn, 8, 0, dtype=dtype) for dtype in ("float32", "int8"))
+    floats, small = (make_batch("kuhn", 8, 0, dtype=dtype) for dtype in ("float32", "int8"))
     expected = np.rint(floats.reset().observation * small.encoder.scale)
     assert expected.any() and np.array_equal(small.reset().observation, expected)

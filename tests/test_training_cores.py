@@ -72,8 +72,3 @@ def test_a_thinned_rollout_has_the_same_means_on_average():
     expected = [len(counts) / 4, (np.abs(advantages) * counts).mean(), counts.mean()]
     assert np.mean(found, axis=0) == pytest.approx(expected, rel=0.02)
     assert np.abs(rollout.advantages / rollout.weights).mean() > 1.2 * np.abs(advantages).mean()
-
-
-def test_a_module_takes_the_place_of_a_presets_scorer_with_none_of_its_keys():
-    config = load_config("seasons-quick", {"network.width": 16, "network.model": "mlp"})
-    assert config.network.model_dump() == {"model": "mlp", "width": 16}

@@ -65,7 +65,7 @@ def test_a_tournament_writes_its_report_and_records(sunwise, tmp_path):
     assert "data:image/png" in (tmp_path / "out/report.html").read_text("utf-8")
     assert len(list(read_records("matches.jsonl"))) == 3 * 8
     sunwise("records dataset matches.jsonl --out matches.npz --encoder rich")
-    assert np.load("matches.npz")["observation"].any()
+    assert np.load("matches.npz")["observations"].any()
     sunwise("replay matches.jsonl --gif match.gif")
     assert (tmp_path / "match.gif").read_bytes().startswith(b"GIF89a")
 

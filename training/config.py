@@ -60,8 +60,6 @@ def read_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Con
     if path:
         _anchor_paths(data, path.parent)
     stored = _copied(data)
-    if any(fold(key) == "network.model" and value for key, value in (overrides or {}).items()):
-        _drop_scorer(data)
     for key, value in (overrides or {}).items():
         _override(data, key, _copied(value))  # a later override may reach into it
     check_format(data, FORMAT, source)  # an override would be saved with the run
@@ -69,13 +67,6 @@ def read_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Con
     if path and not trusted and is_a_runs(path, source):
         check_trust(stored, config, source)
     return resolve(config, source)
-
-
-def _drop_scorer(data: dict[str, Any]) -> None:
-    """Its settings would reach the module that takes its place, as keywords."""
-    network = data.get(key := _entry(data, "network"))
-    if isinstance(network, dict) and not network.get(_entry(network, "model")):
-        data[key] = {}
 
 
 def _copied(value: Any) -> Any:

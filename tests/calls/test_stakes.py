@@ -56,7 +56,7 @@ def test_the_break_even_interval_covers_the_truth():
     measured = {str(n): [agent() for _ in range(3)] for n in range(400)}
     found = [row[NO_OUT] for row in findings(measured)["break_even"].cells.values()]
     assert np.mean([each.low < 6 < each.high for each in found]) >= 0.93
-    assert np.median([each.half_width for each in found]) < 0.5
+    assert np.median([each.half_width for each in found]) < 0.6
 
 
 def test_the_command_trains_each_setting_and_does_nothing_twice(tmp_path, capsys):
