@@ -61,7 +61,8 @@ def _win_rate(tally: Tally, agent: int, mirror: bool) -> Estimate:
 
 
 def _lead(tally: Tally, a: int, b: int, mirror: bool) -> Estimate:
-    return _margin(tally.lead[:, a, b], tally.met_rounds[:, a, b], _typical_change(tally, a), mirror)
+    size = max(_typical_change(tally, a), _typical_change(tally, b))  # the same from either side
+    return _margin(tally.lead[:, a, b], tally.met_rounds[:, a, b], size, mirror)
 
 
 def standing(tally: Tally, agent: int, mirror: bool = False) -> Row:

@@ -205,3 +205,9 @@ def test_the_output_folder_keeps_names_as_text_and_is_never_overwritten(tmp_path
 def test_mistakes_are_named(agents, arguments, message):
     with pytest.raises(ValueError, match=message):
         tournament("dovolno", agents, **arguments)
+
+
+def test_a_lead_has_one_interval_from_either_side():
+    results = tournament("dovolno", ["heuristic", "greedy", "random"], 10, 0, workers=1, rounds=3)
+    meetings = results.head_to_head
+    assert sorted(meetings["margin_low"]) == pytest.approx(sorted(-meetings["margin_high"]))

@@ -14,7 +14,7 @@ SPARE = 1024  # room for a `legal` that lists too many actions, so that it is na
 
 
 def check_game(game: Game) -> None:
-    def require(holds: object, duty: str) -> None:
+    def require(holds: bool | np.bool_ | np.ndarray, duty: str) -> None:
         if not np.all(holds):
             raise InputError(f"the game {game.name}: {duty}")
 

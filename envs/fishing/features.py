@@ -310,8 +310,7 @@ def _describe_month(
         out[j] = sums[j] / (2 if j % 4 == 0 else 20 if j % 4 == 1 else scale)
     tracks = rules.month_tracks[card >> 2]
     while tracks:
-        index = np.uint64(lowest(tracks))
-        track, _ = _track(view, rules, index)
+        track, _ = _track(view, rules, lowest(tracks))
         for place in range(4):
             out[np.uint64(16 + 4 * lowest(tracks) + place)] = size(track & parts[place])
         tracks = without_lowest(tracks)

@@ -1,7 +1,7 @@
 """Recorded matches as arrays, for offline learning. Only one match is in memory at a time."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -137,7 +137,7 @@ def write_dataset(
 
 
 def _pack(
-    columns: list[IO[bytes]], sample: Decisions, rows: int, facts: dict[str, object], file: IO[bytes]
+    columns: Sequence[IO[bytes]], sample: Decisions, rows: int, facts: dict[str, object], file: IO[bytes]
 ) -> None:
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, column, array in zip(Decisions._fields, columns, sample, strict=True):
