@@ -14,7 +14,7 @@ from sunwise.app.cli import main
 from sunwise.envs import make_game
 from sunwise.evaluation import tournament
 from sunwise.evaluation.calls.tasks import _read
-from sunwise.training import sweep
+from sunwise.training import sweep, train
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -73,3 +73,23 @@ def test_a_studys_task_files_of_format_1():
     values, trials = (_read(FIXTURES / "study-1-tasks" / f"{number}.safetensors") for number in (0, 1))
     assert len(values) == 4 and {"match", "gain", "actual_margin"} <= set(values)
     assert trials.calls["trial"].nunique() == len(trials.final) == len(trials.group) > 0
+
+
+@pytest.mark.parametrize("place", ["runs/dovolno-quick", "runs/sweep-dovolno-quick/base/seed-0"])
+def test_the_command_that_began_a_run_resumes_it_though_its_preset_has_changed(place, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = Path(shutil.copytree(FIXTURES / "run-1-quick-interrupted", place))
+    changes = {
+        "steps": 600,
+        "rules.rounds": 2,
+        "ppo": {"games": 16, "rollout": 200, "batch_size": 100},
+        "network": {"width": 4, "head": 4, "critic_width": 4},
+        "evaluation": {"baselines": ["greedy"], "matches": 4, "curve_matches": 4, "curve_points": 1},
+    }
+    if "sweep" in place:
+        shutil.copy(FIXTURES / "sweep-1-finished" / "sweep.json", folder.parents[1])
+        sweep("dovolno-quick", {}, 1, changes, workers=1)
+    else:
+        assert train("dovolno-quick", changes, resume=True).folder == folder
+    record = json.loads((folder / "run.json").read_text("utf-8"))
+    assert (record["status"], record["started"]) == ("finished", "2026-12-26T07:46:19+00:00")

@@ -39,6 +39,11 @@ def find_config(name: str | Path) -> Path:
     raise InputError(unknown("preset", str(name), presets()))
 
 
+def as_released(name: str | Path) -> str | Path:
+    """A preset that has changed since release 0.1.0 gives way to the one that keeps its recipe."""
+    return "dovolno-ppo" if find_config(name) == presets()["dovolno-quick"] else name
+
+
 def source_name(source: Source | Config) -> str:
     return str(source) if isinstance(source, str | Path) else "the config"
 

@@ -93,6 +93,11 @@ def saved_config(folder: Path) -> Config:
     return Config.parse(data, source)
 
 
+def predates_shards(folder: Path) -> bool:
+    """Whether release 0.1.0 began a run here. A saved config has every key of its release."""
+    return (folder / CONFIG).is_file() and "shards" not in read_yaml(folder / CONFIG)
+
+
 def _named_as_saved(config: Config, saved: Config) -> Config:
     """A file beside a config is saved by its whole path, but its name stays as typed once it is gone."""
     paths = [Path(name) for name in (*saved.opponents, saved.start_from) if name and Path(name).is_absolute()]

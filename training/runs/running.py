@@ -10,7 +10,15 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
 from sunwise.evaluation.jobs.folders import check_folder, held_folder
 from sunwise.evaluation.tournaments import Progress
-from sunwise.training.config import Source, check_agents, find_config, read_config, resolve, source_name
+from sunwise.training.config import (
+    Source,
+    as_released,
+    check_agents,
+    find_config,
+    read_config,
+    resolve,
+    source_name,
+)
 from sunwise.training.runs import run_folder
 from sunwise.training.runs.run_folder import CONFIG, Run
 from sunwise.training.schema import Config
@@ -53,7 +61,12 @@ def train(
         record = run_folder.read_record(path.parent) if path.name == CONFIG else {}
         if resume and folder is None and (record or user_path(split_trust(config)[0]) == path.parent):
             folder = path.parent
-        name, config = name or record.get("preset", path.stem), read_config(config, overrides)
+        name = name or record.get("preset", path.stem)
+        if resume and as_released(config) != config:
+            begun = [folder] if folder else run_folder.runs_named(name)
+            latest = sorted(begun, key=lambda each: not run_folder.is_finished(each))[-1:]
+            config = as_released(config) if any(map(run_folder.predates_shards, latest)) else config
+        config = read_config(config, overrides)
     name = name or config.games()[0].name
     try:
         check_agents(config, source)

@@ -144,14 +144,22 @@ def sweep(
         workers: how many runs at once (default: one for each core).
         ray: instead of `workers`, the address of a Ray cluster.
     """
-    return run_grid(load_grid(source, grid or {}, seeds, overrides or {}), out, workers, ray, progress)
+    load = partial(load_grid, source, grid or {}, seeds, overrides or {})
+    plan = load()
+    if any(map(run_folder.predates_shards, _folder_of(plan, out).glob("*/seed-*/"))):
+        plan = load(released=True)
+    return run_grid(plan, out, workers, ray, progress)
+
+
+def _folder_of(plan: Grid, out: str | Path | None) -> Path:
+    return run_folder.RUNS / plan.folder_name if out is None else user_path(out)
 
 
 def run_grid(
     plan: Grid, out: str | Path | None, workers: int | None, ray: str | None, progress: Progress | None
 ) -> Sweep:
     """`sweep` for any list of settings."""
-    folder = run_folder.RUNS / plan.folder_name if out is None else user_path(out)
+    folder = _folder_of(plan, out)
     casts = [Cast(setting.config) for setting in plan.settings]
     entries = [
         _Entry(index, setting.config.model_copy(update={"seed": seed}), setting.run_folder(folder, seed))
