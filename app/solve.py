@@ -75,7 +75,7 @@ def exploit_exactly(
         facts = {"agent": agent, "game": table.name, "rules": table.changed_rules(), "method": "exact"}
         print_json(facts | vars(found) | {"exact": found.exact, "seed": settings["seed"], "seconds": seconds})
         return
-    gain = f"exactly {found.gain:+.5f}" if found.exact else f"{found.gain:+.3f} [{low:+.3f}, {high:+.3f}]"
+    gain = f"exactly {found.gain:+z.5f}" if found.exact else f"{found.gain:+.3f} [{low:+.3f}, {high:+.3f}]"
     print(escaped(f"A best response gains {gain} points a round on {agent}."))
     print(f"It wins {found.gain_as_dealer:+.5f} when it deals, and {found.gain_as_second:+.5f} when not.")
     if not found.exact:

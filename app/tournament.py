@@ -41,8 +41,8 @@ def tournament(
         list[str],
         typer.Argument(
             metavar="AGENT...",
-            help="random, greedy, heuristic, search, ppo, a run folder, an agent file or module:attribute. "
-            "Settings follow commas.",
+            help="random, greedy, heuristic, search, ppo, a run folder, an agent file, module:attribute "
+            "or exec:COMMAND. Settings follow commas.",
         ),
     ],
     players: Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")] = None,

@@ -123,6 +123,7 @@ def main() -> None:
     }
     for game in GAMES:
         workloads[f"{game} batch"] = batch_workload(game, 1024, args.seed)
+        workloads[f"{game} int8 batch"] = batch_workload(game, 1024, args.seed, dtype="int8")
         workloads[f"{game} AEC"] = aec_workload(make(game), args.seed)
     timed = {name: partial(rate, work, args.seconds) for name, work in workloads.items()}
     for game in GAMES:
@@ -141,6 +142,8 @@ def main() -> None:
         pairs += [
             (f"{game} batch", OPEN_SPIEL),
             (f"{game} batch", PGX),
+            (f"{game} int8 batch", OPEN_SPIEL),
+            (f"{game} int8 batch", PGX),
             (f"{game} large batch, threads=2", f"{game} large batch, threads=1"),
             (f"{game} AEC", HOLDEM),
             (f"{game} AEC", RLCARD),

@@ -144,7 +144,8 @@ def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:
     """`KEY=VALUE` words from the command line. A value in [] or {} is read as YAML."""
     values: dict[str, Any] = {}
     for item in items:
-        key, equals, value = (part.strip() for part in item.partition("="))
+        is_share = item.strip().lower().startswith("opponents.")  # an agent's own settings have = too
+        key, equals, value = (part.strip() for part in (item.rpartition if is_share else item.partition)("="))
         if not key or not equals:
             raise InputError(f"{flag} takes KEY=VALUE, not {item!r}")
         if key in values:

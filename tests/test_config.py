@@ -208,3 +208,8 @@ def test_files_past_the_limits_are_refused_under_a_memory_cap(tmp_path, content,
     (tmp_path / "big.yaml").write_text(content)
     command = [sys.executable, "-c", CAPPED, tmp_path / "big.yaml"]
     assert message in subprocess.run(command, capture_output=True, text=True, timeout=60, check=True).stdout
+
+
+def test_an_opponent_with_settings_is_given_its_share():
+    changes = parse_assignments(["opponents.ppo,temperature=1=0.5"], "--set")
+    assert load_config("dovolno-quick", changes).opponents["ppo,temperature=1"] == 0.5

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from sunwise.training import SelfPlay, SelfPlayPPO, load_config
+from sunwise.training import Algorithm, SelfPlay, SelfPlayPPO, load_config
 from sunwise.training.selfplay.crew import Crew
 from tiny_runs import TINY, no_pictures  # noqa: F401
 
@@ -72,3 +72,31 @@ def test_a_thinned_rollout_has_the_same_means_on_average():
     expected = [len(counts) / 4, (np.abs(advantages) * counts).mean(), counts.mean()]
     assert np.mean(found, axis=0) == pytest.approx(expected, rel=0.02)
     assert np.abs(rollout.advantages / rollout.weights).mean() > 1.2 * np.abs(advantages).mean()
+
+
+class Freezing(Algorithm):
+    def start(self):
+        self.policy.weights["head_bias"].requires_grad_(False)
+
+    def loss(self, batch):
+        values = self.policy(batch.observations)[1]
+        slope = torch.autograd.grad(
+            values.mean(), self.policy.weights["critic_input_bias"], create_graph=True
+        )
+        return slope[0].square().sum()
+
+
+def test_a_users_algorithm_may_freeze_weights_and_take_second_derivatives():
+    model = SelfPlay(load_config(TINY, SHARED | {"algorithm": Freezing}))
+    before = model.policy.arrays()
+    after = model.learn(1).policy.arrays()
+    assert not np.array_equal(before["critic_value_weight"], after["critic_value_weight"])
+
+
+def test_stable_baselines_keywords_and_a_plain_config_are_taken(tmp_path):
+    SelfPlayPPO(TINY).learn(1, log_interval=4, tb_log_name="mine", progress_bar=False).save(
+        tmp_path / "model"
+    )
+    assert (
+        SelfPlayPPO.load(tmp_path / "model", print_system_info=False, force_reset=True).num_timesteps >= 200
+    )

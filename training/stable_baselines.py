@@ -11,13 +11,14 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.save_util import open_path
 from stable_baselines3.common.type_aliases import MaybeCallback
+from stable_baselines3.common.utils import get_system_info
 from stable_baselines3.common.vec_env import VecEnv
 
 from sunwise.agents.blueprint import name_of
 from sunwise.configs.errors import InputError
 from sunwise.evaluation.jobs.checkpoints import LATEST, encode, read_checkpoint
 from sunwise.training.algorithms.ppo import PPO, stock_arguments
-from sunwise.training.config import load_config
+from sunwise.training.config import Source, load_config
 from sunwise.training.envs.vec_env import make_vec_env
 from sunwise.training.runs import state
 from sunwise.training.runs.run_folder import CONFIG, DECK, RECORD
@@ -32,7 +33,8 @@ File = str | Path | io.BufferedIOBase
 class SelfPlayPPO(SelfPlay, MaskablePPO):
     """`SelfPlay` for PPO, as a MaskablePPO whose own loss and update it uses."""
 
-    def __init__(self, config: Config, cast: Cast | None = None) -> None:
+    def __init__(self, config: Config | Source, cast: Cast | None = None) -> None:
+        config = config if isinstance(config, Config) else load_config(config)
         if config.algorithm != "ppo":
             raise InputError(f"SelfPlayPPO trains by ppo; for {name_of(config.algorithm)}, use SelfPlay")
         MaskablePPO.__init__(self, **stock_arguments(config))
@@ -68,16 +70,23 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
         self,
         total_timesteps: int | None = None,
         callback: MaybeCallback = None,
+        log_interval: int = 1,
+        tb_log_name: str = "PPO",
         reset_num_timesteps: bool = False,
+        use_masking: bool = True,
+        progress_bar: bool = False,
     ) -> Self:
         """Trains for that many more steps, or to the end of the config's run.
 
         A callback's `on_step` follows each move of all the matches, and stops training by returning False.
+        Every update is logged, to the logger given by `set_logger`, whatever the two log arguments say.
         """
+        if not use_masking:
+            raise InputError("self-play scores legal actions only, so use_masking cannot be False")
         if reset_num_timesteps:
             raise InputError("the schedules follow the steps, which cannot be reset; make a new SelfPlayPPO")
         total = self.config.steps if total_timesteps is None else self.num_timesteps + total_timesteps
-        self._callback = self._init_callback(callback)
+        self._callback = self._init_callback(callback, progress_bar=progress_bar)
         try:
             self._callback.on_training_start({"self": self, "total_timesteps": total}, globals())
             super().learn(total_timesteps)
@@ -104,15 +113,19 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
         env: object = None,
         device: str | None = None,
         custom_objects: Mapping[str, Any] | None = None,
+        print_system_info: bool = False,
+        force_reset: bool = True,
         *,
         trust: bool = False,
     ) -> Self:
-        """The model that `save` wrote. Self-play needs no `env`.
+        """The model that `save` wrote. Self-play needs no `env`, and so no `force_reset`.
 
         Args:
             custom_objects: overrides for its config, such as `{"steps": 10**7, "network.model": Net}`.
             trust: lets it import the modules that its config names.
         """
+        if print_system_info:
+            get_system_info()
         overrides = dict(custom_objects or {}) | ({"device": str(device)} if device else {})
         with tempfile.TemporaryDirectory(prefix="sunwise-") as folder:
             try:

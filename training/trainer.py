@@ -103,7 +103,9 @@ class SelfPlay:
             parts.check_start(start.network)
         if parts.blueprint is None:
             assert isinstance(config.network, NetworkConfig)
-            scorer = ScoringPolicy(game, config.network, key, self.device, self.crew)
+            # A user's algorithm may freeze weights or take second derivatives, which shards cannot.
+            crew = self.crew if isinstance(parts.algorithm, str) else None
+            scorer = ScoringPolicy(game, config.network, key, self.device, crew)
             if start:
                 scorer.start_from(start.network.weights)
             return scorer
@@ -142,7 +144,7 @@ class SelfPlay:
             yield
 
     @contextmanager
-    def _naming_the_step(self) -> Iterator[None]:
+    def naming_the_step(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:
@@ -235,7 +237,7 @@ class SelfPlay:
 
     def imitate(self) -> None:
         """One rollout of the warm start: the teacher plays, and actor and critic are fitted."""
-        with self._seeded(), self._naming_the_step():
+        with self._seeded(), self.naming_the_step():
             self._imitate()
         self.logger.dump(self.imitated)
         if not self.is_imitating:
@@ -266,7 +268,7 @@ class SelfPlay:
         """One rollout, and what the algorithm learns from it."""
         started, cpu_started, before = time.perf_counter(), time.process_time(), self.num_timesteps
         self.algorithm.progress = self.progress  # as the rollout begins, so that the last has a learning rate
-        with self._seeded(), self._naming_the_step():
+        with self._seeded(), self.naming_the_step():
             if self.collect_rollouts():
                 self.train()
         every = self.config.league.snapshot_every

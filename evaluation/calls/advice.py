@@ -65,7 +65,7 @@ def _danger(features: dict[str, int]) -> str:
             f"once, with combinations worth up to {features['rival_threat']}."
         )
     if features["rival_need"] == FAR:
-        return "No rival with a turn left is near a new combination."
+        return f"No rival with a turn left is within {FAR - 1} cards of a new combination."
     away = _counted(features["rival_need"], "card")
     return f"No single card lets a rival score from the table; the nearest is {away} from scoring."
 

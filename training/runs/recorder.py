@@ -37,6 +37,8 @@ from sunwise.training.runs.run_folder import (
 )
 from sunwise.training.trainer import DivergedError, SelfPlay
 
+DRAWING_SECONDS = 20  # between pictures of the curve, each of which costs as much as an update or two
+
 
 class Recorder:
     """The checkpoint alone says where a run stands. The other files are written from that."""
@@ -48,7 +50,7 @@ class Recorder:
         self.events = EventFile(folder / EVENTS)
         self.curve: list[dict[Any, Any]] = []
         self.points = -1  # how many of the curve's points are passed; the one before self-play is point 0
-        self.started = time.perf_counter()
+        self.started = self.next_drawing = time.perf_counter()
         self.facts: dict[str, Any] = {
             "preset": name,
             "seed": self.config.seed,
@@ -154,14 +156,17 @@ class Recorder:
         """The curve has other deals than the final table, so that watching it cannot flatter that."""
         settings, steps = self.config.evaluation, self.model.num_timesteps
         self._checkpoint("running")  # a slow baseline must not put the last updates at risk
-        point = self._evaluate(settings.curve_matches, settings.seed + 1, lambda *_: None)
+        with self.model.naming_the_step():
+            point = self._evaluate(settings.curve_matches, settings.seed + 1, lambda *_: None)
         point.insert(0, "steps", steps)
         rows = point.to_dict("records")
         curve = pd.DataFrame(self.curve + rows)
         write_atomically(self.folder / CURVE, as_csv(curve))
         sample = f"{settings.curve_matches:,} matches a point, evaluation seed {settings.seed + 1}"
         title = f"{self.facts['preset']}, seed {self.config.seed}\n{sample}"
-        write_atomically(self.folder / "curve.png", as_png(plots.learning_curve(curve, title), dpi=120))
+        if self.model.progress >= 1 or time.perf_counter() > self.next_drawing:
+            write_atomically(self.folder / "curve.png", as_png(plots.learning_curve(curve, title), dpi=120))
+            self.next_drawing = time.perf_counter() + DRAWING_SECONDS
         with self.interrupts.step():
             self.curve, self.points = self.curve + rows, number
             for row in rows:
