@@ -146,11 +146,11 @@ def quick_training(versions: tuple[Version, Version], folder: Path) -> None:
         taken = seconds(["train", "dovolno-quick", "--set", setting, "--out", str(run)], version)
         results = json.loads((run / "run.json").read_bytes())["results"]
         row = next(row for row in results if row["baseline"] == "greedy")
-        margins.append("{margin_per_round:+.3f} [{margin_low:+.3f}, {margin_high:+.3f}]".format(**row))
+        margins.append("{margin_per_round:+.3f} [{margin_ci[0]:+.3f}, {margin_ci[1]:+.3f}]".format(**row))
         return taken
 
     for version in versions:
-        train(version, "steps=600_000")  # compiles
+        train(version, "steps=100_000")  # compiles
     margins.clear()
     times = np.array([[train(version, f"seed={seed}") for version in versions] for seed in SEEDS])
     report("`sunwise train dovolno-quick`", 1 / times, "s")
