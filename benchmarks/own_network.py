@@ -40,11 +40,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
 
-    own = {
-        "network": Net,
-        "keep_share": 1,
-        "ppo.batch_size": 2048,
-    }  # it learns from every step, as stock does
+    # It learns from every step, as stock does.
+    own = {"network": Net, "keep_share": 1, "ppo.batch_size": 2048}
     network = {"net_arch": [WIDTH, WIDTH], "activation_fn": nn.ReLU}
     stock = partial(stock_rate, args.game, args.seconds, policy_kwargs=network)
     measures = {

@@ -65,9 +65,6 @@ class _RoundEnd:
         game, state, past, points = self._kept
         return Tables.ended(game, np.frombuffer(bytearray(state), game.state_dtype), past), points
 
-    def __getitem__(self, index: int) -> Any:
-        return self.opened[index]
-
 
 class CardEnv(AECEnv):
     """A whole match. Build one with `sunwise.envs.make`."""

@@ -13,9 +13,8 @@ from sunwise.evaluation.matches import Played
 MAX_GROUPS = 2048
 _WIN_PARTS = 420  # a win that is shared among up to seven is a whole number of these
 
-Sparse = dict[
-    str, tuple[np.ndarray, np.ndarray]
-]  # for each sum, its flat indices that are not 0, and their values
+# For each sum, its flat indices that are not 0, and their values.
+Sparse = dict[str, tuple[np.ndarray, np.ndarray]]
 
 
 class Tally:

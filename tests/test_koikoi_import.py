@@ -153,7 +153,7 @@ def test_the_published_matches_replay_with_every_capture_call_and_score(tmp_path
                     calls.append(next(actions) == 49)
                     assert calls[-1] is each["isKoiKoi"]
                     env.step(48 + calls[-1])
-            ended = env._last_round[0].views()[0]
+            ended = env.last_round[0].views()[0]
             assert (ended.round, ended.captures) == (number, [ids(taken) for taken in captures])
             assert ended.scores == [totals[n] + basic[f"player{n + 1}RoundPts"] for n in (0, 1)]
             rounds, turns = rounds + 1, turns + len(theirs)

@@ -62,10 +62,11 @@ def train(
         if resume and folder is None and (record or user_path(split_trust(config)[0]) == path.parent):
             folder = path.parent
         name = name or record.get("preset", path.stem)
-        if resume and as_released(config) != config:
+        if resume and (released := as_released(config)) != config:
             begun = [folder] if folder else run_folder.runs_named(name)
-            latest = sorted(begun, key=lambda each: not run_folder.is_finished(each))[-1:]
-            config = as_released(config) if any(map(run_folder.predates_shards, latest)) else config
+            candidates = [each for each in begun if not run_folder.is_finished(each)] or begun
+            if candidates and run_folder.predates_shards(candidates[-1]):
+                config = released
         config = read_config(config, overrides)
     name = name or config.games()[0].name
     try:

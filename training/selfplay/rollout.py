@@ -41,9 +41,8 @@ class Inputs(NamedTuple):
     moves: torch.Tensor  # a row for each legal action: a module's action id, or the scorer's features
     owners: torch.Tensor  # for each of those, its decision
     slots: torch.Tensor  # and its place among that decision's actions
-    weights: torch.Tensor | None = (
-        None  # in a thinned rollout, how many decisions each stands for, in proportion
-    )
+    # In a thinned rollout, how many decisions each stands for, in proportion.
+    weights: torch.Tensor | None = None
 
 
 class Minibatch(NamedTuple):
