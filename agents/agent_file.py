@@ -2,20 +2,22 @@
 
 import hashlib
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunwise.agents.network import actor_shapes
+from sunwise.agents.inputs import input_sizes
+from sunwise.agents.network import Network, actor_shapes
 from sunwise.configs.array_files import encode_arrays, read_arrays
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import write_atomically
 from sunwise.configs.schema import Schema, check_format
 from sunwise.envs import Game
 
-FORMAT = 2  # of a torch module's file. The scorer's is still 1
+# A file has the lowest format that can hold it: 1 for the scorer, or 3 if that reads further inputs.
+FORMAT, MODULE_FORMAT = 3, 2
 NAME_IN_RUN = "agent.safetensors"
 _HEADER_KEY = "sunwise"
 
@@ -30,6 +32,10 @@ class StoredModel(Schema):
     observation_size: int
 
 
+class _Inputs(Schema):
+    inputs: list[str]
+
+
 class AgentFile(NamedTuple):
     weights: dict[str, np.ndarray]
     metadata: dict[str, Any]
@@ -37,9 +43,19 @@ class AgentFile(NamedTuple):
     @property
     def model(self) -> StoredModel | None:
         """None for the compiled scorer."""
-        if self.metadata.get("format") != FORMAT:
+        if self.metadata.get("format") != MODULE_FORMAT:
             return None
-        return StoredModel.parse(self.metadata.get("model", {}), f"an agent file of format {FORMAT}: model")
+        return StoredModel.parse(
+            self.metadata.get("model", {}), f"an agent file of format {MODULE_FORMAT}: model"
+        )
+
+    @property
+    def inputs(self) -> list[str]:
+        """What the scorer reads besides the `rich` features."""
+        return _Inputs.parse({"inputs": self.metadata.get("inputs", [])}, "an agent file").inputs
+
+    def scorer(self) -> Network:
+        return Network(self.weights, self.inputs)
 
 
 def _made_for(game: Game, encoder: str = "rich") -> dict[str, str]:
@@ -63,11 +79,14 @@ def save_agent(
     game: Game,
     history: Mapping[str, Any],
     model: StoredModel | None = None,
+    inputs: Sequence[str] = (),
 ) -> None:
     """`history` says how the agent was made: preset, seed, steps and so on. The scorer has no `model`."""
     metadata: dict[str, Any] = {"format": 1, **_made_for(game)}
     if model:
-        metadata = {"format": FORMAT, **_made_for(game, model.encoder), "model": model.model_dump()}
+        metadata = {"format": MODULE_FORMAT, **_made_for(game, model.encoder), "model": model.model_dump()}
+    elif inputs:
+        metadata |= {"format": FORMAT, "inputs": list(inputs)}
     metadata |= {"deck": game.deck_id, **history, "sha256": weights_digest(weights)}
     write_atomically(path, encode_arrays(_HEADER_KEY, weights, metadata))
 
@@ -104,7 +123,7 @@ def open_agent(path: Path, game: Game) -> AgentFile:
     if agent.model:
         return agent
     # Compiled code trusts these shapes. Another deck may have another number of features.
-    sizes = [game.position_layout.size, game.move_layout.size]
+    sizes = input_sizes(game, agent.inputs)[-1].tolist()
     if metadata.get("deck") != game.deck_id:
         sizes = [len(np.atleast_1d(weights.get(name, ()))) for name in ("position_weight", "move_weight")]
     sizes += [np.size(weights.get(name, ())) for name in ("position_bias", "head_bias")]

@@ -8,10 +8,11 @@ Playing needs no torch, and a view's scores do not depend on the batch that it i
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from sunwise.agents.inputs import described, input_sizes
 from sunwise.agents.vectors import WIDE, active, add_times, load, store
 from sunwise.configs.errors import InputError
 from sunwise.envs.compile.bits import lowest, without_lowest
@@ -53,15 +54,23 @@ class FrozenNetwork(ABC):
         """A logit for each row of `features.moves`. Any chance in the network comes from `key`."""
 
     def choose(
-        self, features: Features, temperature: float, key: int, epsilon: float = 0.0
+        self,
+        features: Features,
+        temperature: float,
+        key: int,
+        epsilon: float = 0.0,
+        bias: np.ndarray | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each view: which of its legal actions to take, and that choice's log-probability.
 
         A temperature of 0 takes the best. With chance `epsilon`, any is taken at random instead.
+        `bias` is added to the scores.
         """
         count = len(features.positions)
         slots, log_probs = np.empty(count, np.int64), np.empty(count, np.float32)
         scores = self.scores(features, key)
+        if bias is not None:
+            scores += bias
         _choose(scores, features.starts, float(temperature), float(epsilon), key, slots, log_probs)
         return slots, log_probs
 
@@ -81,16 +90,20 @@ def actor_shapes(positions: int, moves: int, width: int, head: int) -> dict[str,
 
 
 class Network(FrozenNetwork):
-    """A copy of the scorer's weights."""
+    """A copy of the scorer's weights. `inputs` names what it reads besides the `rich` features.
 
-    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
+    Where `score_weight` has several rows, so has each move that many scores, one after another.
+    """
+
+    def __init__(self, weights: Mapping[str, np.ndarray], inputs: Sequence[str] = ()) -> None:
+        self.inputs = tuple(inputs)
         self._weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
         *layers, last = (np.atleast_2d(self._weights[name]) for name in actor_shapes(0, 0, 0, 0))
         self._arrays = (*map(_padded, layers), _padded(last, WIDE))
         self._widest = max(array.shape[1] for array in self._arrays)
 
-    def __reduce__(self) -> tuple[type, tuple[dict[str, np.ndarray]]]:
-        return Network, (self._weights,)  # a copy must be aligned afresh
+    def __reduce__(self) -> tuple[type, tuple[dict[str, np.ndarray], Sequence[str]]]:
+        return Network, (self._weights, self.inputs)  # a copy must be aligned afresh
 
     @property
     def weights(self) -> dict[str, np.ndarray]:
@@ -98,7 +111,7 @@ class Network(FrozenNetwork):
 
     def misfit(self, game: Game) -> str | None:
         own = len(self._weights["position_weight"]), len(self._weights["move_weight"])
-        given = game.position_layout.size, game.move_layout.size
+        given = tuple(input_sizes(game, self.inputs)[-1].tolist())
         if own == given:
             return None
         return (
@@ -107,10 +120,10 @@ class Network(FrozenNetwork):
         )
 
     def describe(self, views: Views) -> Features:
-        return views.features()
+        return described(views, self.inputs)
 
     def scores(self, features: Features, key: int = 0) -> np.ndarray:
-        scores = np.empty(len(features.moves), np.float32)
+        scores = np.empty(len(features.moves) * len(self._arrays[-1]), np.float32)
         positions, moves = (rows if rows.shape[1] >= WIDE else _padded(rows, WIDE) for rows in features[:2])
         _score(positions, moves, features.starts, self._arrays, _aligned((3, _TILE, self._widest)), scores)
         return scores
@@ -186,10 +199,11 @@ def _score(positions: Array, moves: Array, starts: Array, arrays: Array, work: A
             _layer(moves[start:], raw, move_weight, context, owners[:rows], hidden)
             _layer(hidden, relu, head_weight, head_bias, zeros[:rows], head)
             for i in range(rows):
-                score, own, weight = np.float32(0), head[i], score_weight[0]
-                for j in range(len(weight)):
-                    score += (own[j] if own[j] > 0 else relu) * weight[j]
-                scores[start + i] = score
+                for output in range(len(score_weight)):
+                    score, own, weight = np.float32(0), head[i], score_weight[output]
+                    for j in range(len(weight)):
+                        score += (own[j] if own[j] > 0 else relu) * weight[j]
+                    scores[(start + i) * len(score_weight) + output] = score
 
 
 @kernel

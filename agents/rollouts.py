@@ -1,7 +1,7 @@
 """Plays many lanes on to the end of their round, for search and for valuing calls."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,11 +9,10 @@ from sunwise.agents.base import Agent
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive_keys
-from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.playing import Mover, play_out
 from sunwise.envs.core.tables import Tables
 
-# Gives an action for each of some lanes that have a move to make.
-Mover = Callable[[Tables, np.ndarray], np.ndarray]
+__all__ = ["Mover", "play_out", "seated", "view_keys"]
 
 
 def view_keys(views: Views, key: int) -> np.ndarray:
@@ -34,16 +33,3 @@ def seated(agents: Sequence[Agent], seats: np.ndarray | int, key: int) -> Mover:
         return ask_agents(tables, movers, enumerate(players), tables.options[:, 0].astype(np.int64))[lanes]
 
     return move
-
-
-def play_out(tables: Tables, move: Mover, pause: Callable[[Tables], np.ndarray] | None = None) -> np.ndarray:
-    """Plays each lane until its round ends or `pause` marks it. Gives the points scored, lanes × seats."""
-    before = tables.scores
-    while True:
-        playing = tables.counts > 0
-        lanes = np.flatnonzero(playing if pause is None else playing & ~pause(tables))
-        if not len(lanes):
-            return tables.scores - before
-        actions = np.full(len(tables), WAIT)
-        actions[lanes] = move(tables, lanes)
-        tables.play(actions)

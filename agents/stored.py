@@ -9,11 +9,13 @@ from pydantic import Field
 from sunwise.agents.agent_file import AgentFile, StoredModel, open_agent, read_agent
 from sunwise.agents.base import Agent
 from sunwise.agents.blueprint import MLP, Blueprint
-from sunwise.agents.network import FrozenNetwork, Network
-from sunwise.agents.trained import TrainedAgent, shipped_weights, tell_of_deck
+from sunwise.agents.hard import HardAgent
+from sunwise.agents.network import FrozenNetwork
+from sunwise.agents.shipped import NEWEST, shipped_weights, usual_version
+from sunwise.agents.trained import TrainedAgent, tell_of_deck
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
-from sunwise.configs.schema import AnyCase, Real, Schema
+from sunwise.configs.schema import AnyCase, Real, Schema, Whole
 from sunwise.envs import Game
 from sunwise.envs.core.encoders import ENCODERS
 
@@ -25,18 +27,22 @@ class TrainedSettings(Schema):
 
 class ShippedSettings(TrainedSettings):
     reward: Annotated[Literal["margin", "win"], AnyCase] = "margin"  # what it was trained for
+    version: Annotated[Whole, Field(ge=1, le=NEWEST)] | None = None
 
 
 class StoredSettings(TrainedSettings):
     # Where the code is now, if it has moved. What the user names needs no trust.
     model: str | None = None
     encoder: str | None = None
+    guard: bool = False  # against sure losses, as `hard` has
 
 
-def load_shipped(settings: Mapping[str, Any], game: Game, seed: int | None) -> Agent:
-    shipped = ShippedSettings.parse(settings, "the agent ppo")
-    file = open_agent(shipped_weights(game, shipped.reward), game)
-    return _seated("ppo", file, Network(file.weights), game, shipped.temperature, seed)
+def load_shipped(settings: Mapping[str, Any], game: Game, seed: int | None, name: str = "ppo") -> Agent:
+    shipped = ShippedSettings.parse(settings, f"the agent {name}")
+    file = open_agent(shipped_weights(game, shipped.reward, shipped.version), game)
+    is_hard = shipped.reward == "win" and (shipped.version or usual_version()) > 1
+    kind = HardAgent if is_hard else TrainedAgent
+    return _seated(name, file, file.scorer(), game, shipped.temperature, seed, kind)
 
 
 def load_stored(path: str, settings: Mapping[str, Any], game: Game, seed: int | None) -> Agent:
@@ -45,7 +51,8 @@ def load_stored(path: str, settings: Mapping[str, Any], game: Game, seed: int | 
     if not file.model and (chosen.model or chosen.encoder):
         raise InputError(f"{path} plays by the built-in scorer, so it takes no model or encoder")
     parts = allowed_parts(path, file.model, chosen) if file.model else ()
-    return _seated(path, file, stored_network(path, file, game, *parts), game, chosen.temperature, seed)
+    network, kind = stored_network(path, file, game, *parts), HardAgent if chosen.guard else TrainedAgent
+    return _seated(path, file, network, game, chosen.temperature, seed, kind)
 
 
 def agent_name(path: Path) -> str:
@@ -75,7 +82,7 @@ def stored_network(
 ) -> FrozenNetwork:
     """A torch module needs its `model` and `encoder`, as names to import or as objects."""
     if not (stored := file.model):
-        return Network(file.weights)
+        return file.scorer()
     try:
         blueprint = Blueprint.of(model, stored.keywords, encoder, stored.seed)
     except InputError as error:
@@ -113,7 +120,13 @@ def _own_deck(path: str | Path, file: AgentFile, game: Game, lead: str) -> str:
 
 
 def _seated(
-    name: str, file: AgentFile, network: FrozenNetwork, game: Game, temperature: float, seed: int | None
+    name: str,
+    file: AgentFile,
+    network: FrozenNetwork,
+    game: Game,
+    temperature: float,
+    seed: int | None,
+    kind: type[TrainedAgent],
 ) -> Agent:
     if misfit := network.misfit(game):
         advice = _own_deck(name, file, game, "Play it with ")
@@ -121,8 +134,8 @@ def _seated(
             f"{name} was made for another deck: {misfit}. {advice}, or train an agent on this deck: "
             f"sunwise train {game.name}-quick --set rules.deck=FILE"
         )
-    agent = TrainedAgent(game, network, temperature, seed)
-    agent.trained_on = str(file.metadata.get("deck"))
-    if agent.trained_on != game.deck_id:
+    agent = kind(game, network, temperature, seed)
+    if game.deck_id not in (file.metadata.get("deck"), *file.metadata.get("other_decks", ())):
+        agent.trained_on = str(file.metadata.get("deck"))
         tell_of_deck(name, game)
     return agent

@@ -2,18 +2,17 @@
 
 import logging
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.network import FrozenNetwork
 from sunwise.configs.errors import InputError
+from sunwise.configs.moved import released_names
 from sunwise.envs import Game, View, Views
 
-WEIGHTS = Path(__file__).parent / "weights"
-
 log = logging.getLogger(__name__)
+__getattr__ = released_names(__name__)
 
 
 class TrainedAgent(Agent):
@@ -42,14 +41,25 @@ class TrainedAgent(Agent):
     def decide(self, views: Views) -> np.ndarray:
         actions, key = views.options[:, 0].astype(np.int64), self.next_key()
         if len(free := np.flatnonzero(views.counts > 1)):
-            features = self.network.describe(views if len(free) == len(views) else views.take(free))
-            actions[free] = views.options[free, self.network.choose(features, self.temperature, key)[0]]
+            asked = views if len(free) == len(views) else views.take(free)
+            features = self.network.describe(asked)
+            slots, _ = self.network.choose(features, self.temperature, key, bias=self.bias(asked))
+            actions[free] = views.options[free, slots]
         return actions
+
+    def bias(self, views: Views) -> np.ndarray | None:
+        """What to add to the network's scores, if anything."""
+        return None
+
+    def scores(self, views: Views) -> np.ndarray:
+        """A logit for each legal action of each view in turn."""
+        scores, bias = self.network.scores(self.network.describe(views)), self.bias(views)
+        return scores.astype(float) if bias is None else scores.astype(float) + bias
 
     def preferences(self, view: View) -> dict[int, float]:
         """The policy's probability for each legal action."""
         self.check(view.batch)
-        scores = self.network.scores(self.network.describe(view.batch)).astype(float)
+        scores = self.scores(view.batch)
         odds = np.exp(scores - scores.max())
         return dict(zip(view.legal_actions, (odds / odds.sum()).tolist(), strict=True))
 
@@ -66,15 +76,3 @@ def tell_of_deck(name: str, game: Game) -> None:
 @cache
 def _tell_once(name: str, *_deck: object) -> None:
     log.warning("%s", deck_remark(name))
-
-
-def shipped_weights(game: Game, reward: str = "margin") -> Path:
-    """The packaged agent for this table. It is named after its preset: `prigorok-3-7`, `dovolno-win-2`."""
-    prefix = f"{game.name}-" if reward == "margin" else f"{game.name}-{reward}-"
-    for path in sorted(WEIGHTS.glob(f"{prefix}[0-9]*.safetensors")):
-        sizes = [int(size) for size in path.stem.removeprefix(prefix).split("-")]
-        if sizes[0] <= game.players <= sizes[-1]:
-            return path
-    raise InputError(
-        f"no ppo agent for reward={reward} is shipped for {game.name} with {game.players} players"
-    )

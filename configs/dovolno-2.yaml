@@ -1,4 +1,4 @@
-# The shipped `ppo` for two-player «Довольно!».
+# `ppo,version=1` for two-player «Довольно!».
 format: 1
 game: dovolno
 seed: 0

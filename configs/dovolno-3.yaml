@@ -1,4 +1,4 @@
-# The shipped `ppo` for three-player «Довольно!».
+# `ppo,version=1` for three-player «Довольно!».
 format: 1
 game: dovolno
 seed: 0

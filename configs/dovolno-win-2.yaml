@@ -1,4 +1,4 @@
-# The shipped `ppo,reward=win`: it goes on from `ppo`, and learns to play to the match score.
+# `ppo,reward=win,version=1`: it goes on from `ppo,version=1`, and learns to play to the match score.
 format: 1
 game: dovolno
 seed: 0
@@ -16,7 +16,7 @@ network:
   critic_sees_hidden: true
   width: 96
   head: 48
-start_from: ppo
+start_from: ppo,version=1
 reward: win
 ppo:
   horizon: match

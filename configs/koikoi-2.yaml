@@ -1,4 +1,4 @@
-# The shipped `ppo` for Koi-Koi.
+# `ppo,version=1` for Koi-Koi.
 format: 1
 game: koikoi
 seed: 0

@@ -53,6 +53,7 @@ MOVED = {
     "training.sweeps": "training.sweeps.running",
     "training.vec_env": "training.envs.vec_env",
     "evaluation.jobs.folders:append_whole": "configs.files",
+    **{f"agents.trained:{name}": "agents.shipped" for name in ("WEIGHTS", "shipped_weights")},
     "envs.art.boards:wild_months": "envs.seasons.art.artist",
     "evaluation.jobs.plans:describe_table": "evaluation.identity",
     **{f"training.config:{name}Config": "training.schema" for name in _SECTIONS},

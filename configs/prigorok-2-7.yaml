@@ -1,4 +1,4 @@
-# The shipped `ppo` for «Пригорок»: one network for every table size.
+# `ppo,version=1` for «Пригорок»: one network for every table size.
 format: 1
 game: prigorok
 seed: 0

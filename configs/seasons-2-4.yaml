@@ -1,4 +1,4 @@
-# The shipped `ppo` for Seasons: one network for every table size.
+# `ppo,version=1` for Seasons: one network for every table size.
 format: 1
 game: seasons
 seed: 0

@@ -237,7 +237,7 @@ class BatchEnv:
                 count = _settle(
                     tables.states, *outcome[:2], self.reward == "win", *paid, *streams, over, keys
                 )
-                if self.payer.function is not None:
+                if not self.payer.is_compiled:
                     ended = np.flatnonzero(outcome.status)
                     step.rewards[span][ended] = self.payer.pay(tables, ended, outcome.points[ended])
                 if count:

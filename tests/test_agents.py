@@ -12,7 +12,7 @@ from playing import every_game, every_table, is_over, random_steps, started, tra
 from sunwise.agents import load_agent
 from sunwise.agents.agent_file import read_agent, save_agent
 from sunwise.agents.network import actor_shapes
-from sunwise.agents.trained import shipped_weights
+from sunwise.agents.shipped import shipped_weights
 from sunwise.configs import DECKS, presets
 from sunwise.envs import GAMES, make, make_batch, make_game
 from sunwise.training import load_config

@@ -140,7 +140,7 @@ def resolve(config: Config, source: str = "the config") -> Config:
     """The config with every rule option spelled out, and every name in one spelling."""
     opponents: dict[str, float] = {}
     try:
-        games = config.games()
+        games = config.games() + config.other_games()
         for name, share in config.opponents.items():
             name = fold(name) if fold(name) in (*BUILT_IN, CURRENT, SNAPSHOTS) else name
             if name in opponents:
@@ -166,7 +166,7 @@ def check_agents(config: Config, source: str = "the config") -> None:
     teachers = [config.imitation.agent] if config.imitation.steps else []
     try:
         parts = Parts(config)
-        parts.check(games)
+        parts.check(games + config.other_games())
         for game in games:
             for name in named:
                 _check_opponent(name, game)

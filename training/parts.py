@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from sunwise.agents.blueprint import MLP, Blueprint, loaded
+from sunwise.agents.inputs import input_sizes
 from sunwise.agents.network import FrozenNetwork, Network
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
@@ -32,6 +33,11 @@ class Parts:
         """Makes each part once, so that a mistake shows before any training."""
         for game in games:
             make_reward(self.reward, game)
+        if not self.blueprint and isinstance(scorer := self.config.network, NetworkConfig):
+            if len(set(scorer.inputs)) < len(scorer.inputs):
+                raise InputError("network.inputs: one is named twice")
+            if len({tuple(input_sizes(game, scorer.inputs)[-1]) for game in games}) > 1:
+                raise InputError("other_rules: one network cannot read decks with other combinations")
         if not isinstance(self.algorithm, str):
             from sunwise.training.algorithms.base import made_algorithm
 
@@ -67,11 +73,13 @@ class Parts:
                 raise InputError(f"start_from reads the encoder {theirs.encoder_name}; set encoder to that")
         elif isinstance(network := self.config.network, NetworkConfig):
             width, head = (len(start.weights[bias]) for bias in ("position_bias", "head_bias"))
-            if (width, head) != (network.width, network.head):
+            if width > network.width or head > network.head:
                 raise InputError(
                     f"start_from is a network of width {width} and head {head}; "
-                    "set network.width and network.head to those"
+                    "set network.width and network.head to those, or higher"
                 )
+            if (inputs := list(getattr(start, "inputs", ()))) != network.inputs[: len(inputs)]:
+                raise InputError(f"start_from reads more; begin network.inputs with [{', '.join(inputs)}]")
 
     def warn_of_nameless(self) -> None:
         """A stored agent keeps only the names of its model and its encoder."""

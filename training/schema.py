@@ -111,6 +111,7 @@ class NetworkConfig(Schema):
     head: Width = 32
     critic_width: Width = 64
     critic_sees_hidden: bool = False
+    inputs: Annotated[list[Annotated[str, AfterValidator(fold)]], _listed(lambda _: False)] = []
 
 
 class ModelConfig(BaseModel):
@@ -192,6 +193,8 @@ class Config(Schema):
     seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 0
     players: TableSizes = Field(default=[2])
     rules: dict[str, Any] = Field(default_factory=dict)
+    other_rules: list[dict[str, Any]] = Field(default_factory=list)
+    other_rules_share: Annotated[Real, Field(gt=0, lt=1)] = 0.25
     encoder: Annotated[Any, _part("encoder", ENCODERS), _BY_NAME] | None = None
     reward: Annotated[Any, _part("reward", REWARDS), _BY_NAME] = "margin"
     algorithm: Annotated[Any, _part("algorithm", ALGORITHMS), _BY_NAME] = "ppo"
@@ -216,7 +219,7 @@ class Config(Schema):
     def _is_consistent(self) -> Self:
         if not sum(self.opponents.values()):
             raise ValueError("opponents: at least one needs a share above 0")
-        if any(fold(key) == "players" for key in self.rules):
+        if any(fold(key) == "players" for rules in (self.rules, *self.other_rules) for key in rules):
             raise ValueError("rules: players is a key of the top level")
         if self.reward == "win" and self.ppo.horizon == "round":
             raise ValueError("reward: win is paid as the match ends, so it needs ppo.horizon: match")
@@ -234,6 +237,11 @@ class Config(Schema):
     def games(self) -> list[Game]:
         """One for each table size."""
         return [make_game(self.game, players=players, **self.rules) for players in self.players]
+
+    def other_games(self) -> list[Game]:
+        """One for each of `other_rules`, at the first table size. They are trained on, and not evaluated."""
+        own = self.games()[0].changed_rules() if self.other_rules else {}
+        return [make_game(self.game, players=self.players[0], **own | rules) for rules in self.other_rules]
 
     def to_yaml(self) -> str:
         data = self.model_dump(mode="json")

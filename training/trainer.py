@@ -325,4 +325,7 @@ class SelfPlay:
             )
         facts = {"players": config.players, "steps": self.num_timesteps, **(history or {})}
         facts["config"] = config.model_dump(mode="json")
-        save_agent(user_path(path), network.weights, self.games[0], facts, model)
+        if decks := {game.deck_id for game in self.cast.other_games} - {self.games[0].deck_id}:
+            facts["other_decks"] = sorted(decks)
+        inputs = getattr(network, "inputs", ())
+        save_agent(user_path(path), network.weights, self.games[0], facts, model, inputs)

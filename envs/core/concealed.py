@@ -63,13 +63,15 @@ class Concealed:
         lanes.fill_masks(self.options, self.counts, masks)
         return masks
 
-    def features(self) -> Features:
-        """What the `rich` encoder adds, for legal actions only."""
+    def features(self, widths: Sequence[int] | None = None) -> Features:
+        """What the `rich` encoder adds, for legal actions only. Larger `widths` leave zeros after each row."""
         game = self.game
+        least = game.position_layout.size, game.move_layout.size
+        position_size, move_size = map(max, least, widths or least)
         starts = np.zeros(len(self) + 1, np.int64)
         np.cumsum(self.counts, out=starts[1:])
-        positions = np.zeros((len(self), game.position_layout.size), np.float32)
-        moves = np.zeros((starts[-1], game.move_layout.size), np.float32)
+        positions = np.zeros((len(self), position_size), np.float32)
+        moves = np.zeros((starts[-1], move_size), np.float32)
         describe = game.verbs.specialise(lanes.describe_views)
         describe(self.records, game.rules, self.options, starts, positions, moves)
         return Features(positions, moves, starts)

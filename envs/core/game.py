@@ -16,9 +16,10 @@ from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core import defaults
 from sunwise.envs.core.events import KINDS
 from sunwise.envs.core.layout import Layout, Part
-from sunwise.envs.core.verbs import Verbs, common_fields
+from sunwise.envs.core.verbs import NOBODY, Verbs, common_fields
 
 _COMMON = {field[0] for field in common_fields(1)}
+ELIMINATED = -(10**9)  # in place of the total of a seat that is out of the match
 
 
 class Options(Schema):
@@ -76,12 +77,16 @@ class Game(metaclass=_Sealed):
     baselines: ClassVar[Mapping[str, Any] | str] = {}  # strategies by name; `playout` is for search
     art: ClassVar[Any] = None  # an `Artist`, for pictures
     table_moves: ClassVar[Any] = None  # a `Moves`, for the browser table
+    insight: ClassVar[Any] = None  # an `Insight`, for `hard`, beliefs and luck
+    reasons: ClassVar[Any] = None  # a `Reasons`, to say why one move is better than another
     search_caution: ClassVar[float] = 0.0  # the default of search's `caution`
 
     environment: ClassVar[Callable[..., Any]]  # `CardEnv`, which views and records make and cannot import
 
     # A subclass's __init__ may set these.
     starting_points = 0  # each seat's total as a match begins
+    target_total = 0  # if reaching some total ends the match
+    knockout_lead = 0  # if some lead does
     deck: Any = None  # the deck file's schema
     rules: np.ndarray  # one record, read-only once the game is made
     deck_id = "none"  # a digest of the deck's data that bears on play
@@ -140,8 +145,20 @@ class Game(metaclass=_Sealed):
         """The most rounds that a match can have."""
         return getattr(self.options, "rounds", 1)
 
+    def totals(self, states: np.ndarray) -> np.ndarray:
+        """States × seats, with ELIMINATED for a seat that can no longer win."""
+        return states["scores"][:, : self.players].astype(float)
+
+    def next_starters(self, states: np.ndarray) -> np.ndarray:
+        """Who starts the round after each of these finished ones; NOBODY if chance decides."""
+        return np.full(len(states), NOBODY)
+
+    def is_midway(self, states: np.ndarray) -> np.ndarray:
+        """Whether each mover is part of the way through a move that takes several actions."""
+        return np.zeros(len(states), bool)
+
     def hook(self, name: str) -> Any:
-        """One of `baselines`, `art` and `table_moves`, loaded."""
+        """One of the class's hooks, loaded."""
         given = getattr(type(self), name)
         if given is None:
             raise InputError(f"{self.name} has no {name.replace('_', ' ')}: its class sets no `{name}`")

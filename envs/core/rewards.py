@@ -9,12 +9,15 @@ import numpy as np
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.parts import checked_array, import_part, names_code, part_name
 from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.game import Game
 from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.odds import odds_of
 from sunwise.envs.core.tables import Tables
-from sunwise.envs.core.verbs import ROUND_OVER, Array
+from sunwise.envs.core.verbs import NOBODY, ROUND_OVER, Array
 
-REWARDS = ("margin", "win")
+GOALS = ("margin", "win")  # what advice may play for
+REWARDS = (*GOALS, "equity")
 
 
 class Ended(NamedTuple):
@@ -35,6 +38,7 @@ class Reward:
     def __init__(self, name: str, function: Callable[[Ended], np.ndarray] | None = None) -> None:
         self.name = name
         self.function = function
+        self.is_compiled = name in GOALS and function is None  # so that `pay_lane` can pay it
 
     def __call__(self, ended: Ended) -> np.ndarray:
         """Lanes × seats."""
@@ -61,12 +65,38 @@ class Reward:
         )
 
 
+class Equity(Reward):
+    """Each round pays the change in the chance of winning the match, so a match's sum is what `win` pays."""
+
+    def __init__(self) -> None:
+        super().__init__("equity")
+
+    def __call__(self, ended: Ended) -> np.ndarray:
+        raise InputError("the reward equity needs to know the game, so only an environment can pay it")
+
+    def pay(self, tables: Tables, lanes: np.ndarray, points: np.ndarray) -> np.ndarray:
+        game, states = tables.game, take_records(tables.states, lanes)
+        after = odds_of(game).after(states)
+        # The draw for the first deal is part of the first round.
+        known = (states["round"] > 1) & (game.next_starters(states) != NOBODY)
+        before = odds_of(game).before(
+            *self.at_start(game, states, points), np.where(known, states["starter"], NOBODY)
+        )
+        return margins(after - before) * (states["rounds_scored"] == states["round"])[:, None]
+
+    @staticmethod
+    def at_start(game: Game, states: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The totals and the rounds left as these rounds began. A seat that scored had not been eliminated."""
+        totals = np.where(points != 0, states["scores"][:, : game.players] - points, game.totals(states))
+        return totals, game.max_rounds - states["round"] + 1
+
+
 def make_reward(reward: RewardSpec, game: Game) -> Reward:
     """A user's reward is tried on a few finished rounds first."""
     if isinstance(reward, Reward):
         return reward
     if isinstance(reward, str) and reward in REWARDS:
-        return Reward(reward)
+        return Reward(reward) if reward in GOALS else Equity()
     function = import_part(str(reward), "reward") if names_code(reward) else reward
     if not callable(function):
         raise InputError(unknown("reward", reward, REWARDS) + " (or a function, or module:attribute)")
@@ -80,9 +110,9 @@ def make_reward(reward: RewardSpec, game: Game) -> Reward:
 
 
 def check_reward(name: str) -> str:
-    """For tools that know only the built-in rewards."""
-    if name not in REWARDS:
-        raise InputError(unknown("reward", name, REWARDS))
+    """For tools that play either for points or for the match."""
+    if name not in GOALS:
+        raise InputError(unknown("reward", name, GOALS))
     return name
 
 

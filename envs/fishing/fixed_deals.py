@@ -8,8 +8,11 @@ import numpy as np
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs.compile.bits import members, to_bits
+from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.game import Deal
+from sunwise.envs.core.verbs import Array
 from sunwise.envs.fishing.cards import is_lucky, whole_months
+from sunwise.envs.fishing.rules import next_dealer
 from sunwise.envs.fishing.state import CARDS, SETUP
 from sunwise.envs.fishing.stock import read_stock
 
@@ -70,3 +73,9 @@ def _checked_deal(rules: np.void, deal: Any, name: str) -> list[int]:
     if rules["lucky_hand"] and all(is_lucky(to_bits(hand)) for hand in hands):
         raise InputError(f"{name} would be dealt again: both hands hold four of a month or four pairs")
     return cards
+
+
+@kernel
+def next_dealers(states: Array, rules: Array, dealers: Array) -> None:
+    for lane in range(len(states)):
+        dealers[lane] = next_dealer(states[lane], rules[0])

@@ -28,7 +28,7 @@ from sunwise.envs.fishing.deck import (
     HanafudaDeck,
     load_deck,
 )
-from sunwise.envs.fishing.fixed_deals import dealt_cards, parse_setup, setup_for
+from sunwise.envs.fishing.fixed_deals import dealt_cards, next_dealers, parse_setup, setup_for
 from sunwise.envs.fishing.limits import check_deal, check_points
 from sunwise.envs.fishing.options import DovolnoOptions, FishingOptions, KoiKoiOptions
 from sunwise.envs.fishing.state import (
@@ -70,6 +70,7 @@ class FishingGame(Fishing):
     baselines = "sunwise.agents.fishing.baselines:BASELINES"
     art = "sunwise.envs.fishing.art.artist:ARTIST"
     table_moves = "sunwise.app.table.fishing_moves:MOVES"
+    insight = "sunwise.agents.fishing.insight:INSIGHT"
     state_dtype = STATE
     setup_dtype = SETUP
     max_legal = USUAL_LEGAL  # or a larger hand's size
@@ -188,6 +189,11 @@ class FishingGame(Fishing):
     @property
     def winner_deals(self) -> bool:
         return self.options.next_dealer == "winner"
+
+    def next_starters(self, states: np.ndarray) -> np.ndarray:
+        dealers = np.empty(len(states), np.int64)
+        next_dealers(states, self.rules, dealers)
+        return dealers
 
     def card_in_play(self, name: str) -> int:
         """A card's id, by its English or Russian name."""
@@ -344,6 +350,7 @@ class KoiKoi(FishingGame):
         record["call_levels"] = np.arange(MAX_HAND + 1) / 2
         record["starting_points"] = self.starting_points = options.starting_points
         record["loser_pays"], record["draw_passes_deal"] = options.loser_pays, options.draw_passes_deal
+        self.knockout_lead = 2 * options.starting_points * options.loser_pays
         record["lucky_hand"], record["redeals_hands"] = options.lucky_hand, not options.lucky_hand
         if options.lucky_hand:
             self.lines += LUCKY_HANDS

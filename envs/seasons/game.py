@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.envs.core.game import Deal, Game
-from sunwise.envs.core.verbs import Verbs
+from sunwise.envs.core.game import ELIMINATED, Deal, Game
+from sunwise.envs.core.verbs import PLAYING, Verbs
 from sunwise.envs.seasons import (
     actions,
     encode,
@@ -24,7 +24,7 @@ from sunwise.envs.seasons.cards import CARDS
 from sunwise.envs.seasons.deck import Deck, Points, load_deck
 from sunwise.envs.seasons.fixed_decks import dealt_decks, parse_setup, setup_for
 from sunwise.envs.seasons.options import SeasonsOptions, rules_record
-from sunwise.envs.seasons.state import SETUP, STATE
+from sunwise.envs.seasons.state import BUILDING, SETUP, STATE
 from sunwise.envs.seasons.view import SeasonsView, SeasonsViews
 
 
@@ -53,6 +53,7 @@ class Seasons(Game):
     baselines = "sunwise.agents.seasons.baselines:BASELINES"
     art = "sunwise.envs.seasons.art.artist:ARTIST"
     table_moves = "sunwise.app.table.seasons_moves:MOVES"
+    insight = "sunwise.agents.seasons.insight:INSIGHT"
     search_caution = 2.0  # on so long a round, the luckiest of many moves is mostly worse than the policy's
     state_dtype = STATE
     setup_dtype = SETUP
@@ -70,12 +71,21 @@ class Seasons(Game):
         data = b"".join(self.rules[field].tobytes() for field in ("gap", "season_faces", "points"))
         self.deck_id = hashlib.sha256(data).hexdigest()[:12]
         self.lines = list(Points.model_fields)
+        self.target_total = self.options.target
         self.cards_layout = encode.cards_layout(self.players)
         self.state_layout = encode.state_layout(self.players)
 
     @property
     def max_rounds(self) -> int:
         return min(self.options.rounds or self.options.max_rounds, self.options.max_rounds)
+
+    def totals(self, states: np.ndarray) -> np.ndarray:
+        return np.where(
+            states["active"][:, None] >> np.arange(self.players) & 1, super().totals(states), ELIMINATED
+        )
+
+    def is_midway(self, states: np.ndarray) -> np.ndarray:
+        return (states["status"] == PLAYING) & (states["phase"] >= BUILDING)
 
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         return parse_setup(self.backs, options)

@@ -83,19 +83,23 @@ class CallTables(Tables):
 
 
 class _InItsMatch(Reward):
-    """A user's reward. The episode ends with its round, but it is told how the match really stands."""
+    """The episode ends with its round, but `inner` is told how the match really stands."""
+
+    def __init__(self, inner: Reward) -> None:
+        super().__init__(inner.name, inner.function)
+        self.inner = inner
 
     def pay(self, tables: Tables, lanes: np.ndarray, points: np.ndarray) -> np.ndarray:
         ended, rules = tables.take(lanes), tables.game.rules[0]
         ruined = rules["loser_pays"] & (ended.scores.min(axis=1) <= 0)
         goes_on = (ended.states["rounds_scored"] < rules["rounds"]) & ~ruined
         ended.states["status"][goes_on], ended.states["winners"][goes_on] = ROUND_OVER, 0
-        return super().pay(ended, np.arange(len(lanes)), points)
+        return self.inner.pay(ended, np.arange(len(lanes)), points)
 
 
 def _reward(reward: RewardSpec, game: Game) -> Reward:
     made = make_reward(reward, game)
-    return made if made.function is None else _InItsMatch(made.name, made.function)
+    return made if made.is_compiled else _InItsMatch(made)
 
 
 class CallEnv(CardEnv):

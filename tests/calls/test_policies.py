@@ -7,7 +7,7 @@ from pettingzoo.test import api_test
 from calls.samples import real_calls
 from sunwise.agents import load_agent
 from sunwise.agents.call_rule import TERMS, CallRule, shipped_rule
-from sunwise.agents.trained import shipped_weights
+from sunwise.agents.shipped import shipped_weights
 from sunwise.configs.errors import InputError
 from sunwise.envs import make_batch, make_game
 from sunwise.envs.fishing.calls import at_call, call_features

@@ -6,7 +6,9 @@ import numpy as np
 import torch
 from torch import nn
 
+from sunwise.agents.inputs import input_sizes
 from sunwise.agents.network import Network, actor_shapes
+from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.core.encoders import RichEncoder
 from sunwise.envs.core.view import Features
@@ -26,7 +28,8 @@ class ScoringPolicy(Policy):
         super().__init__()
         self.crew = crew or Crew()
         self.game, self.encoder = game, RichEncoder(game)
-        self.position_size, moves = game.position_layout.size, game.move_layout.size
+        self.inputs = settings.inputs
+        self.position_size, moves = input_sizes(game, self.inputs)[-1].tolist()
         hidden = game.hidden_layout.size if settings.critic_sees_hidden else 0
         self.situation_size, self.move_size, self.hidden_size = (
             self.position_size + moves + hidden,
@@ -85,6 +88,8 @@ class ScoringPolicy(Policy):
         return hidden @ w["critic_value_weight"] + w["critic_value_bias"]
 
     def _features(self, observations: np.ndarray, masks: np.ndarray) -> Features:
+        if self.inputs:
+            raise InputError("no observation holds this network's further inputs; play it as an agent")
         moves = self.encoder.layout["moves"]
         positions = observations[:, self.game.cards_layout.size : moves.start].copy()
         return Features(positions, observations[:, moves].reshape(*masks.shape, -1)[masks], starts_of(masks))
@@ -97,13 +102,29 @@ class ScoringPolicy(Policy):
             self.weights[name].data.copy_(torch.tensor(array))
 
     def frozen(self, weights: Mapping[str, np.ndarray] | None = None) -> Network:
-        return Network(weights or self.arrays())
+        return Network(weights or self.arrays(), self.inputs)
 
     def acting(self) -> Network:
         return self.frozen()
 
     def start_from(self, weights: Mapping[str, np.ndarray]) -> None:
-        """Takes a trained agent's actor, and its critic too if that has this one's shape."""
-        critic = [name for name in self.weights if name.startswith("critic")]
-        fits = all(name in weights and weights[name].shape == self.weights[name].shape for name in critic)
-        self.load_arrays({name: weights[name] for name in self.weights if fits or name not in critic})
+        """Takes a trained agent's actor, and its critic too if that fits in this one.
+
+        Any further inputs and units start with no say, so the policy plays as the agent did.
+        """
+        own, given = self.arrays(), dict(weights)
+        ends = np.cumsum([len(weights["position_weight"]), len(weights["move_weight"])])
+        position, moves, hidden = np.split(weights.get("critic_input_weight", np.zeros((0, 0))), ends)
+        if len(hidden) == self.hidden_size and 0 < hidden.shape[1] <= len(own["critic_input_bias"]):
+            parts = zip(
+                (position, moves, hidden), (self.position_size, self.move_size, len(hidden)), strict=True
+            )
+            padded = [np.pad(part, [(0, size - len(part)), (0, 0)]) for part, size in parts]
+            given["critic_input_weight"] = np.concatenate(padded)
+        else:
+            own = {name: array for name, array in own.items() if not name.startswith("critic")}
+        for name, array in own.items():
+            old = given[name]
+            (array[:, : old.shape[1]] if old.ndim == 2 else array).fill(0)
+            array[tuple(map(slice, old.shape))] = old
+        self.load_arrays(own)

@@ -7,10 +7,11 @@ import numpy as np
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.envs import Game, Views
 from sunwise.envs.core.lanes import WAIT
-from sunwise.envs.core.rewards import RewardSpec, make_reward
+from sunwise.envs.core.odds import odds_of
+from sunwise.envs.core.rewards import Equity, RewardSpec, make_reward, margins
 from sunwise.envs.core.tables import Outcome, Tables
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED
-from sunwise.envs.core.view import Features
+from sunwise.envs.core.view import Features, take_records
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.league import LEARNER, League
@@ -22,6 +23,7 @@ Chooser = Callable[[list[Views]], Iterable[Choices]]  # for each shard of the la
 NO_ROW = -1
 # Lanes begin up to this many random moves apart, so that a minibatch mixes all stages of a round.
 STAGGER = 64
+POINTS_SHARE = 0.05
 
 
 class Arena:
@@ -97,6 +99,8 @@ class Arena:
         ppo, lanes = self.config.ppo, np.flatnonzero(outcome.status)
         status, rows = outcome.status[lanes, None], self.open_rows[lanes]
         rewards = self.reward.pay(self.tables, lanes, outcome.points[lanes])
+        if isinstance(self.reward, Equity) and ppo.horizon == "round":
+            rewards = self._in_points(rewards, lanes, outcome.points[lanes])
         rollout.decisions["reward"][rows[rows != NO_ROW]] += rewards[rows != NO_ROW] / ppo.reward_scale
 
         closing = (rows != NO_ROW) & ((status >= TERMINATED) | (ppo.horizon == "round"))
@@ -114,6 +118,17 @@ class Arena:
             self._begin(over)
         else:
             self.tables.deal()
+
+    def _in_points(self, equity: np.ndarray, lanes: np.ndarray, points: np.ndarray) -> np.ndarray:
+        """Equity over what its round could usually change, so that all rounds teach alike.
+
+        That scale is known as the round begins, so the best play stays the same. A little of the margin
+        keeps the play sensible once the match is decided.
+        """
+        game, odds = self.tables.game, odds_of(self.tables.game)
+        totals, left = Equity.at_start(game, take_records(self.tables.states, lanes), points)
+        shares = equity * (game.players - 1) / game.players
+        return shares / odds.swings(totals, left - 1) * odds.table.spread + POINTS_SHARE * margins(points)
 
     def renumber(self, carried: np.ndarray) -> None:
         """Follows the open decisions to the start of the next rollout."""

@@ -23,9 +23,11 @@ class Collector:
         crew: Crew,
     ) -> None:
         self.league, self.rollout = league, rollout
-        lanes = config.ppo.games // len(cast.games)
+        others = round(config.ppo.games * config.other_rules_share) if cast.other_games else 0
         self.arenas = [
-            Arena(game, lanes, config, cast.parts.reward, league, random, crew) for game in cast.games
+            Arena(game, max(lanes // len(games), 1), config, cast.parts.reward, league, random, crew)
+            for games, lanes in ((cast.games, config.ppo.games - others), (cast.other_games, others))
+            for game in games
         ]
 
     def play(self, choose: Chooser, wanted: int, whole_returns: bool) -> Iterator[int]:

@@ -14,6 +14,7 @@ from sunwise.training.schema import CURRENT, SNAPSHOTS, Config
 class Cast:
     def __init__(self, config: Config) -> None:
         self.games = config.games()
+        self.other_games = config.other_games()
         self.parts = Parts(config)
         self.deck = Path(config.rules["deck"]).read_bytes() if config.rules.get("deck") else None
         first = self.games[0]

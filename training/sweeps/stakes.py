@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.agents import load_agent
-from sunwise.agents.trained import shipped_weights
+from sunwise.agents.shipped import shipped_weights
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import parse_assignments
 from sunwise.configs.schema import fold, whole_number

@@ -1,0 +1,84 @@
+"""A network's features: the `rich` ones, followed by any further inputs that it was trained with."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sunwise.agents.insight import MOST_SEATS, add_input, compiled, insight_of, standing
+from sunwise.configs.errors import InputError, unknown
+from sunwise.envs import Game, Views
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.core.odds import OddsTable, chance_after, odds_of, swing
+from sunwise.envs.core.verbs import NOBODY, Array
+from sunwise.envs.core.view import Features
+
+EQUITY = "equity"
+_STEPS = (0.25, 0.5, 0.8, 1.2, 1.7, 2.4, 3.3)  # gains and losses, in standard deviations of a round
+_EQUITY_SIZE = 2 * len(_STEPS) + 4
+
+
+def input_sizes(game: Game, inputs: Sequence[str]) -> np.ndarray:
+    """Where each part ends, for positions and for moves. The first row is for the `rich` features."""
+    sizes = [(game.position_layout.size, game.move_layout.size)]
+    for name in inputs:
+        own = insight_of(game).inputs
+        if name != EQUITY and name not in own:
+            raise InputError(unknown(f"input of {game.name}", name, [*own, EQUITY]))
+        sizes.append((_EQUITY_SIZE, 0) if name == EQUITY else own[name].sizes(game))
+    return np.cumsum(sizes, axis=0)
+
+
+def described(views: Views, inputs: Sequence[str]) -> Features:
+    if not inputs:
+        return views.features()
+    game, ends = views.game, input_sizes(views.game, inputs).tolist()
+    features = views.features(ends[-1])
+    for name, at in zip(inputs, ends, strict=False):
+        if name == EQUITY:
+            given = views.records, game.rules, odds_of(game).table, game.players, game.max_rounds
+            compiled(game, _add_equity, "standing")(*given, features.positions, at[0])
+        else:
+            add_each = compiled(game, _add_each, add_input=insight_of(game).inputs[name].add)
+            add_each(views.records, game.rules, views.options, *features, *at)
+    return features
+
+
+def _add_each(
+    views: Array,
+    rules: Array,
+    options: Array,
+    positions: Array,
+    moves: Array,
+    starts: Array,
+    at: int,
+    move_at: int,
+) -> None:
+    for i in range(len(views)):
+        own = moves[starts[i] : starts[i + 1]]
+        add_input(views[i], rules[0], options[i, : len(own)], positions[i, at:], own, move_at)
+
+
+def _add_equity(
+    views: Array, rules: Array, odds: OddsTable, players: int, rounds: int, positions: Array, at: int
+) -> None:
+    """What various ends of the round would do to the chance of the match, in units of a usual round's."""
+    now, ending = scratch(MOST_SEATS, np.float64)[:players], scratch(MOST_SEATS, np.float64)[:players]
+    for i in range(len(views)):
+        view, out, anyone = views[i], positions[i, at:], NOBODY + 0
+        seat, left = view.seat + 0, rounds - view.rounds_scored - 1
+        standing(view, rules[0], now, ending)
+        rival = (seat + 1) % players
+        for other in range(players):
+            rival = other if other != seat and now[other] > now[rival] else rival
+        level, unit = chance_after(odds, now, seat, left, anyone, 0.0), 2 * swing(odds, now, seat, left)
+        blur = odds.spread / 16
+        for side, gainer in enumerate((seat, rival)):
+            total = now[gainer]
+            for k in range(len(_STEPS)):
+                now[gainer] = total + _STEPS[k] * odds.spread
+                change = chance_after(odds, now, seat, left, anyone, blur) - level
+                out[side * len(_STEPS) + k] = min(max(change / unit, -3.0), 3.0)
+            now[gainer] = total
+        rest = out[2 * len(_STEPS) :]
+        rest[0] = min(max((chance_after(odds, ending, seat, left, anyone, 0.0) - level) / unit, -3.0), 3.0)
+        rest[1], rest[2], rest[3] = 2 * level - 1, unit, left == 0

@@ -1,0 +1,57 @@
+"""Finds the packaged weights for a table. Each file has the name of the preset that trains it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+from sunwise.agents.agent_file import read_agent
+from sunwise.configs.errors import InputError
+from sunwise.envs import Game
+
+WEIGHTS = Path(__file__).parent / "weights"
+NEWEST = 2
+# By version and reward: how a file's name begins. Table sizes follow, as in `prigorok-2-7`.
+_STEMS = {
+    (1, "margin"): "{game}-",
+    (1, "win"): "{game}-win-",
+    (2, "margin"): "ppo-{game}-",
+    (2, "win"): "hard-{game}-",
+}
+
+_usual_version = ContextVar("usual_version", default=NEWEST)
+
+
+def usual_version() -> int:
+    """Of the weights that `ppo` stands for."""
+    return _usual_version.get()
+
+
+def shipped_weights(game: Game, reward: str = "margin", version: int | None = None) -> Path:
+    """The newest file for this table, up to `version`."""
+    for number in range(version or usual_version(), 0, -1):
+        prefix = _STEMS[number, reward].format(game=game.name)
+        for path in sorted(WEIGHTS.glob(f"{prefix}[0-9]*.safetensors")):
+            sizes = [int(size) for size in path.stem.removeprefix(prefix).split("-")]
+            if sizes[0] <= game.players <= sizes[-1]:
+                return path
+    which = f"reward={reward}" + (f",version={version}" if version else "")
+    raise InputError(f"no ppo agent for {which} is shipped for {game.name} with {game.players} players")
+
+
+@cache
+def _first_digests() -> list[str]:
+    first = (path for path in WEIGHTS.glob("*.safetensors") if not path.name.startswith(("ppo-", "hard-")))
+    return [read_agent(path).metadata["sha256"][:16] for path in first]
+
+
+@contextmanager
+def weights_as_in(record: str) -> Iterator[None]:
+    """For resuming a job: if its record names weights of version 1 but no version, `ppo` meant those."""
+    is_first = "version=1" not in record.replace(" ", "") and any(each in record for each in _first_digests())
+    token = _usual_version.set(1 if is_first else usual_version())
+    try:
+        yield
+    finally:
+        _usual_version.reset(token)
