@@ -38,7 +38,7 @@ def _in_order(months: list[int]) -> list[int] | None:
 
 _OrNone = BeforeValidator(lambda value: None if isinstance(value, str) and fold(value) == "none" else value)
 _Month = Annotated[Whole, Field(ge=1, le=MONTHS)]
-_Rounds = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS, description="The rounds of a match.")]
+_Rounds = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS, description="How many rounds a match lasts.")]
 _FirstMonth = Annotated[_Month, Field(description="The first round's trump month. Later ones follow it.")]
 _NextDealer = Annotated[
     Literal["rotate", "winner"],
@@ -82,7 +82,7 @@ class DealOptions(Schema):
     )
     months: Annotated[
         Annotated[list[_Month], BeforeValidator(_listed), AfterValidator(_in_order)] | None, _OrNone
-    ] = Field(None, description="Play with these months only, as in [2, 4, 8]. By default, all twelve.")
+    ] = Field(None, description="Only these months' cards are used. Fewer months need smaller hands.")
 
     def defaults(self) -> dict[str, Any]:
         """What each option would be if it were left out."""
@@ -105,17 +105,17 @@ class CallOptions(DealOptions):
 
     continue_bonus: Annotated[Points | None, _OrNone] = Field(
         None,
-        description="Points added for each time that the winner continued. "
-        "By default 0, or in Koi-Koi its own scale.",
+        description="Points added for each time that the round's winner played on. "
+        "If it is left out there are none, except in Koi-Koi, which has its own scale.",
     )
     doubling_from: Annotated[Annotated[Points, Field(ge=1)] | None, _OrNone] = Field(
         None, description="A winning score of this much or more is doubled."
     )
     penalty: Annotated[Whole, Field(ge=1, le=1000)] = Field(
-        1, description="The winner's score is multiplied by this if another seat continued."
+        1, description="The winner's score is multiplied by this if a rival played on in that round."
     )
     max_continues: Annotated[Annotated[Whole, Field(ge=0)] | None, _OrNone] = Field(
-        None, description="A seat that has continued this often stops at its next combination."
+        None, description="A player who has played on this often must stop at the next combination."
     )
 
 
@@ -124,9 +124,11 @@ class DovolnoOptions(CallOptions, FishingOptions):
 
     first_month: _FirstMonth = 1
     first_snow: Annotated[Literal["hand", "captures", "never"], AnyCase] = Field(
-        "hand", description="Where First Snow switches off Harvest and Revels."
+        "hand", description="When First Snow makes a player's Harvest and Revels worth nothing."
     )
-    doubling: bool = Field(False, description="Double a winning score from the deck file's 8 points.")
+    doubling: bool = Field(
+        False, description="A big winning score is doubled: 8 or more, with the usual deck."
+    )
 
 
 class KoiKoiOptions(CallOptions):

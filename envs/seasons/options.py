@@ -30,18 +30,36 @@ def _words(value: Any) -> Any:
 
 
 class SeasonsOptions(Schema):
-    players: Annotated[Whole, Field(ge=2, le=4)] = 2
-    deck: Path | None = None
-    seasons: Annotated[tuple[Season, ...] | None, BeforeValidator(_words)] = None
-    wild_on_own_melds: bool = False
-    steal_own_wild: bool = True
-    seasons_in_year: Whole = 3
-    leap_year: bool = False
-    target_score: Annotated[Whole, Field(ge=1, le=10**9)] | None = None
-    stalemate_laps: Annotated[Whole, Field(ge=1, le=10**6)] = 10
-    rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] | None = None
-    max_rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] = 20
-    max_steps: Annotated[Whole, Field(ge=1, le=10**9)] = 10_000
+    players: Annotated[Whole, Field(ge=2, le=4)] = Field(2, description="The number of seats.")
+    deck: Path | None = Field(None, description="A deck file, in place of the shipped one.")
+    seasons: Annotated[tuple[Season, ...] | None, BeforeValidator(_words)] = Field(
+        None, description="Each seat's season. It is the back of that seat's deck, and its months score more."
+    )
+    wild_on_own_melds: bool = Field(
+        False, description="A player may add Wilds to their own melds, and not only to rivals'."
+    )
+    steal_own_wild: bool = Field(
+        True, description="A player may steal a Wild from their own melds, and not only from rivals'."
+    )
+    seasons_in_year: Whole = Field(
+        3, description="How many full seasons a run of all twelve months scores, besides the year itself."
+    )
+    leap_year: bool = Field(False, description="The match is won at 366 points instead of 365.")
+    target_score: Annotated[Whole, Field(ge=1, le=10**9)] | None = Field(
+        None, description="The total that wins the match, in place of 365. A lower one makes a shorter match."
+    )
+    stalemate_laps: Annotated[Whole, Field(ge=1, le=10**6)] = Field(
+        10, description="A round ends after this many laps in which nobody draws from a stock or plays."
+    )
+    rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] | None = Field(
+        None, description="The match ends after this many rounds at the latest, and the highest total wins."
+    )
+    max_rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] = Field(
+        20, description="A match that lasts this many rounds is cut short, with no winner."
+    )
+    max_steps: Annotated[Whole, Field(ge=1, le=10**9)] = Field(
+        10_000, description="A match that takes this many actions is cut short, with no winner."
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
