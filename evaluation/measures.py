@@ -3,6 +3,7 @@
 In a `mirror` one agent fills every seat, so an exact tie between its copies is no luck.
 """
 
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from sunwise.evaluation.statistics import (
     proportion_difference,
     ratio,
     ratio_difference,
+    repeated_proportion,
     skew_variance,
     unseen_variance,
 )
@@ -120,5 +122,7 @@ def turn(tally: Tally, place: int) -> Row:
 
 
 def combination(tally: Tally, agent: int, line: int) -> Row:
-    """A row of `Results.combinations`."""
-    return columns("rate", proportion(tally.made[:, agent, line], tally.rounds[:, agent]))
+    """A row of `Results.combinations`. An agent is dealt the same hands in each of its line-ups."""
+    others, seats = tally.matches.shape[1] - 1, tally.wins_by_place.shape[1]
+    lineups = comb(others, seats - 1) or others  # with too few agents, it sits alone against each other one
+    return columns("rate", repeated_proportion(tally.made[:, agent, line], tally.rounds[:, agent], lineups))

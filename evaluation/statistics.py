@@ -133,6 +133,12 @@ def _wilson_low(rate: float, spread: float) -> float:
     return float((rate + spread / 2 - (spread * rate * (1 - rate) + spread**2 / 4) ** 0.5) / (1 + spread))
 
 
+def _wilson(value: float, size: float, groups: int) -> Estimate:
+    """At an effective sample `size`."""
+    step, spread = _scarcity(size * min(value, 1 - value)) / (2 * size), quantile(groups) ** 2 / size
+    return Estimate(value, _wilson_low(value - step, spread), 1 - _wilson_low(1 - value - step, spread))
+
+
 def proportion(successes: np.ndarray, trials: np.ndarray, unseen: float = 0.0) -> Estimate:
     """A rate with Wilson's interval, at the effective sample size of correlated trials.
 
@@ -146,9 +152,22 @@ def proportion(successes: np.ndarray, trials: np.ndarray, unseen: float = 0.0) -
     if variance < 1e-20 or value in (0, 1):  # every group agreed: allow for the share that could yet differ
         rest = 1 - ((1 - LEVEL) / 2) ** (1 / groups)
         return Estimate(value, value * (1 - rest), value + (1 - value) * rest)
-    size = value * (1 - value) / variance
-    step, spread = _scarcity(size * min(value, 1 - value)) / (2 * size), quantile(groups) ** 2 / size
-    return Estimate(value, _wilson_low(value - step, spread), 1 - _wilson_low(1 - value - step, spread))
+    return _wilson(value, value * (1 - value) / variance, groups)
+
+
+def repeated_proportion(successes: np.ndarray, trials: np.ndarray, repeats: int) -> Estimate:
+    """`proportion` for groups of many trials, each of which is made `repeats` times over.
+
+    A rate that was never seen says nothing of how its successes cluster, and one seen once says little. So
+    a few more are imagined, each in all its repeats, and real ones outweigh them as they come.
+    """
+    value, errors = _linearised(successes, trials)
+    count, variance = trials.sum(), _variance(errors)
+    if np.isnan(variance):
+        return Estimate(value, np.nan, np.nan)
+    clustered = variance * count**2 + _IMAGINED * repeats**2
+    independent = value * (1 - value) * count + _IMAGINED * repeats
+    return _wilson(value, count * independent / clustered, len(errors))
 
 
 def proportion_difference(first: Estimate, second: Estimate, correlation: float) -> Estimate:

@@ -10,6 +10,7 @@ from sunwise.evaluation.statistics import (
     proportion,
     ratio,
     ratio_difference,
+    repeated_proportion,
     unseen_variance,
 )
 
@@ -48,6 +49,27 @@ def test_ratios_cover_when_few_groups_differ(chance):
 def test_a_clean_sweep_still_has_an_interval():
     exact = stats.binomtest(50, 50).proportion_ci()
     assert proportion(np.full(50, 2.0), np.full(50, 2.0)) == pytest.approx((1, exact.low, 1))
+
+
+@pytest.mark.parametrize("repeats", [1, 3, 30])
+def test_a_rate_that_was_never_seen_has_an_interval_just_under_one_seen_once(repeats):
+    def high(seen):
+        return repeated_proportion(1.0 * (np.arange(20) < seen), np.full(20, 24.0 * repeats), repeats).high
+
+    exact = stats.binomtest(0, 480).proportion_ci().high  # the repeats add nothing to 480 trials
+    assert exact < high(0) < 1.5 * exact
+    assert high(0) < high(1) < 1.4 * high(0) and high(1) < high(2) < high(10)
+
+
+@pytest.mark.parametrize("repeats", [1, 6])
+@pytest.mark.parametrize("rate", [0.002, 0.006, 0.012, 0.05, 0.5, 0.994])
+def test_rates_of_repeated_trials_cover(rate, repeats):
+    def estimate(random):
+        return repeated_proportion(
+            repeats * random.binomial(24, rate, 20), np.full(20, 24 * repeats), repeats
+        )
+
+    assert coverage(estimate, rate) >= 0.94
 
 
 def test_differences_are_paired():
