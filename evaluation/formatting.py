@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from sunwise.evaluation.labels import label
 from sunwise.evaluation.results import Results
 from sunwise.evaluation.statistics import Estimate
 
@@ -51,7 +52,7 @@ def standings(results: Results) -> TextTable:
     rows = results.table.to_dict("records")
     table = TextTable(
         "Results",
-        "Brackets hold 95% intervals over whole rotations. A shared win counts 1/k.",
+        "Brackets hold 95% intervals over whole rotations. Players who share a win each get a part of it.",
         ["agent", "matches", "win rate", "margin a round"],
         [[row["agent"], f"{row['matches']:,}", percent(row, "win_rate"), margin(row)] for row in rows],
     )
@@ -92,7 +93,8 @@ def seats(results: Results) -> TextTable:
     pairs = zip(results.seats.to_dict("records"), results.turn_order.to_dict("records"), strict=True)
     return TextTable(
         "Seat and dealer advantage",
-        "Place 1 moves first, as the dealer does: in the first round for a seat, in each round for a turn.",
+        "Place 1 moves first, as the dealer does. A seat's figures are for whole matches, by its place in "
+        "the first round. A turn's are for single rounds, by the place in that round.",
         ["place", "seat's win rate", "seat's margin a round", "turn's margin a round"],
         [[str(seat["place"]), percent(seat, "win_rate"), margin(seat), margin(turn)] for seat, turn in pairs],
     )
@@ -103,9 +105,9 @@ def combinations(results: Results) -> TextTable:
     cells = {(row["combination"], row["agent"]): percent(row, "rate") for row in rows}
     return TextTable(
         "Combinations",
-        "The share of an agent's rounds in which it scored each.",
+        "The share of an agent's rounds in which each added to its score, or took from it.",
         ["combination", *results.agents],
-        [[line, *(cells[line, agent] for agent in results.agents)] for line in results.game.lines],
+        [[label(line), *(cells[line, agent] for agent in results.agents)] for line in results.game.lines],
     )
 
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, PercentFormatter
+from numpy.typing import ArrayLike
 
+from sunwise.evaluation import labels
 from sunwise.evaluation.results import Results
 
 P = ParamSpec("P")
@@ -37,20 +40,64 @@ def _short(name: str) -> str:
     return name if len(name) <= 32 else f"…{name[-31:]}"
 
 
-def _errors(frame: pd.DataFrame, name: str, stem: str) -> np.ndarray:
-    sides = np.array([frame[name] - frame[f"{stem}_low"], frame[f"{stem}_high"] - frame[name]])
-    return np.where(np.isfinite(sides), sides.clip(0), 0)
+def _columns(frame: pd.DataFrame, name: str, stem: str) -> np.ndarray:
+    """Values, low ends and high ends."""
+    return frame[[name, f"{stem}_low", f"{stem}_high"]].to_numpy(float).T
+
+
+def _errors(estimates: np.ndarray) -> np.ndarray:
+    """The lengths of the bars below and above. Matplotlib draws none for NaN."""
+    values, low, high = estimates
+    sides = np.array([values - low, high - values])
+    return np.where(np.isfinite(sides), sides.clip(0), np.nan)
+
+
+def _explain(axes: Axes, note: str) -> None:
+    assert axes.figure
+    axes.figure.supxlabel(note, fontsize=9, color="0.35")
+
+
+def draw_points(
+    axes: Axes, places: ArrayLike, estimates: np.ndarray, colour: Any, sideways: bool = False
+) -> None:
+    """Each of `estimates` (values, low ends, high ends) as a dot on a bar, or as a ring if it has no ends."""
+    at, (values, low, high) = np.asarray(places, float), estimates
+    way = slice(None, None, -1 if sideways else 1)
+    missing = np.isnan(low) | np.isnan(high)
+    ends = np.where(np.isfinite([low, high]), [low, high], values)[:, ~missing]
+    (axes.hlines if sideways else axes.vlines)(at[~missing], ends[0], ends[1], colour)
+    for end in low, high:
+        seen = np.isfinite(end)
+        axes.plot(*(at[seen], end[seen])[way], "|" if sideways else "_", color=colour, ms=6)
+    axes.plot(*(at[~missing], values[~missing])[way], "o", color=colour, ms=4)
+    if (rings := missing & np.isfinite(values)).any():
+        axes.plot(*(at[rings], values[rings])[way], "o", color=colour, mfc="white", ms=6, zorder=3)
+        _explain(axes, "A ring is a figure with too little data for an interval.")
+
+
+def draw_line(
+    axes: Axes, places: ArrayLike, estimates: np.ndarray, colour: Any, linestyle: str = "-", label: str = ""
+) -> Line2D:
+    """A line in the band of its intervals. A band needs two neighbours, so a lone point gets a bar."""
+    at, (values, low, high) = np.asarray(places, float), estimates
+    [line] = axes.plot(at, values, marker="o", ms=3.5, color=colour, linestyle=linestyle, label=label)
+    axes.fill_between(at, low, high, color=colour, alpha=0.18, linewidth=0)
+    bounded = np.pad(np.isfinite(low) & np.isfinite(high), 1)
+    banded = bounded[1:-1] & (bounded[:-2] | bounded[2:])
+    draw_points(axes, at[~banded], estimates[:, ~banded], colour)
+    return line
 
 
 def _dots(axes: Axes, frame: pd.DataFrame, name: str, stem: str, even: float, label: str) -> None:
     axes.axvline(even, color="0.7", linewidth=1)
-    axes.errorbar(frame[name], range(len(frame)), xerr=_errors(frame, name, stem), fmt="o", capsize=4, ms=4)
+    draw_points(axes, range(len(frame)), _columns(frame, name, stem), "C0", sideways=True)
     for end, side, arrow in ("low", 0.01, "<"), ("high", 0.99, ">"):  # an unbounded end runs to the edge
         for row in np.flatnonzero(np.isinf(frame[f"{stem}_{end}"])):
             edge = axes.get_yaxis_transform()
             line = {"arrowstyle": "-", "color": "C0", "linestyle": ":", "linewidth": 1.5}
             axes.annotate("", (frame[name][row], row), (side, row), textcoords=edge, arrowprops=line)
             axes.plot(side, row, arrow, color="C0", ms=4, transform=edge, clip_on=False)
+            _explain(axes, "A dotted arrow is an interval with no end on that side.")
     axes.set_xlabel(label)
     axes.grid(axis="y", color="0.93")
 
@@ -74,29 +121,32 @@ def head_to_head(results: Results) -> Figure:
     matrix = (
         results.head_to_head.pivot_table("above", "agent", "rival", dropna=False).loc[names, names].to_numpy()
     )
-    figure = Figure(figsize=(3.5 + 0.8 * count, 1.6 + 0.55 * count))
+    longest = max(len(_short(name)) for name in names)
+    figure = Figure(figsize=(1.5 + 0.08 * longest + 0.8 * count, 1.2 + 0.035 * longest + 0.55 * count))
     axes = figure.subplots()
     axes.imshow(matrix, cmap="RdBu", vmin=-0.35, vmax=1.35, aspect="auto")
     for row, column in zip(*np.nonzero(np.isfinite(matrix)), strict=True):
         axes.text(column, row, f"{matrix[row, column]:.0%}", ha="center", va="center")
     axes.set_xticks(range(count), map(_short, names), rotation=25, ha="right")
     axes.set_yticks(range(count), map(_short, names))
-    axes.set_title("How often the row finishes above the column", fontsize=10)
+    axes.set(xlabel="finishes above this one", ylabel="how often this agent")
     return figure
 
 
 @styled
 def combinations(results: Results) -> Figure:
     lines, count = results.game.lines, len(results.agents)
-    figure = Figure(figsize=(9, 3.8))
+    figure = Figure(figsize=(9, 4 + 0.22 * (count // 4)))
     axes = figure.subplots()
     for index, (agent, frame) in enumerate(results.combinations.groupby("agent", sort=False)):
         places = np.arange(len(lines)) + 0.8 * ((index + 0.5) / count - 0.5)
-        errors = _errors(frame, "rate", "rate")
+        errors = _errors(_columns(frame, "rate", "rate"))
+        if np.isnan(errors).any():
+            _explain(axes, "A bar with no black line has too little data for an interval.")
         axes.bar(
             places, frame["rate"], 0.8 / count, yerr=errors, label=_short(str(agent)), error_kw={"lw": 0.8}
         )
-    axes.set_xticks(range(len(lines)), lines, rotation=35, ha="right")
+    axes.set_xticks(range(len(lines)), map(labels.label, lines), rotation=35, ha="right")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set_ylabel("share of rounds")
     figure.legend(loc="outside upper center", ncols=min(count, 4))
@@ -106,20 +156,20 @@ def combinations(results: Results) -> Figure:
 @styled
 def learning_curve(curve: pd.DataFrame, title: str) -> Figure:
     """A panel for each baseline and a line for each table size, from a run's curve.csv."""
-    baselines = list(dict.fromkeys(curve["baseline"]))
+    baselines, sizes = list(dict.fromkeys(curve["baseline"])), sorted(set(curve["players"]))
     figure = Figure(figsize=(1.5 + 3.2 * len(baselines), 3.6))
     panels = figure.subplots(1, len(baselines), squeeze=False)[0]
     for axes, baseline in zip(panels, baselines, strict=True):
         axes.axhline(0, color="0.7", linewidth=1)
         for players, line in curve[curve["baseline"] == baseline].groupby("players"):
-            axes.plot(line["steps"], line["margin_per_round"], marker="o", ms=3, label=f"{players} players")
-            axes.fill_between(line["steps"], line["margin_low"], line["margin_high"], alpha=0.2)
+            margins, colour = _columns(line, "margin_per_round", "margin"), f"C{sizes.index(players)}"
+            draw_line(axes, line["steps"], margins, colour, label=f"{players} players")
         axes.set_title(f"against {_short(baseline)}", fontsize=10)
-        axes.set_xlabel("PPO steps")
+        axes.set_xlabel("training steps")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     panels[0].set_ylabel("margin a round, with 95% interval")
-    if curve["players"].nunique() > 1:
-        panels[-1].legend(fontsize=8)
+    if len(sizes) > 1:
+        panels[-1].legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
     figure.suptitle(title, fontsize=11)
     return figure
 
@@ -138,17 +188,14 @@ def sweep_curves(curves: pd.DataFrame, title: str) -> Figure:
         axes = panels[sizes.index(players), baselines.index(baseline)]
         for setting, line in panel.groupby("setting", sort=False):
             dashes, colour = divmod(settings.index(setting), 10)
-            style = {"color": f"C{colour}", "linestyle": ("-", "--", ":", "-.")[dashes % 4]}
-            [lines[setting]] = axes.plot(line["steps"], line["margin_per_round"], marker="o", ms=3, **style)
-            axes.fill_between(
-                line["steps"], line["margin_low"], line["margin_high"], color=f"C{colour}", alpha=0.15, lw=0
-            )
+            margins, style = _columns(line, "margin_per_round", "margin"), ("-", "--", ":", "-.")[dashes % 4]
+            lines[setting] = draw_line(axes, line["steps"], margins, f"C{colour}", style)
         axes.axhline(0, color="0.7", linewidth=1, zorder=0)
         axes.set_title(f"against {_short(str(baseline))}, {players} players", fontsize=10)
-        axes.set_xlabel("PPO steps")
+        axes.set_xlabel("training steps")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     for axes in panels[:, 0]:
         axes.set_ylabel("margin a round, with 95% interval")
-    figure.legend(lines.values(), map(str, lines), loc="outside lower center", ncols=columns, fontsize=9)
-    figure.suptitle(title, fontsize=11)
+    above: dict[str, Any] = {"loc": "outside upper center", "title": title, "title_fontsize": 11}
+    figure.legend(lines.values(), map(str, lines), ncols=columns, fontsize=9, **above)
     return figure

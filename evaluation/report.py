@@ -1,66 +1,91 @@
-"""A tournament's output folder: matches.csv, summary.json and a self-contained report.html."""
+"""A tournament's output folder: summary.json and a self-contained report.html."""
 
-import base64
 import io
 import json
-from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
 from pathlib import Path
 
-import jinja2
 from matplotlib.figure import Figure
 
 from sunwise.configs.files import write_atomically
 from sunwise.evaluation import formatting, plots
+from sunwise.evaluation.glossary import TERMS
+from sunwise.evaluation.labels import rules_in_words
+from sunwise.evaluation.matches import lineups
+from sunwise.evaluation.page import Section, write_page
 from sunwise.evaluation.results import Results
+
+MOST_LISTED = 30  # line-ups; a sentence describes more than these
 
 
 def as_png(figure: Figure, dpi: int = 130) -> bytes:
+    """The picture grows to hold a title or a legend that is wider than the figure."""
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=dpi)
+    figure.savefig(image, format="png", dpi=dpi, bbox_inches="tight")
     return image.getvalue()
 
 
-def write_page(
-    path: Path,
-    kind: str,
-    heading: str,
-    note: str,
-    remarks: Sequence[str],
-    tables: Sequence[formatting.TextTable],
-    images: Mapping[str, bytes],
-) -> None:
-    """A page that needs no other file. `images` are PNGs, by the title of the table that each follows."""
-    template = jinja2.Template(
-        Path(__file__).with_name("report.html.jinja").read_text("utf-8"), autoescape=True
-    )
-    inline = {title: base64.b64encode(image).decode() for title, image in images.items()}
-    page = template.render(
-        kind=kind, heading=heading, note=note, remarks=remarks, tables=tables, images=inline
-    )
-    write_atomically(path, page)
+def _verdicts(results: Results) -> dict[tuple[int, int], str]:
+    return dict(zip(combinations(range(len(results.agents)), 2), results.verdicts(), strict=True))
 
 
-def write_report(folder: Path, results: Results) -> None:
-    summary = results.summary()
-    write_atomically(folder / "summary.json", json.dumps(summary, indent=2, ensure_ascii=False))
+def conclusion(results: Results) -> list[str]:
+    """How the best agent by margin compares with the next, its figures, and so on down the order."""
+    order = results.table.sort_values("margin_per_round", ascending=False, kind="stable").index
+    verdicts, best = _verdicts(results), results.table.to_dict("records")[order[0]]
+    first, *rest = (verdicts[min(pair), max(pair)] for pair in pairwise(order))
+    figures = (
+        f"{best['agent']} had a margin of {formatting.margin(best)} points a round, and no agent had a "
+        f"higher one. It won {formatting.percent(best, 'win_rate')} of its {best['matches']:,} matches, "
+        f"where equal players would each win {1 / results.game.players:.0%}. Brackets hold 95% intervals."
+    )
+    return [first, figures, *([" ".join(rest)] if rest else []), *results.remarks]
+
+
+def seating(results: Results) -> Section:
+    names, seats = results.agents, results.game.players
+    if len(names) < seats:
+        who = (
+            f"There were fewer agents than seats, so each sat alone against {seats - 1} copies of each other "
+            "one. An agent's figures come only from the matches in which it sat alone."
+        )
+    elif len(names) == seats:
+        who = "All the agents sat at one table."
+    else:
+        who = f"Each choice of {seats} of the {len(names)} agents made a line-up, and all met the same deals."
+    deals, tally = results.matches_per_lineup // seats, results.tally
+    played = "One deal" if deals == 1 else f"Each of {deals:,} deals"
+    note = (
+        f"{who} {played} was played in {seats} rotations of the seats. The mean number of rounds in a match "
+        f"was {tally.all_rounds.sum() / tally.all_matches.sum():.3g}. {rules_in_words(results.game)}"
+    )
+    if results.lineups > MOST_LISTED:
+        return Section("Who sat with whom", note)
+    rows = [
+        [" · ".join(names[agent] for agent in lineup.agents), f"{results.matches_per_lineup:,}"]
+        for lineup in lineups(len(names), seats)
+    ]
+    return Section("Who sat with whom", note, ["line-up", "matches"], rows)
+
+
+def _sections(results: Results) -> list[Section]:
     figures = {
         "Results": plots.standings,
         "Head to head": plots.head_to_head,
         "Combinations": plots.combinations,
     }
-    tables = formatting.all_tables(results)
-    images = {
-        table.title: as_png(figures[table.title](results)) for table in tables if table.title in figures
-    }
-    options = [f"{option}={value}" for option, value in summary["rules"].items() if value is not None]
-    note = ", ".join([summary["environment"], *options])
-    note += ". Every deal was played in each rotation of the seats."
-    write_page(
-        folder / "report.html",
-        "tournament",
-        results.heading,
-        note,
-        results.verdicts() + results.remarks,
-        tables,
-        images,
-    )
+    sections = [seating(results)]
+    for table in formatting.all_tables(results):
+        draw = figures.get(table.title)
+        sections.append(Section(*table, images=[as_png(draw(results), dpi=110)] if draw else []))
+    if len(results.agents) > 2:
+        note = "Each verdict compares the two agents' margins, and their win rates, over all their matches."
+        sections.append(Section("Every pair", note, ["verdict"], [[each] for each in results.verdicts()]))
+    return sections
+
+
+def write_report(folder: Path, results: Results) -> None:
+    write_atomically(folder / "summary.json", json.dumps(results.summary(), indent=2, ensure_ascii=False))
+    game, matches = results.game, results.matches_per_lineup * results.lineups
+    heading = f"{game.title} tournament: {game.players} players, {matches:,} matches, seed {results.seed}"
+    write_page(folder / "report.html", "tournament", heading, conclusion(results), _sections(results), TERMS)

@@ -1,6 +1,7 @@
 """Figures of the call study. Bars and bands are 95% intervals."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -8,10 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sunwise.evaluation.calls.tabulate import EMPTY, Finding
-from sunwise.evaluation.plots import styled
+from sunwise.evaluation.plots import draw_line, draw_points, styled
 from sunwise.evaluation.statistics import Estimate
 
 _GAIN = "gain from continuing, points"
+_ABOVE: dict[str, Any] = {
+    "loc": "lower center",
+    "bbox_to_anchor": (0.5, 1),
+    "fontsize": 9,
+    "columnspacing": 1,
+}
 
 
 def _column(finding: Finding, column: str) -> np.ndarray:
@@ -21,26 +28,26 @@ def _column(finding: Finding, column: str) -> np.ndarray:
 
 
 def _lines(axes: Axes, finding: Finding, across: str, up: str, legend: str, ordered: bool = True) -> None:
-    """A line for each column, across the rows."""
+    """A line for each column, across the rows, with the legend above them."""
     places, columns = np.arange(len(finding.cells)), finding.columns
     axes.axhline(0, color="0.6", linewidth=1)
     for index, column in enumerate(columns):
         colour = colormaps["viridis"](0.85 * index / max(len(columns) - 1, 1)) if ordered else f"C{index}"
-        values, low, high = _column(finding, column)
-        axes.plot(places, values, marker="o", ms=4, color=colour, label=column)
-        axes.fill_between(places, low, high, color=colour, alpha=0.2, linewidth=0)
+        aside = 0.04 * (index - (len(columns) - 1) / 2)  # so that the bars of lone points do not coincide
+        name = column if ordered else finding.column_label(column)
+        draw_line(axes, places + aside, _column(finding, column), colour, label=name)
     axes.set_xticks(places, [row.replace(" by ", "\nby ") for row in finding.cells])
-    axes.set(xlabel=across, ylabel=up)
-    axes.legend(title=legend, fontsize=9, title_fontsize=9)
+    axes.set(xlabel=across, ylabel=up, xlim=(-0.4, len(places) - 0.6))
+    short = max(map(len, columns), default=0) <= 3
+    axes.legend(title=legend, ncols=len(columns) if short else 2, title_fontsize=9, **_ABOVE)
 
 
 @styled
 def gains(found: Mapping[str, Finding]) -> Figure:
-    figure = Figure(figsize=(9, 3.8))
+    figure = Figure(figsize=(9, 4.2))
     left, right = figure.subplots(1, 2, sharey=True)
     _lines(left, found["turns"], "points for stopping", _GAIN, "turns left")
-    _lines(right, found["rival"], "points for stopping", "", "the rival")
-    right.set_title("with two or more turns left", fontsize=10)
+    _lines(right, found["rival"], "points for stopping", "", "the rival, with two or more turns left")
     return figure
 
 
@@ -49,7 +56,7 @@ def lead(found: Mapping[str, Finding]) -> Figure:
     panels = {"lead": "close calls: match chance gained\nby continuing, percentage points"}
     if "match_player" in found:
         panels["match_player"] = "how much more often\nppo,reward=win continues"
-    figure = Figure(figsize=(1 + 4 * len(panels), 3.8))
+    figure = Figure(figsize=(1 + 4 * len(panels), 4.2))
     for axes, key in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         _lines(axes, found[key], "", panels[key], "rounds to come")
         if key == "match_player":
@@ -59,8 +66,9 @@ def lead(found: Mapping[str, Finding]) -> Figure:
 
 @styled
 def rules(found: Mapping[str, Finding]) -> Figure:
-    figure = Figure(figsize=(6, 3.6))
-    _lines(figure.subplots(), found["rules"], "points before doubling", _GAIN, "2+ turns left", ordered=False)
+    figure = Figure(figsize=(6, 4))
+    legend = "with two or more turns left"
+    _lines(figure.subplots(), found["rules"], "points before doubling", _GAIN, legend, ordered=False)
     return figure
 
 
@@ -68,11 +76,12 @@ def _dots_on(axes: Axes, finding: Finding, columns: list[str], label: str) -> No
     rows = np.arange(len(finding.cells))
     axes.axvline(0, color="0.6", linewidth=1)
     for index, column in enumerate(columns):
-        values, low, high = _column(finding, column)
         shift = 0.25 * (index - (len(columns) - 1) / 2)
-        errors = np.nan_to_num([values - low, high - values])
-        axes.errorbar(values, rows + shift, xerr=errors, fmt="o", ms=4, capsize=2, label=column)
-    axes.set_yticks(rows, list(finding.cells))
+        draw_points(axes, rows + shift, _column(finding, column), f"C{index}", sideways=True)
+        axes.plot([], [], "o", color=f"C{index}", ms=4, label=finding.column_label(column))
+    if len(columns) > 1:
+        axes.legend(ncols=min(len(columns), 3), **_ABOVE)
+    axes.set_yticks(rows, map(finding.row_label, finding.cells))
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label)
     axes.grid(axis="y", color="0.93")
 
@@ -81,8 +90,6 @@ def _dots(finding: Finding, columns: list[str], without: tuple[str, ...] = ()) -
     finding = finding._replace(cells={row: each for row, each in finding.cells.items() if row not in without})
     figure = Figure(figsize=(8, 1.3 + 0.32 * len(finding.cells)))
     _dots_on(figure.subplots(), finding, columns, "points a round over always stopping")
-    if len(columns) > 1:
-        figure.legend(loc="outside upper center", ncols=len(columns))
     return figure
 
 
@@ -103,7 +110,6 @@ def stakes(found: Mapping[str, Finding]) -> Figure:
     figure = Figure(figsize=(11, max(4, 1.3 + 0.32 * len(even.cells))))
     left, right = figure.subplots(1, 2)
     _dots_on(left, even, even.columns, "continuing pays below this many points")
-    left.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, fontsize=9)
     by_points = {
         band: {setting: row[band] for setting, row in gained.cells.items()} for band in gained.columns
     }

@@ -9,12 +9,14 @@ from sunwise.agents.call_rule import shipped_rule
 from sunwise.evaluation.calls.fitting import below, fit_threshold
 from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.sampling import Trials
-from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE
+from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE, setting_label
 from sunwise.evaluation.calls.tabulate import Finding, bands, grid, mean_over, plain
+from sunwise.evaluation.statistics import Estimate
 from sunwise.evaluation.statistics import share as share_of
 
 POINTS = [1, 2, 3, 5, 6, 8, 11]
 CLOSE = 1.0  # points; a call is close if the choosing samples put its two answers this near
+GAINED, OF_BEST, OF_OWN = "gain over always stopping", "share of the best gain", "share of own's gain"
 _GAIN = "The margin after continuing, less the margin for stopping, in points."
 
 
@@ -24,11 +26,22 @@ def _calls(study: Study, name: str = MAIN, turns: int = 0) -> pd.DataFrame:
     return calls[(calls["reaping"] == 0) & (calls["turns"] >= turns)]
 
 
+def _counted(cells: dict[str, dict[str, Any]], thing: str, when: str) -> dict[str, str]:
+    """Labels for columns that are bands of a count, as in "2 turns left"."""
+    columns = next(iter(cells.values()))
+    return {band: f"{band} {thing}{'' if band == '1' else 's'} {when}" for band in columns}
+
+
+def _setting_labels(study: Study) -> dict[str, str]:
+    return {name: setting_label(name) for name in study.settings}
+
+
 def by_turns(study: Study) -> Finding:
     calls = _calls(study, turns=1)
     cells = grid(calls, calls["gain"], bands(calls["points"], POINTS), bands(calls["turns"], [1, 2, 3, 4, 5]))
-    note = f"{_GAIN} Columns are the cards left in hand; with none, continuing can only lose."
-    return Finding("Gain from continuing, by points and turns left", note, "points", cells)
+    note = f"{_GAIN} A player has a turn for each card in hand; with none, continuing can only lose."
+    title, labels = "Gain from continuing, by points and turns left", _counted(cells, "turn", "left")
+    return Finding(title, note, "points", cells, column_labels=labels)
 
 
 def by_rival(study: Study) -> Finding:
@@ -43,6 +56,13 @@ def by_rival(study: Study) -> Finding:
     cells = grid(calls, calls["gain"], bands(calls["points"], POINTS), columns)
     note = f"{_GAIN} With two or more turns left. In the last three columns no unseen card scores at once."
     return Finding("Gain from continuing, by how near the rival is", note, "points", cells)
+
+
+def by_threat(study: Study) -> tuple[Estimate, Estimate]:
+    """The gain from continuing when a rival has an out, and when none has."""
+    calls = _calls(study, turns=2)
+    outs = calls["rival_outs"] > 0
+    return mean_over(calls[outs], calls["gain"]), mean_over(calls[~outs], calls["gain"])
 
 
 def _by_standing(calls: pd.DataFrame, values: pd.Series) -> dict[str, dict[str, Any]]:
@@ -63,9 +83,10 @@ def by_lead(study: Study) -> Finding:
     cells = _by_standing(calls, 100 * (calls["match_if_continue"] - calls["match_if_stop"]))
     note = (
         "The chance of winning the match after continuing, less that after stopping, in percentage points. "
-        f"For calls whose answers are within {CLOSE:g} point, by separate samples. Columns: rounds to come."
+        f"A call is close if separate samples put the margins of its two answers within {CLOSE:g} point."
     )
-    return Finding("Close calls, by lead and rounds left", note, "before the call", cells, "+.1f")
+    title, labels = "Close calls, by lead and rounds left", _counted(cells, "round", "to come")
+    return Finding(title, note, "before the call", cells, "+.1f", column_labels=labels)
 
 
 def match_player(study: Study) -> Finding | None:
@@ -73,8 +94,9 @@ def match_player(study: Study) -> Finding | None:
     if "match_player_continues" not in calls:
         return None
     cells = _by_standing(calls, calls["match_player_continues"].astype(float) - calls["agent_continues"])
-    note = "Its rate of continuing less the studied agent's, at the same calls. Columns are rounds to come."
-    return Finding("How much more often ppo,reward=win continues", note, "before the call", cells, "+.0%")
+    note = "Its rate of continuing less the studied agent's, at the same calls."
+    title, labels = "How much more often ppo,reward=win continues", _counted(cells, "round", "to come")
+    return Finding(title, note, "before the call", cells, "+.0%", column_labels=labels)
 
 
 def by_rules(study: Study) -> Finding:
@@ -84,7 +106,10 @@ def by_rules(study: Study) -> Finding:
         for row, inside in bands(calls["held"], [1, 2, 3, 5, 6, 7, 8, 10]).items():
             cells.setdefault(row, {})[name] = mean_over(calls[inside], calls["gain"])
     note = f"{_GAIN} With two or more turns left. Rows are the points before doubling."
-    return Finding("Doubling, and a third player", note, "points", cells)
+    others = {DOUBLING: "with doubling", THREE: "with a third player"}
+    compared = " and ".join(words for name, words in others.items() if name in study.calls)
+    title = f"Gain from continuing {compared or 'in the main setting'}"
+    return Finding(title, note, "points", cells, column_labels=_setting_labels(study))
 
 
 def reaping(study: Study) -> Finding | None:
@@ -93,7 +118,8 @@ def reaping(study: Study) -> Finding | None:
         if len(calls := study.calls[name].query("reaping == 1")):
             gain = mean_over(calls, calls["gain"])
             cells[name] = {"questions": len(calls), "gain from declining": gain}
-    return Finding("Reaping", "Declining less declaring, in points.", "setting", cells) if cells else None
+    note = "The margin after declining a Reaping, less the margin for declaring it, in points."
+    return Finding("Reaping", note, "setting", cells, row_labels=_setting_labels(study)) if cells else None
 
 
 def _policies(study: Study, name: str) -> dict[str, np.ndarray]:
@@ -117,10 +143,10 @@ def _policies(study: Study, name: str) -> dict[str, np.ndarray]:
 def policies(study: Study, name: str = MAIN) -> Finding:
     trials, totals = study.testing[name], _policies(study, name)
     best = max(totals, key=lambda row: totals[row].sum())
-    shares = {"share of the best gain": best, "share of own's gain": "own"}
+    shares = {OF_BEST: best, OF_OWN: "own"}
     cells = {
         row: {
-            "gain over always stopping": trials.gain(each) if row != "stop" else "0",
+            GAINED: trials.gain(each) if row != "stop" else "0",
             "less the best": trials.lead(each, totals[best]) if row != best else "best",
             **{share: share_of(each, totals[of]) if "rule" in row else "" for share, of in shares.items()},
         }
@@ -128,7 +154,7 @@ def policies(study: Study, name: str = MAIN) -> Finding:
     }
     note = (
         f"Points a round over {trials.rounds.sum():,} rounds, with the same cards and card play. Rivals make "
-        "their own calls. Thresholds and rules were chosen on other deals; `rule` is the shipped one."
+        "their own calls. Each row is a call policy; those that were fitted were chosen on other deals."
     )
     title = "Call policies" + ("" if name == MAIN else f", {name}")
     return Finding(title, note, "calls=", cells, "+.3f", tuple(shares))
@@ -138,8 +164,9 @@ def rule(study: Study, name: str = MAIN) -> Finding:
     fitted = study.rules[name]
     cells = {str(number): {"rule": words} for number, words in enumerate(fitted.in_words(), 1)}
     note = (
-        f"Fitted on {study.fitting[name].rounds.sum():,} rounds. An out is an unseen card with which a rival "
-        "would score from the table. It is fresh unless the rival has already left its month lying there."
+        f"Keep a count, from 0. Fitted on {study.fitting[name].rounds.sum():,} rounds. An out is an "
+        "unseen card with which a rival would score from the table. It is a fresh out unless the rival has "
+        "already left its month lying there."
     )
     return Finding("The rule fitted here" + ("" if name == MAIN else f", {name}"), note, "line", cells)
 
@@ -165,7 +192,7 @@ def robustness(study: Study) -> Finding:
         "score from the table. Then the points a round that the fitted rule and the agent's own calls gain "
         "over always stopping. Neither was fitted again, except for three players."
     )
-    return Finding("Other readings and opponents", note, "setting", cells)
+    return Finding("Other readings and opponents", note, "setting", cells, row_labels=_setting_labels(study))
 
 
 def checks(study: Study) -> Finding:
@@ -180,7 +207,10 @@ def checks(study: Study) -> Finding:
         "the same, if the hidden cards are dealt uniformly": calls["actual_margin"] - calls["uniform_margin"],
     }
     cells = {row: {"a call": mean_over(calls, values)} for row, values in measures.items()}
-    note = "A regret below zero means that the agent's calls beat those chosen from so few samples."
+    note = (
+        "Means over all calls, in points. A regret below zero means that the agent's calls beat those chosen "
+        "from so few samples. If the estimates had no bias, the real hidden cards would give the same margin."
+    )
     return Finding("Checks on the estimates", note, "measure", cells, "+.3f", ("the agent continues",))
 
 

@@ -13,6 +13,7 @@ from sunwise.envs.fishing.game import Dovolno
 from sunwise.evaluation.calls.sampling import has_real_calls, require_real_calls
 from sunwise.evaluation.calls.tasks import Setting
 from sunwise.evaluation.calls.values import Model, load_players, make_model
+from sunwise.evaluation.labels import rule_in_words
 
 MAIN, DOUBLING, THREE = "main", "doubling", "3 players"
 OPPONENTS = ("heuristic", "greedy")
@@ -28,6 +29,13 @@ READINGS: dict[str, dict[str, dict[str, Any]]] = {
         name: {"group": None} for name in ("High Time", "Summer", "Year", "Sunwise")
     },
 }
+
+
+def setting_label(name: str) -> str:
+    """What a reader is shown in place of a setting's name."""
+    key, assigned, value = name.partition("=")
+    plain = {MAIN: "the main setting", DOUBLING: "with doubling"}
+    return rule_in_words(key, value) if assigned else plain.get(name, name)
 
 
 def _changed(game: Dovolno, deck: dict[str, Any] | None = None, **options: Any) -> Game:

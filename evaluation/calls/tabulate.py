@@ -23,10 +23,18 @@ class Finding(NamedTuple):
     cells: dict[str, dict[str, Any]]
     style: str = "+.2f"
     rates: tuple[str, ...] = ()  # the rows and columns that are shown as percentages instead
+    row_labels: Mapping[str, str] = {}  # what a reader is shown in place of a key that JSON keeps
+    column_labels: Mapping[str, str] = {}
 
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for row in self.cells.values() for column in row))
+
+    def row_label(self, row: str) -> str:
+        return self.row_labels.get(row, row)
+
+    def column_label(self, column: str) -> str:
+        return self.column_labels.get(column, column)
 
     def _shown(self, row: str, column: str) -> str:
         cell = self.cells[row].get(column, "")
@@ -37,12 +45,13 @@ class Finding(NamedTuple):
         return f"{cell:,}" if isinstance(cell, int) else str(cell)
 
     def text(self) -> TextTable:
-        rows = [[row, *(self._shown(row, column) for column in self.columns)] for row in self.cells]
-        return TextTable(self.title, self.note, [self.corner, *self.columns], rows)
+        columns = self.columns
+        rows = [[self.row_label(row), *(self._shown(row, each) for each in columns)] for row in self.cells]
+        return TextTable(self.title, self.note, [self.corner, *map(self.column_label, columns)], rows)
 
     def frame(self) -> pd.DataFrame:
-        """The table as text, for a notebook to show."""
-        _, _, header, rows = self.text()
+        """The table as text, for a notebook to show. Its rows and columns go by their keys."""
+        _, _, header, rows = self._replace(row_labels={}, column_labels={}).text()
         return pd.DataFrame(rows, columns=header).set_index(self.corner)
 
 
