@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sunwise.envs import Game
+from sunwise.envs import Game, Views
+from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import Array, Record
 
 MOST_SEATS = 8
@@ -16,7 +17,7 @@ LOSES, WINS = -1, 1
 
 
 def standing(view: Record, rules: Record, now: Array, ending: Array) -> None:
-    """Writes the totals with what each seat has made sure of so far, and those if the mover ends the round."""
+    """Writes the totals with what each seat is sure of so far, and those if the mover ends the round."""
 
 
 def foresee(view: Record, rules: Record, actions: Array, verdicts: Array) -> None:
@@ -25,6 +26,38 @@ def foresee(view: Record, rules: Record, actions: Array, verdicts: Array) -> Non
 
 def add_input(view: Record, rules: Record, actions: Array, position: Array, moves: Array, at: int) -> None:
     """Writes more features into zeroed float32s: all of `position`, and each row of `moves` from `at` on."""
+
+
+def outcomes(state: Record, rules: Record, action: int) -> int:
+    """How many cards the action might draw from a stock, each as likely; 0 if it draws none."""
+    raise NotImplementedError
+
+
+def rig(state: Record, rules: Record, action: int, outcome: int) -> None:
+    """Reorders the stock so that the action has this one of its `outcomes`. Outcome 0 is the real one."""
+
+
+def settle(state: Record, rules: Record) -> None:
+    """Plays on by rules of thumb, without drawing, to a state that `describe_seats` reads well."""
+
+
+def describe_seats(
+    state: Record, rules: Record, own_deck: bool, rows: Array, banked: Array, work: Array
+) -> None:
+    """Writes a zeroed row for each seat from every hand, but not from the order of a stock, and its points.
+
+    Without `own_deck` it leaves out what depends on the deck's combinations. `work` has room for `describe`.
+    """
+
+
+def recall(
+    state: Record, rules: Record, seat: int, events: Array, states: Array, actions: Array, at: int
+) -> int:
+    """Writes rivals' earlier decisions as they were if the hidden cards lie as in `state`, with the actions.
+
+    `events` are the round as `seat` saw it. Returns where the next goes; past the end it only counts.
+    """
+    raise NotImplementedError
 
 
 class Input(NamedTuple):
@@ -38,7 +71,16 @@ class Input(NamedTuple):
 class Insight:
     standing: Callable[..., None]
     foresee: Callable[..., None]
+    outcomes: Callable[..., int]
+    rig: Callable[..., None]
+    settle: Callable[..., None]
+    describe_seats: Callable[..., None]
+    recall: Callable[..., int]
+    seat_sizes: Callable[[Game], tuple[int, int]]  # of a row: what every deck has, and the whole
     inputs: Mapping[str, Input]
+    # Each way in which a view's hidden cards may lie, if there are no more than so many.
+    every_deal: Callable[[Views, int], Tables | None] = lambda _view, _most: None
+    horizon: int = 0  # the laps of the table after which a forecast ends a rollout; 0 plays the round out
 
 
 def insight_of(game: Game) -> Insight:
@@ -47,6 +89,5 @@ def insight_of(game: Game) -> Insight:
 
 def compiled(game: Game, template: Any, *names: str, **others: Any) -> Callable[..., Any]:
     """A loop over the game's verbs and over these kernels of its insight."""
-    return game.verbs.specialise(
-        template, **{name: getattr(insight_of(game), name) for name in names}, **others
-    )
+    kernels = {name: getattr(insight_of(game), name) for name in names}
+    return game.verbs.specialise(template, **kernels, **others)

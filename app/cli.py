@@ -14,7 +14,10 @@ from sunwise.configs.files import NO_ROOM
 
 # In the order of --help: each module, the name of its Typer, and the group's name if it makes one.
 _COMMANDS = [
-    *((module, "app", None) for module in ("train", "sweep", "tournament", "solve", "bench", "play")),
+    *(
+        (module, "app", None)
+        for module in ("train", "sweep", "tournament", "fit_luck", "solve", "bench", "play")
+    ),
     *((module, "app", module) for module in ("score", "calls", "records")),
     ("records", "importers", "import"),
 ]
@@ -33,7 +36,9 @@ def _application(first_word: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
-    for module, attribute, group in [each for each in _COMMANDS if each[0] == first_word] or _COMMANDS:
+    for module, attribute, group in [
+        each for each in _COMMANDS if each[0] == first_word.replace("-", "_")
+    ] or _COMMANDS:
         app.add_typer(getattr(import_module(f"sunwise.app.{module}"), attribute), name=group)
     return app
 

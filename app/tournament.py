@@ -29,6 +29,7 @@ app = typer.Typer()
         "tournament dovolno heuristic greedy random",
         "tournament prigorok ppo heuristic --players 5 --rule rounds=3",
         "tournament dovolno runs/dovolno-quick search,samples=64 --matches 200",
+        "tournament dovolno expert hard --matches 40 --adjust-luck",
         "tournament dovolno mybot:MyBot heuristic --precision 0.05 --out report",
         "tournament dovolno mybot:Slow greedy --matches 100 --move-limit 5 --out slow --resume",
         "tournament seasons heuristic greedy --matches 20 --records matches.jsonl",
@@ -41,8 +42,8 @@ def tournament(
         list[str],
         typer.Argument(
             metavar="AGENT...",
-            help="random, greedy, heuristic, search, ppo, a run folder, an agent file, module:attribute "
-            "or exec:COMMAND. Settings follow commas.",
+            help="random, greedy, heuristic, search, ppo, easy, medium, hard, expert, a run folder, "
+            "an agent file, module:attribute or exec:COMMAND. Settings follow commas.",
         ),
     ],
     players: Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")] = None,
@@ -74,6 +75,12 @@ def tournament(
             metavar="MATCHES", help="Play at most this many together, so that a slow bot's end sooner."
         ),
     ] = None,
+    adjust_luck: Annotated[
+        bool, typer.Option("--adjust-luck", help="Also give results with the luck of the cards taken out.")
+    ] = False,
+    luck_values: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Adjust by this value function, from `fit-luck`.")
+    ] = None,
     details: Annotated[
         bool, typer.Option("--details", help="Also print seat advantage and combinations.")
     ] = False,
@@ -100,6 +107,7 @@ def tournament(
             records=records,
             move_limit=move_limit,
             chunk=chunk,
+            adjust_luck=luck_values or adjust_luck,
             progress=progress,
         )
     if as_json:

@@ -12,6 +12,6 @@ other_rules:
 other_rules_share: 0.2
 opponents: {current: 0.87, snapshots: 0.1, heuristic: 0.02, greedy: 0.01}
 league: {snapshot_every: 5_000_000, size: 2}
-network: {critic_sees_hidden: true, width: 96, head: 64, critic_width: 128, inputs: [months, rules]}
+network: {critic_sees_hidden: true, width: 96, head: 64, critic_width: 128, inputs: [months, rules], precision: auto}
 ppo: {games: 4096, learning_rate: [2e-3, 0], entropy: [0.06, 0.003], gae_lambda: 0.6, reward_scale: 10}
 evaluation: {baselines: ["ppo,version=1"], curve_points: 5, curve_matches: 3000, matches: 16000, seed: 500}

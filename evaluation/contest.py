@@ -13,6 +13,7 @@ from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.records import Record, as_line
 from sunwise.evaluation.formatting import as_csv
 from sunwise.evaluation.jobs.runner import Hear, Runner
+from sunwise.evaluation.luck import Luck
 from sunwise.evaluation.matches import Chunk, Lineup, Played, play_chunk
 from sunwise.evaluation.results import match_rows
 from sunwise.evaluation.tally import Sparse, Tally
@@ -45,6 +46,7 @@ class Contest:
     lanes: list[int]  # how many matches each player plays at once
     copied: bool = True
     move_limit: float | None = None
+    luck: Luck | None = None
     files: tuple[str, ...] = ()  # whose text the workers should write, so that merging stays cheap
     merging: bool = False  # whether a task may be several chunks, of which only the sums come back
 
@@ -68,7 +70,8 @@ class Contest:
     def _play_one(self, chunk: Chunk, kept: Moves | None) -> tuple[Played, dict[str, str]]:
         texts = {}
         watch = Watch(chunk.name, self.move_limit, kept)
-        played = play_chunk(self.game, self.players, chunk, "records" in self.files, self.copied, watch)
+        recorded = "records" in self.files
+        played = play_chunk(self.game, self.players, chunk, recorded, self.copied, watch, self.luck)
         if "matches" in self.files:
             texts["matches"] = as_csv(match_rows(played, self.names), not chunk.number + chunk.deals.start)
         if played.history:
@@ -123,4 +126,4 @@ class Contest:
             raise BotError(f"in {where} with seed {self.seed}, {error}") from error.__cause__
 
     def tally(self, deals: int) -> Tally:
-        return Tally(deals, len(self.players), self.game.players, len(self.game.lines))
+        return Tally(deals, len(self.players), self.game.players, len(self.game.lines), self.luck is not None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations, permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,13 @@ from sunwise.envs import Game
 from sunwise.envs.compile.bits import lowest, without_lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.streams import derive, derive_keys
+from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.history import History, read_history
 from sunwise.envs.core.rewards import margins, win_shares
 from sunwise.envs.core.tables import Tables
-from sunwise.envs.core.verbs import TRUNCATED, Array
+from sunwise.envs.core.verbs import ROUND_OVER, TRUNCATED, Array
 from sunwise.evaluation.jobs.runner import stop_if_abandoned
+from sunwise.evaluation.luck import Luck
 from sunwise.evaluation.watch import Watch
 
 
@@ -64,6 +66,7 @@ class Played(NamedTuple):
     margin_by_turn: np.ndarray  # summed over rounds; columns are places in each round's turn order
     made: np.ndarray  # matches × seats × lines: in how many rounds each line scored
     history: list[History] | None  # if asked for
+    luck: np.ndarray | None = None  # if asked for: in margin and in share of the win × matches × seats
 
 
 def seat_agents(chunk: Chunk) -> np.ndarray:
@@ -127,6 +130,7 @@ def play_chunk(
     recorded: bool = False,
     copied: bool = True,
     watch: Watch | None = None,
+    luck: Luck | None = None,
 ) -> Played:
     """Plays every deal of the chunk in every rotation. Users' bots play as copies, if `copied`."""
     key = derive(derive(derive(chunk.key, -3), chunk.number), chunk.deals.start)
@@ -137,18 +141,21 @@ def play_chunk(
             players[index] = fresh(agents[index], own_key) if copied else agents[index].reseeded(own_key)
         try:
             with (watch := watch or Watch(chunk.name)).over(players.values()):
-                return _play(game, players, chunk, recorded, watch)
+                return _play(game, players, chunk, recorded, watch, luck)
         finally:
             for player in players.values():
                 player.close()
 
 
-def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool, watch: Watch) -> Played:
+def _play(
+    game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool, watch: Watch, luck: Luck | None
+) -> Played:
     seats = game.players
     member = seat_agents(chunk)
     seating = np.array(chunk.lineup.agents)[member]
     deal = np.repeat(chunk.deals, seats)
-    tables = Tables.dealt(game, derive_keys(chunk.key, deal))
+    tables = Tables.dealt(game, keys := derive_keys(chunk.key, deal))
+    lucky: Any = luck.of_deals(np.zeros_like(tables.states), tables.states, keys) if luck else None
 
     first_starter = tables.states["starter"].astype(np.int64)
     rounds = np.zeros(len(deal), np.int64)
@@ -163,11 +170,17 @@ def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool, w
             actions = ask_agents(tables, movers, players.items())
         except BotError as error:
             raise BotError(f"at {_place_of(error, chunk, tables, move)}, {error}") from error.__cause__
+        if luck:
+            lucky += luck.of_moves(tables.states, actions)
         outcome = tables.play(actions)
         if outcome.ended:
             scored, starter, lines = (tables.states[name] for name in ("rounds_scored", "starter", "made"))
             _count_rounds(outcome.status, outcome.points, scored, starter, lines, rounds, by_turn, made)
+            lanes = np.flatnonzero(outcome.status == ROUND_OVER) if luck else deal[:0]
+            ended = take_records(tables.states, lanes)
             tables.deal()
+            if luck and len(lanes):
+                lucky[:, lanes] += luck.of_deals(ended, take_records(tables.states, lanes), keys[lanes])
         watch.moved(lambda: np.where(tables.counts, rounds / game.max_rounds, 1).sum())
 
     states = tables.states
@@ -184,4 +197,5 @@ def _play(game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool, w
         margin_by_turn=margins(by_turn),
         made=made,
         history=[read_history(tables, lane) for lane in range(len(deal))] if recorded else None,
+        luck=lucky,
     )

@@ -75,7 +75,39 @@ def standing(tally: Tally, agent: int, mirror: bool = False) -> Row:
         | columns("win_rate", _win_rate(tally, agent, mirror))
         | columns("margin_per_round", margin, "margin")
         | {"truncated": int(tally.truncated[:, agent].sum())}
+        | (_adjusted_standing(tally, agent, mirror) if tally.is_adjusted else {})
     )
+
+
+def _adjusted(tally: Tally, agent: int, mirror: bool) -> list[tuple[np.ndarray, np.ndarray, float]]:
+    """For its margin and its wins, less luck: the totals, the counts, and the variance that may be unseen."""
+    matches, found = tally.matches[:, agent], []
+    fair = matches / tally.wins_by_place.shape[1]
+    for totals, counts, level, squares, least in (
+        (tally.margin - tally.margin_luck, tally.rounds, 0, tally.adjusted_margin_squares, 1),
+        (tally.wins - tally.win_luck, tally.matches, fair, tally.adjusted_win_squares, 0.5),
+    ):
+        totals, counts = totals[:, agent], counts[:, agent]
+        size = max((2 * squares[:, agent].sum() / max(matches.sum(), 1)) ** 0.5, least)
+        # What the forecast did not see coming is rare and large, so a few groups may hold most of the spread.
+        unseen = _unseen(totals - level, size, counts, mirror) + skew_variance(totals, counts)
+        found.append((totals, counts, unseen))
+    return found
+
+
+def _adjusted_standing(tally: Tally, agent: int, mirror: bool) -> Row:
+    margin, wins = (ratio(*each) for each in _adjusted(tally, agent, mirror))
+    return columns("adjusted_win_rate", wins) | columns(
+        "adjusted_margin_per_round", margin, "adjusted_margin"
+    )
+
+
+def _adjusted_difference(tally: Tally, a: int, b: int, mirror: bool) -> Row:
+    margin, wins = (
+        ratio_difference(first[:2], second[:2], (first[2] ** 0.5 + second[2] ** 0.5) ** 2)
+        for first, second in zip(_adjusted(tally, a, mirror), _adjusted(tally, b, mirror), strict=True)
+    )
+    return columns("adjusted_margin_difference", margin) | columns("adjusted_win_difference", wins)
 
 
 def difference(tally: Tally, a: int, b: int, mirror: bool = False) -> Row:
@@ -93,6 +125,7 @@ def difference(tally: Tally, a: int, b: int, mirror: bool = False) -> Row:
         | {"wins_within_noise": not win_gap.excludes_zero}
         | columns("margin_difference", gap)
         | columns("head_to_head_lead", _lead(tally, a, b, mirror))
+        | (_adjusted_difference(tally, a, b, mirror) if tally.is_adjusted else {})
     )
 
 

@@ -39,6 +39,9 @@ def match_rows(played: Played, names: list[str]) -> pd.DataFrame:
         cells[f"agent_{at}"] = np.array(names, object)[played.agent[:, at]]
         cells[f"score_{at}"] = played.scores[:, at]
         cells[f"win_{at}"] = played.shares[:, at]
+    if played.luck is not None:
+        for at in range(seats):
+            cells[f"margin_luck_{at}"], cells[f"win_luck_{at}"] = played.luck[:, :, at].round(4)
     return pd.DataFrame(cells)
 
 
@@ -56,6 +59,7 @@ class Results:
     mirror: bool = False  # whether all the agents are one
     weights: list[str | None] | None = None  # a digest for each agent that plays by a network
     remarks: list[str] = field(default_factory=list)  # such as that an agent was trained on another deck
+    luck: str | None = None  # a digest of the value function, if results are adjusted for luck
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -153,6 +157,7 @@ class Results:
             "deck": self.game.deck_id,
             "remarks": self.remarks,
             "seed": self.seed,
+            **({"luck": self.luck} if self.luck else {}),
             "matches_per_lineup": self.matches_per_lineup,
             "lineups": self.lineups,
             "results": standings,

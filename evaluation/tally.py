@@ -12,6 +12,7 @@ from sunwise.evaluation.matches import Played
 
 MAX_GROUPS = 2048
 _WIN_PARTS = 420  # a win that is shared among up to seven is a whole number of these
+_SQUARE_PARTS = 2**12  # sums of whole numbers of these do not depend on their order
 
 # For each sum, its flat indices that are not 0, and their values.
 Sparse = dict[str, tuple[np.ndarray, np.ndarray]]
@@ -23,7 +24,7 @@ class Tally:
     Groups are therefore independent of each other, while the matches within one are not.
     """
 
-    def __init__(self, deals: int, agents: int, seats: int, lines: int) -> None:
+    def __init__(self, deals: int, agents: int, seats: int, lines: int, adjusted: bool = False) -> None:
         self.groups = groups = min(deals, MAX_GROUPS)
         # By agent, over the matches that count for it.
         self.matches, self.wins, self.margin, self.rounds, self.truncated = np.zeros((5, groups, agents))
@@ -34,6 +35,10 @@ class Tally:
         # By place in the turn order, over all matches.
         self.all_matches, self.all_rounds = np.zeros((2, groups))
         self.wins_by_place, self.margin_by_place, self.margin_by_turn = np.zeros((3, groups, seats))
+        self.is_adjusted = adjusted
+        if adjusted:  # by agent: its luck, and the squares of its matches' results without that
+            self.margin_luck, self.win_luck = np.zeros((2, groups, agents))
+            self.adjusted_margin_squares, self.adjusted_win_squares = np.zeros((2, groups, agents))
 
     def take(self, groups: np.ndarray) -> Self:
         """A tally of those groups alone."""
@@ -61,6 +66,15 @@ class Tally:
         _add(self.rounds, at, rounds)
         _add(self.truncated, at, played.truncated[match])
         _add(self.made, at, played.made[match, seat])
+        if played.luck is not None:
+            in_margin, in_wins = played.luck[:, match, seat]
+            _add(self.margin_luck, at, in_margin)
+            _add(self.win_luck, at, in_wins)
+            for squares, rest in (
+                (self.adjusted_margin_squares, margin[match, seat] - in_margin),
+                (self.adjusted_win_squares, played.shares[match, seat] - in_wins - 1 / seats),
+            ):
+                _add(squares, at, np.rint(rest**2 * _SQUARE_PARTS) / _SQUARE_PARTS)
 
         for steps in range(1, seats):
             rival = (seat + steps) % seats

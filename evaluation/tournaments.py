@@ -12,6 +12,7 @@ import numpy as np
 
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.copies import is_off_its_deck, use_one_thread, weights_id
+from sunwise.agents.shipped import weights_as_in
 from sunwise.agents.trained import deck_remark
 from sunwise.agents.user_bot import BotError
 from sunwise.configs.errors import InputError
@@ -23,8 +24,10 @@ from sunwise.evaluation.contest import Contest
 from sunwise.evaluation.formatting import margin
 from sunwise.evaluation.identity import describe_table
 from sunwise.evaluation.jobs.interrupts import STOPS
+from sunwise.evaluation.jobs.plans import plan_text
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.ledger import Ledger
+from sunwise.evaluation.luck import luck_in
 from sunwise.evaluation.matches import Played, lineups
 from sunwise.evaluation.measures import standing
 from sunwise.evaluation.results import Results, match_rows
@@ -62,6 +65,7 @@ def tournament(
     keep_matches: bool = False,
     move_limit: float | None = None,
     chunk: int | None = None,
+    adjust_luck: bool | str | Path = False,
     progress: Progress | None = None,
     **options: Any,
 ) -> Results:
@@ -82,6 +86,8 @@ def tournament(
         move_limit: the seconds that a user's bot has for a move. One that takes longer fails.
         chunk: at most how many matches are played together (default: 128 with a user's bot). Small chunks
             end sooner, and so are saved sooner. Like the seed, this changes the agents' chance.
+        adjust_luck: whether to give results with the luck of the cards taken out too; `precision` is then
+            theirs. A path names the value function to use, from `sunwise fit-luck`.
 
     Raises:
         BotError: with the matches that were finished before it as its `results`.
@@ -106,7 +112,9 @@ def tournament(
     _check_size(
         game, len(agents), PILOT_DEALS if precision else deals, "pilot" if precision else "tournament"
     )
-    players = _load(game, agents, seed)
+    luck = luck_in(game, adjust_luck)
+    with weights_as_in(plan_text(out) if resume else ""):
+        players = _load(game, agents, seed)
     if workers is not None:
         for agent, player in zip(agents, players, strict=True):
             if isinstance(agent, str):
@@ -125,7 +133,7 @@ def tournament(
     ]
     copied = workers is not None or ray is not None or all(player.threadsafe for player in objects)
     tables, lanes = lineups(len(players), game.players), [min(player.lanes, chunk) for player in players]
-    contest = Contest(game, players, names, tables, seed, lanes, copied, move_limit)
+    contest = Contest(game, players, names, tables, seed, lanes, copied, move_limit, luck)
     plan = {
         "job": "tournament",
         **describe_table(game, players),
@@ -134,6 +142,7 @@ def tournament(
         "matches": None if precision else deals * game.players,
         "precision": precision,
         "records": records and records.name,
+        **({"luck": luck.forecast.digest} if luck else {}),
     }
     ledger, mirror = Ledger(folder, records), _are_one(agents)
     with Runner(workers if copied else 1, ray) as runner, ledger.opened(plan, resume):
@@ -155,6 +164,7 @@ def tournament(
             mirror,
             [weights_id(player) for player in players],
             [deck_remark(each.name) for each in players if is_off_its_deck(each, game)],
+            luck.forecast.digest if luck else None,
         )
         begun_at = ledger.chunks
         try:
@@ -262,7 +272,8 @@ def _are_one(agents: Sequence[Any]) -> bool:
 
 def _widest(tally: Tally, mirror: bool) -> Estimate:
     rows = (standing(tally, agent, mirror) for agent in range(tally.margin.shape[1]))
-    margins = (Estimate(row["margin_per_round"], row["margin_low"], row["margin_high"]) for row in rows)
+    stem = "adjusted_margin" if tally.is_adjusted else "margin"
+    margins = (Estimate(*(row[f"{stem}_{end}"] for end in ("per_round", "low", "high"))) for row in rows)
     return max(margins, key=lambda estimate: estimate.half_width)
 
 

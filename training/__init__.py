@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from sunwise.training.envs.call_envs import make_call_gym_env, make_call_vec_env
     from sunwise.training.envs.vec_env import make_vec_env
     from sunwise.training.exploiter import exploit
+    from sunwise.training.forecasts import fit_forecast
     from sunwise.training.runs.run_folder import Run
     from sunwise.training.runs.running import train
     from sunwise.training.selfplay.rollout import Minibatch, Rollout
@@ -32,6 +33,7 @@ __all__ = [
     "SelfPlayPPO",
     "Sweep",
     "exploit",
+    "fit_forecast",
     "load_config",
     "make_call_gym_env",
     "make_call_vec_env",
@@ -44,6 +46,7 @@ __all__ = [
 
 _SLOW_TO_IMPORT = {
     "exploit": "exploiter",
+    "fit_forecast": "forecasts",
     "make_call_gym_env": "envs.call_envs",
     "make_call_vec_env": "envs.call_envs",
     "Run": "runs.run_folder",

@@ -111,7 +111,10 @@ class NetworkConfig(Schema):
     head: Width = 32
     critic_width: Width = 64
     critic_sees_hidden: bool = False
-    inputs: Annotated[list[Annotated[str, AfterValidator(fold)]], _listed(lambda _: False)] = []
+    precision: Annotated[Literal["float32", "bfloat16", "auto"], AnyCase] = "float32"
+    inputs: Annotated[list[Annotated[str, AfterValidator(fold)]], _listed(lambda _: False)] = Field(
+        default=[]
+    )
 
 
 class ModelConfig(BaseModel):

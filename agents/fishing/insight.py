@@ -1,7 +1,18 @@
 """The `insight` hook of the fishing games."""
 
-from sunwise.agents.fishing import endgame
+from sunwise.agents.fishing import belief, chance, endgame
 from sunwise.agents.fishing.inputs import INPUTS
 from sunwise.agents.insight import Insight
 
-INSIGHT = Insight(standing=endgame.standing, foresee=endgame.foresee, inputs=INPUTS)
+INSIGHT = Insight(
+    standing=endgame.standing,
+    foresee=endgame.foresee,
+    outcomes=chance.outcomes,
+    rig=chance.rig,
+    settle=chance.settle,
+    describe_seats=chance.describe_seats,
+    recall=belief.recall,
+    seat_sizes=chance.seat_sizes,
+    inputs=INPUTS,
+    every_deal=belief.every_deal,
+)

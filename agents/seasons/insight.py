@@ -1,6 +1,17 @@
 """The `insight` hook of Seasons."""
 
 from sunwise.agents.insight import Insight
-from sunwise.agents.seasons import endgame
+from sunwise.agents.seasons import belief, chance, endgame
 
-INSIGHT = Insight(standing=endgame.standing, foresee=endgame.foresee, inputs={})
+INSIGHT = Insight(
+    standing=endgame.standing,
+    foresee=endgame.foresee,
+    outcomes=chance.outcomes,
+    rig=chance.rig,
+    settle=chance.settle,
+    describe_seats=chance.describe_seats,
+    recall=belief.recall,
+    seat_sizes=chance.seat_sizes,
+    inputs={},
+    horizon=2,
+)

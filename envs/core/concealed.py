@@ -64,7 +64,7 @@ class Concealed:
         return masks
 
     def features(self, widths: Sequence[int] | None = None) -> Features:
-        """What the `rich` encoder adds, for legal actions only. Larger `widths` leave zeros after each row."""
+        """What the `rich` encoder adds, for legal actions only. Larger `widths` leave zeros to spare."""
         game = self.game
         least = game.position_layout.size, game.move_layout.size
         position_size, move_size = map(max, least, widths or least)

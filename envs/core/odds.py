@@ -140,7 +140,7 @@ class MatchOdds:
         return points, np.column_stack([dealers, game.next_starters(tables.states)])
 
     def _outcomes(self, is_trio: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Rows of how a round moves a seat along the table's dimensions, and of its two dealers from there."""
+        """Rows of how a round moves a seat across the table, and of its two dealers, counted from it."""
         (points, dealers), players = self._sample, self.game.players
         moved, turns = [], []
         for seat, rival in permutations(range(players), 2):

@@ -86,7 +86,7 @@ class Equity(Reward):
 
     @staticmethod
     def at_start(game: Game, states: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The totals and the rounds left as these rounds began. A seat that scored had not been eliminated."""
+        """The totals and the rounds left as these rounds began. A seat that scored was still in."""
         totals = np.where(points != 0, states["scores"][:, : game.players] - points, game.totals(states))
         return totals, game.max_rounds - states["round"] + 1
 

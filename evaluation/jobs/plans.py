@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sunwise.configs.files import write_atomically
+from sunwise.configs.files import user_path, write_atomically
 from sunwise.configs.moved import released_names
 from sunwise.evaluation.jobs.folders import changes, held_folder, read_json, refuse_changes
 
@@ -37,3 +37,9 @@ def planned_folder(
                 log.warning("There is nothing to resume in %s, so it starts from the beginning.", folder)
             write_atomically(folder / PLAN, text)
         yield begun
+
+
+def plan_text(folder: str | Path | None, name: str = PLAN) -> str:
+    """Of the job that was begun there, if any."""
+    path = None if folder is None else user_path(folder) / name
+    return path.read_text("utf-8", "replace") if path and path.is_file() else ""

@@ -13,10 +13,14 @@ from sunwise.envs import Game
 from sunwise.envs.core.encoders import RichEncoder
 from sunwise.envs.core.view import Features
 from sunwise.training.algorithms.policy import Policy, starts_of
+from sunwise.training.algorithms.precision import as_rows, product_type
 from sunwise.training.algorithms.shards import in_shards
 from sunwise.training.schema import NetworkConfig
 from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.rollout import Inputs
+
+_ACTOR = list(actor_shapes(0, 0, 0, 0))
+_CRITIC = [f"critic_{layer}_{part}" for layer in ("input", "hidden") for part in ("weight", "bias")]
 
 
 class ScoringPolicy(Policy):
@@ -28,7 +32,7 @@ class ScoringPolicy(Policy):
         super().__init__()
         self.crew = crew or Crew()
         self.game, self.encoder = game, RichEncoder(game)
-        self.inputs = settings.inputs
+        self.inputs, self.products = settings.inputs, product_type(settings.precision, device)
         self.position_size, moves = input_sizes(game, self.inputs)[-1].tolist()
         hidden = game.hidden_layout.size if settings.critic_sees_hidden else 0
         self.situation_size, self.move_size, self.hidden_size = (
@@ -74,18 +78,26 @@ class ScoringPolicy(Policy):
         shards = (situations[span] for span in self.crew.spans(len(situations)))
         return torch.cat(list(self.crew.map(critic, shards)))
 
+    def _hidden_layers(self, *names: str) -> list[torch.Tensor]:
+        """The last layer of each network stays in float32, since its sums must be told apart finely."""
+        return [self.weights[name].to(self.products) for name in names]
+
     def _actor(self, inputs: Inputs) -> torch.Tensor:
-        w, positions = self.weights, inputs.situations[:, : self.position_size]
-        hidden = torch.addmm(w["position_bias"], positions, w["position_weight"]).relu_()
-        context = torch.addmm(w["context_bias"], hidden, w["context_weight"])
-        hidden = context.index_select(0, inputs.owners).addmm_(inputs.moves, w["move_weight"]).relu_()
-        return torch.addmm(w["head_bias"], hidden, w["head_weight"]).relu_() @ w["score_weight"]
+        first, first_bias, second, second_bias, move, head, head_bias = self._hidden_layers(*_ACTOR[:-1])
+        positions = as_rows(inputs.situations[:, : self.position_size], self.products)
+        context = torch.addmm(second_bias, torch.addmm(first_bias, positions, first).relu_(), second)
+        hidden = context.index_select(0, as_rows(inputs.owners, self.products, torch.int64))
+        hidden = hidden.addmm_(as_rows(inputs.moves, self.products), move).relu_()
+        scores = torch.addmm(head_bias, hidden, head).relu_().float() @ self.weights["score_weight"]
+        return scores[: len(inputs.moves)]
 
     def _critic(self, situations: torch.Tensor) -> torch.Tensor:
-        w = self.weights
-        hidden = torch.addmm(w["critic_input_bias"], situations, w["critic_input_weight"]).relu_()
-        hidden = torch.addmm(w["critic_hidden_bias"], hidden, w["critic_hidden_weight"]).relu_()
-        return hidden @ w["critic_value_weight"] + w["critic_value_bias"]
+        first, first_bias, second, second_bias = self._hidden_layers(*_CRITIC)
+        hidden = torch.addmm(first_bias, as_rows(situations, self.products), first).relu_()
+        hidden = torch.addmm(second_bias, hidden, second).relu_().float()
+        return (hidden @ self.weights["critic_value_weight"])[: len(situations)] + self.weights[
+            "critic_value_bias"
+        ]
 
     def _features(self, observations: np.ndarray, masks: np.ndarray) -> Features:
         if self.inputs:

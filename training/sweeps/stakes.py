@@ -28,7 +28,7 @@ from sunwise.training.sweeps.running import MARKER, run_grid
 
 ROUNDS = 100_000
 _TASK_ROUNDS = 25_000
-# Changes to the shipped agent's own preset: a short, gentle run from that agent.
+# Changes to the preset of `ppo,version=1`: a short, gentle run from that agent.
 FINE_TUNING = {
     "start_from": "ppo",
     "steps": 1_000_000,
@@ -59,7 +59,7 @@ def _config(name: str, rules: Rules, overrides: Rules) -> Config:
     require_calls(game)
     options = {key: value for key, value in rules.items() if fold(key) != "players"}
     table = {"players": game.players, "rules": options}
-    config = load_config(shipped_weights(game).stem, table | merged(FINE_TUNING, overrides))
+    config = load_config(shipped_weights(game, version=1).stem, table | merged(FINE_TUNING, overrides))
     require_real_calls(game, [load_agent("heuristic", game, 0)])
     return config
 
