@@ -67,7 +67,7 @@ def draw_points(
     ends = np.where(np.isfinite([low, high]), [low, high], values)[:, ~missing]
     (axes.hlines if sideways else axes.vlines)(at[~missing], ends[0], ends[1], colour)
     for end in low, high:
-        seen = np.isfinite(end)
+        seen = np.isfinite(end) & ~missing
         axes.plot(*(at[seen], end[seen])[way], "|" if sideways else "_", color=colour, ms=6)
     axes.plot(*(at[~missing], values[~missing])[way], "o", color=colour, ms=4)
     if (rings := missing & np.isfinite(values)).any():
@@ -97,6 +97,7 @@ def _dots(axes: Axes, frame: pd.DataFrame, name: str, stem: str, even: float, la
             line = {"arrowstyle": "-", "color": "C0", "linestyle": ":", "linewidth": 1.5}
             axes.annotate("", (frame[name][row], row), (side, row), textcoords=edge, arrowprops=line)
             axes.plot(side, row, arrow, color="C0", ms=4, transform=edge, clip_on=False)
+            axes.margins(x=0.2)
             _explain(axes, "A dotted arrow is an interval with no end on that side.")
     axes.set_xlabel(label)
     axes.grid(axis="y", color="0.93")

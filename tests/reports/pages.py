@@ -26,13 +26,21 @@ _FIND_CLIPPED = """() => {
     const { left, right } = holder.getBoundingClientRect();
     range.selectNodeContents(text);
     if (![...range.getClientRects()].every((box) => within(box, left, right))) tell("out of its box", text);
+    for (const word of text.data.matchAll(/(?<!\\S)\\p{Ll}{2,12}(?!\\S)/gu)) {
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      if (range.getClientRects().length > 1) tell(`"${word[0]}" is broken`, text);
+    }
   }
   return faults;
 }"""
 
 
 def clipped(*paths, widths=WIDTHS):
-    """A line for each table, text or image of these HTML files that is cut, hidden or must be scrolled to."""
+    """A line for each table, text or image of these HTML files that is cut, hidden or must be scrolled to.
+
+    A short word that is broken between two lines counts as cut.
+    """
     pytest.importorskip("playwright.sync_api")
     faults = []
     with chromium() as browser:
