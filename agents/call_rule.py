@@ -28,11 +28,15 @@ class Term(NamedTuple):
 LINES = (
     (
         Term("prospects", np.inf, "for each point that each uncaptured card would add for you"),
-        Term("rival_prospects", np.inf, "for each that one outside your hand would add for a rival"),
+        Term(
+            "rival_prospects",
+            np.inf,
+            "for each point that each uncaptured card outside your hand would add for a rival",
+        ),
     ),
     (
         Term("month_gain", np.inf, "for each point that all cards of your hand's months would add together"),
-        Term("hand_gain", 2, "for each that your hand and its matches on the table would"),
+        Term("hand_gain", 2, "for each point that your hand and its matches on the table would add"),
     ),
     (Term("safe_ready", 1, "if you can score from the table in a month that no rival seems to hold"),),
     (
@@ -84,6 +88,11 @@ def _shipped() -> dict[str, CallRule]:
     }
 
 
+def shipped_name(game: Game) -> str:
+    """The key of this game and table size in a shipped file."""
+    return f"{game.name}-{game.players}"
+
+
 def shipped_rule(game: Game) -> CallRule:
     """The rule that the call study fitted for this game and table size."""
-    return _shipped()[f"{game.name}-{game.players}"]
+    return _shipped()[shipped_name(game)]

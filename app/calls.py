@@ -69,9 +69,9 @@ def study(
     resume: Resume = False,
     as_json: AsJson = False,
 ) -> None:
-    """Collect and value calls, fit a rule, and write calls.csv and report.html."""
+    """Collect and value calls, fit a lookup table and a rule, and write calls.csv and report.html."""
     from sunwise.envs import make_game
-    from sunwise.evaluation.calls import findings, studies
+    from sunwise.evaluation.calls import conclusions, findings, studies
 
     if quick and calls is not None:
         raise InputError("give either --quick or --calls, not both")
@@ -87,8 +87,11 @@ def study(
         print_json({**findings.summary(found), "out": str(out)})
         return
     print(findings.heading(found))
-    for finding in findings.by_turns(found), findings.policies(found):
-        print_table(*finding.text())
+    tables = findings.findings(found)
+    print_table(*tables["table"].text())
+    print("", *map(escaped, conclusions.conclusion(found, tables)), sep="\n")
+    for key in "turns", "policies":
+        print_table(*tables[key].text())
     print("\nThe rule fitted here:", *found.rules[studies.MAIN].in_words(), sep="\n  ")
     print(f"\nWrote {out / 'report.html'}, with calls.csv, summary.json and the figures beside it.")
 

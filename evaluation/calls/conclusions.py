@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from sunwise.evaluation.calls.findings import GAINED, OF_OWN, by_threat
+from sunwise.evaluation.calls.findings import GAINED, OF_OWN, by_threat, fitted_row
 from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.settings import MAIN
 from sunwise.evaluation.calls.tabulate import Finding
@@ -18,10 +18,10 @@ def _worth(gain: Estimate, unit: str) -> str:
 
 
 def _policy(name: str, policies: Mapping[str, Mapping[str, Any]], row: str) -> str:
-    """A share is given only of a gain that is clearly there."""
+    """A share is given only with an interval, and of a gain that is clearly there."""
     gain, share = policies[row][GAINED], policies[row][OF_OWN]
     sentence = f"{name} is worth {_worth(gain, 'points a round')}."
-    if isinstance(share, Estimate) and policies["own"][GAINED].low > 0:
+    if isinstance(share, Estimate) and not math.isnan(share.low) and policies["own"][GAINED].low > 0:
         sentence += f" That is {interval(share, '.0%')} of what the agent's own calls gain."
     return sentence
 
@@ -32,20 +32,23 @@ def _rival(study: Study) -> list[str]:
         return []
     advice = "Look at what a rival can take before you call. " if threatened.high < safe.low else ""
     return [
-        f"{advice}If one card would let a rival score from the table, continuing is worth "
-        f"{_worth(threatened, 'points more than stopping')}. If none would, it is worth "
-        f"{_worth(safe, 'points more')}. Both are means over the calls with two or more turns left."
+        f"{advice}If one card would let a rival score from the table, the gain from continuing is "
+        f"{_worth(threatened, 'points')}. If none would, it is {_worth(safe, 'points')}. "
+        "Both are means over the calls with two or more turns left."
     ]
 
 
 def conclusion(study: Study, found: Mapping[str, Finding]) -> list[str]:
     policies, agent = found["policies"].cells, study.settings[MAIN].model.agents[0].name
     threshold = next(row for row in policies if row.startswith("threshold"))
-    fitted = "the rule fitted here" if "the rule fitted here" in policies else "rule"
+    table, rule = (fitted_row(kind) if fitted_row(kind) in policies else kind for kind in ("table", "rule"))
     return [
         f"Compared with always stopping, the calls of {agent} are worth "
         f"{_worth(policies['own'][GAINED], 'points a round')}. Brackets hold 95% intervals.",
-        _policy("A rule that counts eight things", policies, fitted),
+        _policy(
+            f"The table of {len(study.tables[MAIN].answers)} answers, with no arithmetic,", policies, table
+        ),
+        _policy("The longer rule, which counts eight things,", policies, rule),
         _policy(f"Going by points alone, with {threshold},", policies, threshold),
         *_rival(study),
     ]

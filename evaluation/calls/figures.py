@@ -36,6 +36,8 @@ def _lines(axes: Axes, finding: Finding, across: str, up: str, legend: str, orde
         aside = 0.04 * (index - (len(columns) - 1) / 2)  # so that the bars of lone points do not coincide
         name = column if ordered else finding.column_label(column)
         draw_line(axes, places + aside, _column(finding, column), colour, label=name)
+    if all(np.isnan(_column(finding, column)[0]).all() for column in columns):
+        axes.text(0.5, 0.7, "too few calls to draw", ha="center", color="0.35", transform=axes.transAxes)
     axes.set_xticks(places, [row.replace(" by ", "\nby ") for row in finding.cells])
     axes.set(xlabel=across, ylabel=up, xlim=(-0.4, len(places) - 0.6))
     short = max(map(len, columns), default=0) <= 3
@@ -88,7 +90,7 @@ def _dots_on(axes: Axes, finding: Finding, columns: list[str], label: str) -> No
 
 def _dots(finding: Finding, columns: list[str], without: tuple[str, ...] = ()) -> Figure:
     finding = finding._replace(cells={row: each for row, each in finding.cells.items() if row not in without})
-    figure = Figure(figsize=(8, 1.3 + 0.32 * len(finding.cells)))
+    figure = Figure(figsize=(8, 1.3 + (0.24 + 0.08 * len(columns)) * len(finding.cells)))
     _dots_on(figure.subplots(), finding, columns, "points a round over always stopping")
     return figure
 
@@ -101,7 +103,7 @@ def policies(found: Mapping[str, Finding]) -> Figure:
 
 @styled
 def robustness(found: Mapping[str, Finding]) -> Figure:
-    return _dots(found["robustness"], found["robustness"].columns[-2:])
+    return _dots(found["robustness"], found["robustness"].columns[-3:])
 
 
 @styled

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sunwise.agents.call_rule import shipped_rule
+from sunwise.agents.call_table import shipped_table
 from sunwise.evaluation.calls.fitting import below, fit_threshold
 from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.sampling import Trials
@@ -122,20 +123,29 @@ def reaping(study: Study) -> Finding | None:
     return Finding("Reaping", note, "setting", cells, row_labels=_setting_labels(study)) if cells else None
 
 
+def fitted_row(kind: str) -> str:
+    """The row of the study's own "table" or "rule" among the policies, unless it is the shipped one."""
+    return f"the {kind} fitted here"
+
+
 def _policies(study: Study, name: str) -> dict[str, np.ndarray]:
     """Each policy's totals on the test deals."""
     trials, fitting = study.testing[name], study.fitting[name]
     threshold, careful = fit_threshold(fitting), fit_threshold(fitting, last_turn_stops=True)
-    shipped = shipped_rule(study.settings[name].game)
+    game = study.settings[name].game
     answers = {
         "stop": np.zeros(len(trials.calls), bool),
         "continue": np.ones(len(trials.calls), bool),
         f"threshold-{threshold}": below(trials, threshold),
         f"threshold-{careful}, but stop on the last turn": below(trials, careful, last_turn_stops=True),
-        "rule": shipped.continues(trials.calls),
     }
-    if study.rules[name] != shipped:
-        answers["the rule fitted here"] = study.rules[name].continues(trials.calls)
+    for kind, shipped, fitted in (
+        ("table", shipped_table(game), study.tables[name]),
+        ("rule", shipped_rule(game), study.rules[name]),
+    ):
+        answers[kind] = shipped.continues(trials.calls)
+        if fitted != shipped:
+            answers[fitted_row(kind)] = fitted.continues(trials.calls)
     answers["own"] = trials.calls["own"].to_numpy()
     return {row: trials.totals(each) for row, each in answers.items()} | {"rollout": trials.rollout_totals()}
 
@@ -144,11 +154,12 @@ def policies(study: Study, name: str = MAIN) -> Finding:
     trials, totals = study.testing[name], _policies(study, name)
     best = max(totals, key=lambda row: totals[row].sum())
     shares = {OF_BEST: best, OF_OWN: "own"}
+    short = [row for kind in ("table", "rule") for row in (kind, fitted_row(kind))]
     cells = {
         row: {
             GAINED: trials.gain(each) if row != "stop" else "0",
             "less the best": trials.lead(each, totals[best]) if row != best else "best",
-            **{share: share_of(each, totals[of]) if "rule" in row else "" for share, of in shares.items()},
+            **{share: share_of(each, totals[of]) if row in short else "" for share, of in shares.items()},
         }
         for row, each in totals.items()
     }
@@ -158,6 +169,17 @@ def policies(study: Study, name: str = MAIN) -> Finding:
     )
     title = "Call policies" + ("" if name == MAIN else f", {name}")
     return Finding(title, note, "calls=", cells, "+.3f", tuple(shares))
+
+
+def table(study: Study, name: str = MAIN) -> Finding:
+    declare = ", and always declare a Reaping" if "Reaping" in study.settings[name].game.lines else ""
+    note = (
+        "A scoring card would make or grow a combination if it joined your captures, or can do so now by "
+        f"capturing from the table. Always stop if your hand is empty{declare}. What to look at, and the "
+        f"answers, were chosen on {study.fitting[name].rounds.sum():,} rounds."
+    )
+    title = "The table fitted here" + ("" if name == MAIN else f", {name}")
+    return Finding(title, note, "if", study.tables[name].in_words())
 
 
 def rule(study: Study, name: str = MAIN) -> Finding:
@@ -180,8 +202,9 @@ def _robustness_row(study: Study, name: str, trials: Trials) -> dict[str, Any]:
         "8+ points": calls["held"] >= 8,
     }
     row = {kind: mean_over(calls[inside], calls["gain"]) for kind, inside in kinds.items()}
-    fitted = study.rules.get(name, study.rules[MAIN])
-    row["the rule"] = trials.gain(trials.totals(fitted.continues(trials.calls)))
+    fitted_for = name if name in study.rules else MAIN
+    for column, fitted in ("the table", study.tables[fitted_for]), ("the rule", study.rules[fitted_for]):
+        row[column] = trials.gain(trials.totals(fitted.continues(trials.calls)))
     return row | {"own calls": trials.gain(trials.totals(trials.calls["own"].to_numpy()))}
 
 
@@ -189,8 +212,8 @@ def robustness(study: Study) -> Finding:
     cells = {name: _robustness_row(study, name, trials) for name, trials in study.testing.items()}
     note = (
         "First the gain from continuing with three or more turns left, by whether any card lets a rival "
-        "score from the table. Then the points a round that the fitted rule and the agent's own calls gain "
-        "over always stopping. Neither was fitted again, except for three players."
+        "score from the table. Then the points a round that the fitted table, the fitted rule and the "
+        "agent's own calls gain over always stopping. Nothing was fitted again, except for three players."
     )
     return Finding("Other readings and opponents", note, "setting", cells, row_labels=_setting_labels(study))
 
@@ -217,6 +240,7 @@ def checks(study: Study) -> Finding:
 def findings(study: Study) -> dict[str, Finding]:
     """Those that apply to the study's game, in the order of the report."""
     found = {
+        "table": table(study),
         "turns": by_turns(study),
         "rival": by_rival(study),
         "lead": by_lead(study),
@@ -226,6 +250,7 @@ def findings(study: Study) -> dict[str, Finding]:
         "policies": policies(study),
         "rule": rule(study),
         "policies_for_three": policies(study, THREE) if THREE in study.rules else None,
+        "table_for_three": table(study, THREE) if THREE in study.rules else None,
         "rule_for_three": rule(study, THREE) if THREE in study.rules else None,
         "robustness": robustness(study),
         "checks": checks(study),
@@ -255,6 +280,7 @@ def summary(study: Study) -> dict[str, Any]:
         },
         "seed": study.seed,
         "calls": len(study.calls[MAIN]),
+        "fitted_tables": {name: fitted.as_data() for name, fitted in study.tables.items()},
         "fitted_rules": {name: fitted._asdict() for name, fitted in study.rules.items()},
         "findings": {key: plain(finding.cells) for key, finding in findings(study).items()},
     }

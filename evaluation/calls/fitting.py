@@ -1,15 +1,81 @@
-"""Fits a short rule for the call to trials."""
+"""Fits a lookup table, a short rule and a threshold for the call to trials."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations, product
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from sunwise.agents.call_rule import TERMS, CallRule, counts, is_open
+from sunwise.agents.call_table import AXES, MOST_CELLS, Bands, CallTable, cells_of
 from sunwise.evaluation.calls.sampling import Trials
 
 PASSES = 2  # a call's worth depends on the later answers, so the second pass takes them from the first
 LARGEST_WEIGHTS = range(8, 26)  # tried in turn, so that the others fall near whole numbers
+MOST_BANDS = 4  # on one axis of a table
+FINALISTS = 12  # tables that are played out on the trials, of those that seem best
 _SMOOTHING = 1e-5  # the price of large weights, which keeps the objective's edge soft
+
+
+def _at_stake(trials: Trials, continues: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The open calls that a policy comes to, and what continuing gains at each if it answers the rest."""
+    asked = trials.reached(continues) & is_open(trials.calls)
+    return asked, (trials.follow(continues)[1] - trials.calls["stop_margin"].to_numpy())[asked]
+
+
+def _layouts() -> Iterator[Bands]:
+    """Every way to cut two or three axes into bands that makes no more than MOST_CELLS."""
+    cuts = {
+        name: [
+            (axis.starts[0], *more) for n in range(1, MOST_BANDS) for more in combinations(axis.starts[1:], n)
+        ]
+        for name, axis in AXES.items()
+    }
+    for names in *combinations(AXES, 2), *combinations(AXES, 3):
+        for starts in product(*(cuts[name] for name in names)):
+            if math.prod(map(len, starts)) <= MOST_CELLS:
+                yield dict(zip(names, starts, strict=True))
+
+
+def _by_cell(bands: Bands, levels: dict[str, np.ndarray], worth: np.ndarray) -> np.ndarray:
+    return np.bincount(cells_of(bands, levels), worth, math.prod(map(len, bands.values())))
+
+
+def _best_layouts(levels: dict[str, np.ndarray], worth: np.ndarray) -> list[Bands]:
+    """Those whose cells best pick out the calls of positive worth. Of equals, the smaller comes first."""
+    finest = {name: axis.starts for name, axis in AXES.items()}
+    sums = _by_cell(finest, levels, worth)
+    corners = dict(zip(finest, np.array(list(product(*finest.values()))).T, strict=True))
+
+    def rank(bands: Bands) -> tuple[float, int]:
+        cells = _by_cell(bands, corners, sums)
+        return -round(cells.clip(0).sum(), 6), len(cells)
+
+    return sorted(_layouts(), key=rank)[:FINALISTS]
+
+
+def fit_table(trials: Trials) -> CallTable:
+    """The axes, bands and answers that gain most on these trials. A cell in which no call fell says stop."""
+    levels = {name: axis.levels(trials.calls) for name, axis in AXES.items()}
+
+    def at_stake(continues: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        asked, worth = _at_stake(trials, continues)
+        return {name: each[asked] for name, each in levels.items()}, worth
+
+    def answered(bands: Bands) -> CallTable:
+        table = CallTable(bands, tuple((_by_cell(bands, *by_own) > 0).tolist()))
+        for _ in range(PASSES - 1):
+            gains = _by_cell(bands, *at_stake(table.continues(trials.calls)))
+            table = CallTable(bands, tuple((gains > 0).tolist()))
+        return table
+
+    by_own = at_stake(trials.calls["own"].to_numpy())
+    tables = map(answered, _best_layouts(*by_own))
+    return max(
+        tables, key=lambda table: (trials.totals(table.continues(trials.calls)).sum(), -len(table.answers))
+    )
 
 
 def _best_direction(counted: np.ndarray, worth: np.ndarray) -> np.ndarray:
@@ -44,9 +110,9 @@ def fit_rule(trials: Trials) -> CallRule:
     calls, rule = trials.calls, CallRule({}, 0)
     continues = calls["own"].to_numpy()
     for _ in range(PASSES):
-        if not (asked := trials.reached(continues) & is_open(calls)).any():
+        asked, worth = _at_stake(trials, continues)
+        if not asked.any():
             break
-        worth = (trials.follow(continues)[1] - calls["stop_margin"].to_numpy())[asked]
         counted = counts(calls)[asked]
         rule = _rounded(_best_direction(counted, worth), counted, worth)
         continues = rule.continues(calls)

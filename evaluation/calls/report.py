@@ -35,7 +35,10 @@ STUDY_TERMS = TERMS | {
     "The rule fitted here has weights from this study.",
     "sample": "One guess at the hidden cards, from which the round is played to its end. A guess leans on "
     "how the rivals have played, unless it is dealt uniformly.",
-    "score from the table": "To make or grow a combination by capturing a card that lies on the table now.",
+    "score from the table": "To make or grow a combination by capturing a card that lies on the table now. "
+    "A rival can if any card that you cannot see would do it.",
+    "table": "As a call policy: the lookup table that comes with Sunwise for this game. The table fitted "
+    "here is this study's own. In play, the table is the cards that lie face up between the players.",
     OF_BEST: "What a call policy gains over always stopping, as a part of what the best one here gains.",
     OF_OWN: "What a call policy gains over always stopping, as a part of what the agent's own answers gain. "
     "At 100% it is as good as the agent.",
@@ -68,5 +71,5 @@ def write_study(folder: Path, study: Study) -> None:
     sections = [Section(*finding.text(), images=images.get(key, [])) for key, finding in found.items()]
     game, calls = study.settings[MAIN].game, len(study.calls[MAIN])
     heading = f"When to stop in {game.title}: {game.players} players, {calls:,} calls, seed {study.seed}"
-    sections.insert(0, seating(study))
+    sections.insert(1, seating(study))
     write_page(folder / "report.html", "call study", heading, conclusion(study, found), sections, STUDY_TERMS)

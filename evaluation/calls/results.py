@@ -1,10 +1,13 @@
 """What a call study measured."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
 from sunwise.agents.call_rule import CallRule
+from sunwise.agents.call_table import CallTable
+from sunwise.evaluation.calls.fitting import fit_table
 from sunwise.evaluation.calls.sampling import Trials
 from sunwise.evaluation.calls.tasks import Setting
 
@@ -18,6 +21,11 @@ class Study:
     seed: int
     settings: dict[str, Setting]
     calls: dict[str, pd.DataFrame]  # a row for each call
-    fitting: dict[str, Trials]  # on which rules and thresholds are chosen
+    fitting: dict[str, Trials]  # on which tables, rules and thresholds are chosen
     testing: dict[str, Trials]  # other deals, on which they are measured
     rules: dict[str, CallRule]
+
+    @cached_property
+    def tables(self) -> dict[str, CallTable]:
+        """A lookup table for each setting that has a rule."""
+        return {name: fit_table(trials) for name, trials in self.fitting.items()}

@@ -50,6 +50,12 @@ def test_a_report_explains_its_own_terms_and_no_others(pages):
     assert asked <= explained(pages["study"]) and "rating" not in explained(pages["study"])
 
 
+def test_a_study_shows_its_lookup_table_first(pages):
+    titles = re.findall("<h2>(.*?)</h2>", pages["study"].read_text("utf-8"))
+    assert titles[1] == "The table fitted here" and "The rule fitted here" in titles
+    assert "with no arithmetic" in words(pages["study"]).partition("The table fitted here")[0]
+
+
 def test_a_term_is_found_as_a_word_and_brings_the_terms_of_its_meaning():
     terms = {"match": "Some rounds.", "round": "One deal.", "out": "A card.", "top-N": "The best N."}
     assert list(terms_in("Matches, without top-12", terms)) == ["match", "round", "top-N"]
@@ -124,8 +130,12 @@ def test_nothing_is_clipped_on_a_desktop_or_a_phone(pages, tmp_path):
 @needs_chromium
 def test_a_clipped_table_would_be_noticed(tmp_path):
     table = f'<table style="white-space: nowrap"><tr><td>{"word " * 30}</td></tr></table>'
-    (path := tmp_path / "cut.html").write_text(f'<!doctype html><div style="overflow-x: auto">{table}</div>')
+    narrow = '<p style="width: 5vw; overflow-wrap: anywhere">continue</p>'
+    (path := tmp_path / "cut.html").write_text(
+        f'<!doctype html><div style="overflow-x: auto">{table}</div>{narrow}'
+    )
     faults = " ".join(clipped(path, widths=(3000, 390)))
+    assert '390 px, "continue" is broken' in faults
     assert (
         "390 px, cut or scrolling" in faults and "390 px, off the page" in faults and "3000 px" not in faults
     )
