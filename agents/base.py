@@ -11,6 +11,11 @@ from sunwise.envs import Game, View, Views
 from sunwise.envs.compile.streams import derive, seed_key
 
 
+def is_legal(views: Views) -> np.ndarray:
+    """Which of `views.options` are in use."""
+    return np.arange(views.options.shape[1]) < views.counts[:, None]
+
+
 class Agent(ABC):
     """Chooses actions from views alone. The single-view call is a batch of one."""
 
@@ -48,6 +53,17 @@ class Agent(ABC):
     @abstractmethod
     def decide(self, views: Views) -> np.ndarray:
         """`act_batch` for views that are known to have legal actions; gives int64s."""
+
+    def move_chances(self, views: Views, soft: bool = False) -> np.ndarray:
+        """Its chance of each legal action of each view in turn. With `soft`, a network's are as in training.
+
+        An agent that knows no better gives the one move that it has just chosen, which is right on average.
+        """
+        return 1.0 * (views.options == self.decide(views)[:, None])[is_legal(views)]
+
+    def likings(self, views: Views) -> np.ndarray:
+        """Log-probabilities in that order, for a search to start from. They rule out no move."""
+        return np.log(self.move_chances(views, soft=True) + 0.05)
 
     def close(self) -> None:
         """Ends any program that plays for it. Asked again, it starts a new one."""

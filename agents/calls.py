@@ -10,8 +10,9 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.agents.call_rule import CallRule, shipped_rule
 from sunwise.agents.compiled import CompiledAgent
+from sunwise.agents.expert import ExpertAgent
 from sunwise.agents.reading import guessed, learn_reading
-from sunwise.agents.rollouts import play_out, seated, view_keys
+from sunwise.agents.rollouts import play_out, roll_out, seated, view_keys
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.strategies import strategy
 from sunwise.configs.errors import InputError, unknown
@@ -41,9 +42,10 @@ def continued(
     points scored (lanes × seats), with each call's samples in adjacent lanes.
     """
     copies = views.take(np.repeat(np.arange(len(views)), keys.shape[1]))
-    tables = guessed(copies, keys.ravel(), reading)
-    points = tables.play(np.full(len(tables), CONTINUE)).points
-    return tables, points + play_out(tables, seated(agents, copies.records["seat"], int(keys[0, 0])))
+    move = seated(agents, copies.records["seat"], int(keys[0, 0]))
+    return roll_out(
+        guessed(copies, keys.ravel(), reading), np.array([[CONTINUE]]), lambda at: play_out(at, move)
+    )
 
 
 def sample_keys(call_keys: np.ndarray, samples: range) -> np.ndarray:
@@ -106,6 +108,13 @@ class CallingAgent(Agent):
             actions[~calling] = self.cards.decide(views.take(np.flatnonzero(~calling)))
         return actions
 
+    def move_chances(self, views: Views, soft: bool = False) -> np.ndarray:
+        calling, chances = at_call(views), np.empty(views.counts.sum())
+        for where, read in (calling, super().move_chances), (~calling, self.cards.move_chances):
+            if where.any():
+                chances[where.repeat(views.counts)] = read(views.take(np.flatnonzero(where)), soft)
+        return chances
+
     def reseeded(self, key: int) -> Self:
         other = super().reseeded(key)
         other.cards = self.cards.reseeded(key)
@@ -117,7 +126,7 @@ def stand_in(agent: Agent) -> Agent:
     if isinstance(agent, CallingAgent):
         slow = isinstance(agent.policy, partial) and agent.policy.func is by_rollout
         return stand_in(agent.cards) if slow or stand_in(agent.cards) is not agent.cards else agent
-    if isinstance(agent, SearchAgent):
+    if isinstance(agent, SearchAgent | ExpertAgent):
         return stand_in(agent.policy)
     return agent if agent.threadsafe else CompiledAgent(agent.game, strategy("playout", agent.game), 0)
 

@@ -16,3 +16,10 @@ class CompiledAgent(Agent):
 
     def decide(self, views: Views) -> np.ndarray:
         return chosen_by(self.strategy, views, self.next_key())
+
+    def move_chances(self, views: Views, soft: bool = False) -> np.ndarray:
+        return (
+            1 / views.counts.repeat(views.counts)
+            if self.strategy is at_random
+            else super().move_chances(views)
+        )

@@ -4,9 +4,11 @@ As in `verbs`, the functions here have no bodies: loops that serve every engine 
 engine's kernels in their place.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from sunwise.envs import Game, Views
 from sunwise.envs.core.tables import Tables
@@ -35,6 +37,10 @@ def outcomes(state: Record, rules: Record, action: int) -> int:
 
 def rig(state: Record, rules: Record, action: int, outcome: int) -> None:
     """Reorders the stock so that the action has this one of its `outcomes`. Outcome 0 is the real one."""
+
+
+def reshuffle(state: Record, rules: Record, key: int) -> None:
+    """Shuffles the stocks afresh, as far as nobody could tell."""
 
 
 def settle(state: Record, rules: Record) -> None:
@@ -73,6 +79,7 @@ class Insight:
     foresee: Callable[..., None]
     outcomes: Callable[..., int]
     rig: Callable[..., None]
+    reshuffle: Callable[..., None]
     settle: Callable[..., None]
     describe_seats: Callable[..., None]
     recall: Callable[..., int]
@@ -80,6 +87,8 @@ class Insight:
     inputs: Mapping[str, Input]
     # Each way in which a view's hidden cards may lie, if there are no more than so many.
     every_deal: Callable[[Views, int], Tables | None] = lambda _view, _most: None
+    # Odds for `reading.guessed`, from how some agents play; with none, guesses start out uniform.
+    learn_reading: Callable[[Game, Sequence[Any]], np.ndarray] = lambda _game, _agents: np.zeros(0)
     horizon: int = 0  # the laps of the table after which a forecast ends a rollout; 0 plays the round out
 
 

@@ -7,9 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from sunwise.agents.agent_file import NAME_IN_RUN
 from sunwise.agents.base import Agent
 from sunwise.agents.calls import with_calls
+from sunwise.agents.casual import HABITS, CasualAgent
 from sunwise.agents.compiled import CompiledAgent
+from sunwise.agents.expert import BUDGET, ExpertAgent
 from sunwise.agents.program import PREFIX, ProgramBot
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.solved.agent import load_solved
@@ -24,7 +27,8 @@ from sunwise.configs.schema import Real, Schema, Whole, fold
 from sunwise.envs import Game
 
 BASELINES = ("random", "greedy", "heuristic")
-BUILT_IN = (*BASELINES, "search", "ppo")
+LEVELS = ("easy", "medium", "hard", "expert")
+BUILT_IN = (*BASELINES, "search", "ppo", *LEVELS)
 AgentSpec = str | Path | Agent | Bot | type[Bot]  # what `load_agent` takes
 _PROGRAM_SETTING = re.compile(r"\s*(timeout|calls)\s*=", re.IGNORECASE)
 
@@ -37,11 +41,20 @@ class SearchSettings(Schema):
     trust: bool = False  # for a stored policy
 
 
+class HardSettings(Schema):
+    temperature: Annotated[Real, Field(ge=0)] = 0.0
+
+
+class ExpertSettings(Schema):
+    budget: Annotated[Whole, Field(ge=1, le=10**7)] = BUDGET
+
+
 def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
     """The agent of this name, for the game of `env` (any Sunwise environment, or a Game).
 
-    A name is `random`, `greedy`, `heuristic`, `search`, `ppo`, the path of a run folder or agent
-    file, `module:attribute` or `exec:COMMAND`; settings follow commas. An object with `act(view)` works too.
+    A name is `random`, `greedy`, `heuristic`, `search`, `ppo`, `easy`, `medium`, `hard`, `expert`, the path
+    of a run folder or agent file, `module:attribute` or `exec:COMMAND`. Settings follow commas. An object
+    with `act(view)` works too.
     In a game with calls, any name takes `calls=stop|continue|threshold-N|rollout|rule|own`.
     """
     game = env if isinstance(env, Game) else getattr(getattr(env, "unwrapped", env), "game", None)
@@ -88,28 +101,50 @@ def is_path(name: str) -> bool:
         return False
 
 
+def is_stored(name: str) -> bool:
+    """Whether a path holds an agent. A user's own `hard` or `expert` keeps its meaning."""
+    return is_path(name) and (user_path(name).is_file() or (user_path(name) / NAME_IN_RUN).is_file())
+
+
+def _level(word: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
+    if word == "expert":
+        budget = ExpertSettings.parse(settings, "the agent expert").budget
+        return ExpertAgent([load_shipped({"reward": "win"}, game, seed, word)], "win", budget, seed)
+    if word == "hard":
+        temperature = HardSettings.parse(settings, "the agent hard").temperature
+        return load_shipped({"reward": "win", "temperature": temperature}, game, seed, word)
+    _refuse_settings(word, settings)
+    return CasualAgent(load_shipped({}, game, seed, word), HABITS[game.name][word], seed)
+
+
+def _refuse_settings(word: str, settings: dict[str, Any]) -> None:
+    if settings:
+        raise InputError(
+            f"the agent {word} takes no settings other than calls, but was given {', '.join(settings)}"
+        )
+
+
 def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
     word = fold(base)
     if is_program(base):
         return ProgramBot(game, base, settings)
     if word in BASELINES or word in baselines(game):
-        if settings:
-            raise InputError(
-                f"the agent {word} takes no settings other than calls, but was given {', '.join(settings)}"
-            )
+        _refuse_settings(word, settings)
         return CompiledAgent(game, strategy(word, game), seed)
     if word == "search":
         search = SearchSettings.parse(settings, "the agent search")
         trusted = ",trust=true" if search.trust else ""
         if search.policy is None:
             policy: Agent = CompiledAgent(game, strategy("playout", game))
-        elif isinstance(policy := load_agent(search.policy + trusted, game, seed), SearchAgent):
+        elif isinstance(policy := load_agent(search.policy + trusted, game, seed), SearchAgent | ExpertAgent):
             raise InputError("the agent search: policy: search cannot play its own rollouts")
         usual = max(game.search_caution, 1.0 if search.policy else 0.0)
         caution = usual if search.caution is None else search.caution
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
     if word == "ppo":
         return load_shipped(settings, game, seed)
+    if word in LEVELS and not is_stored(base):
+        return _level(word, settings, game, seed)
     if word == "ismcts" and not is_path(base):
         return import_bot("sunwise.agents.ismcts:Ismcts", game, seed, settings)
     if is_path(base):

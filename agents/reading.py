@@ -1,8 +1,7 @@
-"""Reading a rival's hand from its play.
+"""A quick reading of a rival's hand in the fishing games, from what it has left on the table.
 
-A rival that left a card on the table seldom holds its month. Dealing the hidden cards uniformly
-forgets that, and so makes continuing look worse than it is. Here an unseen card falls in one of a
-few classes by what the rival did about its month, and each class has odds of being in its hand.
+A rival that left a card there seldom holds its month. So an unseen card falls in one of a few classes by
+what the rival did about its month, and each class has odds of being in its hand. `belief` refines this.
 """
 
 from collections.abc import Sequence
@@ -18,7 +17,7 @@ from sunwise.envs.compile.memory import scratch
 from sunwise.envs.compile.streams import below, derive, derive_keys, seed_key, uniform
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import NOBODY, Array, Record
-from sunwise.envs.fishing.calls import at_call
+from sunwise.envs.fishing.calls import at_call, has_calls
 from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.state import CARDS, MAX_SEATS
 from sunwise.envs.fishing.stock import read_stock, write_stock
@@ -46,13 +45,13 @@ def _class_of(state: Record, rules: Record, seat: int, card: int) -> int:
 
 
 @kernel
-def _count_held(states: Array, rules: Array, callers: Array, counts: Array) -> None:
-    for lane in range(len(states)):
-        for seat in range(rules[0].players):
-            hand = states[lane].hands[seat] if seat != callers[lane] and states[lane].faced[seat] else 0
-            while hand:
-                counts[_class_of(states[lane], rules[0], seat, lowest(hand))] += 1
-                hand = without_lowest(hand)
+def _count_held(state: Record, rules: Record, counts: Array) -> None:
+    """Adds the cards of the mover's rivals to their classes."""
+    for seat in range(rules.players):
+        hand = state.hands[seat] if seat != state.player and state.faced[seat] else 0
+        while hand:
+            counts[_class_of(state, rules, seat, lowest(hand))] += 1
+            hand = without_lowest(hand)
 
 
 @kernel
@@ -97,28 +96,64 @@ def _tilt_each(states: Array, rules: Array, odds: Array, keys: Array) -> None:
         _tilt(states[lane], rules[0], states[lane].player + 0, odds, derive(keys[lane], -7))
 
 
+@kernel
+def _sum_held(states: Array, rules: Array, logs: Array, sums: Array) -> None:
+    counts = scratch(CLASSES, np.float64)
+    for lane in range(len(states)):
+        counts[:] = 0
+        _count_held(states[lane], rules[0], counts)
+        for kind in range(CLASSES):
+            sums[lane] += counts[kind] * logs[kind]
+
+
+@kernel
+def _count_all(states: Array, rules: Array, counts: Array) -> None:
+    for lane in range(len(states)):
+        _count_held(states[lane], rules[0], counts)
+
+
 def guessed(views: Views, keys: np.ndarray, reading: np.ndarray | None) -> Tables:
-    """`Tables.resampled` for views at a call, leaning as `reading` says. None leaves it uniform."""
+    """`Tables.resampled` for movers' views, leaning as `reading` says. With no classes it is uniform."""
     tables = Tables.resampled(views, keys)
-    if reading is not None:
+    if reading is not None and len(reading):
         _tilt_each(tables.states, views.game.rules, reading, keys)
     return tables
 
 
+def log_odds(tables: Tables, reading: np.ndarray) -> np.ndarray:
+    """How much `guessed` favours each lane's hands."""
+    sums = np.zeros(len(tables))
+    if len(reading):
+        _sum_held(tables.states, tables.game.rules, np.log(reading), sums)
+    return sums
+
+
+def _is_halfway(tables: Tables) -> np.ndarray:
+    held = tables.states["hand_sizes"].max(axis=1)
+    return (tables.counts > 0) & (held <= (tables.game.rules["hand_size"][0] + 1) // 2)
+
+
 def learn_reading(game: Game, agents: Sequence[Agent]) -> np.ndarray:
-    """Odds by class with which guessed hands look like the last agent's real ones at the first's calls."""
-    key, everyone = seed_key(0, "reading"), np.arange(_ROUNDS)
+    """Odds by class with which guessed hands look like the last agent's real ones at the first's calls.
+
+    In a game with no calls, that is halfway through the round.
+    """
+    key, everyone, due = (
+        seed_key(0, "reading"),
+        np.arange(_ROUNDS),
+        at_call if has_calls(game) else _is_halfway,
+    )
     tables = Tables(game, _ROUNDS)
     tables.begin(everyone, derive_keys(key, everyone))
-    play_out(tables, seated(agents, 0, key), at_call)
-    tables = tables.take(np.flatnonzero(at_call(tables) & ((tables.player == 0) | (agents[0] is agents[-1]))))
+    play_out(tables, seated(agents, 0, key), due)
+    tables = tables.take(np.flatnonzero(due(tables) & ((tables.player == 0) | (agents[0] is agents[-1]))))
     odds = np.ones(CLASSES)
     if not len(tables):
         return odds
 
     def held(at: Tables) -> np.ndarray:
         counts = np.ones(CLASSES)  # so that no class is ever ruled out
-        _count_held(at.states, game.rules, at.player, counts)
+        _count_all(at.states, game.rules, counts)
         return counts
 
     views, real = tables.views(), held(tables)

@@ -1,7 +1,7 @@
-"""Plays many lanes on to the end of their round, for search and for valuing calls."""
+"""Plays many lanes on to the end of their round, for search and for valuing moves."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,10 +9,13 @@ from sunwise.agents.base import Agent
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive_keys
+from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.playing import Mover, play_out
 from sunwise.envs.core.tables import Tables
 
-__all__ = ["Mover", "play_out", "seated", "view_keys"]
+__all__ = ["Move", "Mover", "as_array", "play_out", "roll_out", "seated", "view_keys"]
+
+Move = tuple[int, ...]  # its actions
 
 
 def view_keys(views: Views, key: int) -> np.ndarray:
@@ -33,3 +36,24 @@ def seated(agents: Sequence[Agent], seats: np.ndarray | int, key: int) -> Mover:
         return ask_agents(tables, movers, enumerate(players), tables.options[:, 0].astype(np.int64))[lanes]
 
     return move
+
+
+def as_array(moves: Sequence[Move]) -> np.ndarray:
+    """Moves × actions, padded with WAIT."""
+    longest = max(map(len, moves))
+    return np.array([[*move, *[WAIT] * (longest - len(move))] for move in moves], np.int64)
+
+
+def roll_out(
+    deals: Tables, moves: np.ndarray, finish: Callable[[Tables], object]
+) -> tuple[Tables, np.ndarray]:
+    """Makes each move on each deal, and has `finish` play on. Gives the tables and the points scored.
+
+    A deal's lanes are neighbours. They share its cards, so luck does little to part the moves.
+    """
+    tables = deals.take(np.arange(len(deals)).repeat(len(moves)))
+    before = tables.scores
+    for actions in np.tile(moves, (len(deals), 1)).T:
+        tables.play(np.where(tables.counts > 0, actions, WAIT))
+    finish(tables)
+    return tables, tables.scores - before

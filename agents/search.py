@@ -8,14 +8,15 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.compiled import CompiledAgent, choose
-from sunwise.agents.rollouts import play_out, view_keys
+from sunwise.agents.rollouts import play_out, roll_out, view_keys
 from sunwise.configs.machine import cores
 from sunwise.envs import Game, Views
 from sunwise.envs.compile.memory import copy_record
 from sunwise.envs.compile.streams import derive, derive_keys
+from sunwise.envs.core.concealed import new_records
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
-from sunwise.envs.core.verbs import PLAYING, Array, conceal, legal, play, resample
+from sunwise.envs.core.verbs import PLAYING, Array, conceal, legal, play
 
 BLOCK = 128  # samples that a policy plays out in one batch; fixed, so that threads change no result
 
@@ -26,28 +27,18 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(cores())
 
 
-def _roll_out(
-    view: Array, rules: Array, moves: Array, keys: Array, work: Array, options: Array, gains: Array
-) -> None:
-    """Fills `gains` (samples × moves × seats) with the points of the rest of the round."""
-    sample, state, seen = work[0], work[1], work[2]
-    for s in range(len(keys)):
-        copy_record(sample, view[0])
-        resample(sample, rules[0], keys[s])
-        for m in range(len(moves)):
-            copy_record(state, sample)
-            play(state, rules[0], moves[m] + 0)
-            key = keys[s]
-            while state.status == PLAYING:
-                count, key = legal(state, rules[0], options), derive(key, -1)
-                action = options[0] + 0
-                if count > 1:
-                    copy_record(seen, state)
-                    conceal(seen, rules[0], state.player + 0)
-                    action = choose(seen, rules[0], options[:count], key)
-                play(state, rules[0], action)
-            for seat in range(gains.shape[2]):
-                gains[s, m, seat] = state.scores[seat] - sample.scores[seat]
+def _play_out(states: Array, rules: Array, keys: Array, seen: Array, options: Array) -> None:
+    """`play_out` by one strategy, in one kernel. Neighbouring lanes share a key."""
+    for lane in range(len(states)):
+        state, key = states[lane], keys[lane * len(keys) // len(states)]
+        while state.status == PLAYING:
+            count, key = legal(state, rules[0], options), derive(key, -1)
+            action = options[0] + 0
+            if count > 1:
+                copy_record(seen[0], state)
+                conceal(seen[0], rules[0], state.player + 0)
+                action = choose(seen[0], rules[0], options[:count], key)
+            play(state, rules[0], action)
 
 
 class SearchAgent(Agent):
@@ -99,31 +90,27 @@ class SearchAgent(Agent):
     def sample_margins(self, view: Views, threads: int = 1) -> np.ndarray:
         """For a batch of one view: the seat's margin in this round, samples × legal moves."""
         keys = derive_keys(self._key_of(view), np.arange(self.samples))
-        compiled = isinstance(self.policy, CompiledAgent)
-        step = -(-self.samples // threads) if compiled else BLOCK
+        step = (
+            min(-(-self.samples // threads), 8 * BLOCK) if isinstance(self.policy, CompiledAgent) else BLOCK
+        )
         blocks = [keys[start : start + step] for start in range(0, self.samples, step)]
-        roll_out = self._roll_out_compiled if compiled else self._roll_out_batched
         shared = blocks[1:] if threads > 1 else []
-        others = [_pool(os.getpid()).submit(roll_out, view, block) for block in shared]
-        own = [roll_out(view, block) for block in blocks[: len(blocks) - len(shared)]]
+        others = [_pool(os.getpid()).submit(self._points, view, block) for block in shared]
+        own = [self._points(view, block) for block in blocks[: len(blocks) - len(shared)]]
         gains = np.concatenate(own + [future.result() for future in others])
-        seat = view.records["seat"][0]
-        return margins(gains.reshape(-1, gains.shape[2]))[:, seat].reshape(gains.shape[:2])
+        return margins(gains)[:, view.records["seat"][0]].reshape(self.samples, -1)
 
-    def _roll_out_compiled(self, view: Views, keys: np.ndarray) -> np.ndarray:
-        assert isinstance(self.policy, CompiledAgent)
-        game, moves = view.game, view.options[0, : view.counts[0]]
-        gains = np.empty((len(keys), len(moves), game.players), np.int32)
-        work, options = np.empty(3, game.state_dtype), np.empty(game.max_legal, np.int16)
-        roll_out = game.verbs.specialise(_roll_out, choose=self.policy.strategy)
-        roll_out(view.records, game.rules, moves, keys, work, options, gains)
-        return gains
+    def _points(self, view: Views, keys: np.ndarray) -> np.ndarray:
+        game, policy = view.game, self.policy.reseeded(int(keys[0]))
 
-    def _roll_out_batched(self, view: Views, keys: np.ndarray) -> np.ndarray:
-        moves = view.options[0, : view.counts[0]].astype(np.int64)
-        tables = Tables.resampled(view.take(np.zeros(len(keys), np.int64)), keys)
-        tables = tables.take(np.repeat(np.arange(len(keys)), len(moves)))
-        policy = self.policy.reseeded(int(keys[0]))
-        gains = tables.play(np.tile(moves, len(keys))).points
-        gains += play_out(tables, lambda at, lanes: policy.decide(at.views(lanes)))
-        return gains.reshape(len(keys), len(moves), -1)
+        def finish(tables: Tables) -> None:
+            if isinstance(policy, CompiledAgent):
+                work = new_records(1, game.state_dtype), np.empty(game.max_legal, np.int16)
+                game.verbs.specialise(_play_out, choose=policy.strategy)(
+                    tables.states, game.rules, keys, *work
+                )
+            else:
+                play_out(tables, lambda at, lanes: policy.decide(at.views(lanes)))
+
+        deals = Tables.resampled(view.take(np.zeros(len(keys), np.int64)), keys)
+        return roll_out(deals, view.options[0, : view.counts[0], None].astype(np.int64), finish)[1]

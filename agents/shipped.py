@@ -29,13 +29,15 @@ def usual_version() -> int:
 
 
 def shipped_weights(game: Game, reward: str = "margin", version: int | None = None) -> Path:
-    """The newest file for this table, up to `version`."""
+    """The newest file for this table, up to `version`. `hard` may play by weights trained for points."""
     for number in range(version or usual_version(), 0, -1):
         prefix = _STEMS[number, reward].format(game=game.name)
         for path in sorted(WEIGHTS.glob(f"{prefix}[0-9]*.safetensors")):
             sizes = [int(size) for size in path.stem.removeprefix(prefix).split("-")]
             if sizes[0] <= game.players <= sizes[-1]:
                 return path
+    if reward == "win" and (version or usual_version()) > 1:
+        return shipped_weights(game, "margin", version)
     which = f"reward={reward}" + (f",version={version}" if version else "")
     raise InputError(f"no ppo agent for {which} is shipped for {game.name} with {game.players} players")
 

@@ -51,17 +51,25 @@ class TrainedAgent(Agent):
         """What to add to the network's scores, if anything."""
         return None
 
-    def scores(self, views: Views) -> np.ndarray:
-        """A logit for each legal action of each view in turn."""
-        scores, bias = self.network.scores(self.network.describe(views)), self.bias(views)
-        return scores.astype(float) if bias is None else scores.astype(float) + bias
+    def likings(self, views: Views, temperature: float = 1.0) -> np.ndarray:
+        features, bias = self.network.describe(views), self.bias(views)
+        scores = self.network.scores(features, self._key).astype(float) + (0 if bias is None else bias)
+        firsts = features.starts[:-1]
+        scores = (scores - np.maximum.reduceat(scores, firsts).repeat(views.counts)) / temperature
+        return scores - np.log(np.add.reduceat(np.exp(scores), firsts)).repeat(views.counts)
+
+    def move_chances(self, views: Views, soft: bool = False) -> np.ndarray:
+        if temperature := max(self.temperature, soft):
+            self.next_key()  # a user's network may draw lots
+            return np.exp(self.likings(views, temperature))
+        return super().move_chances(views)
 
     def preferences(self, view: View) -> dict[int, float]:
         """The policy's probability for each legal action."""
         self.check(view.batch)
-        scores = self.scores(view.batch)
-        odds = np.exp(scores - scores.max())
-        return dict(zip(view.legal_actions, (odds / odds.sum()).tolist(), strict=True))
+        return dict(
+            zip(view.legal_actions, np.exp(self.reseeded(0).likings(view.batch)).tolist(), strict=True)
+        )
 
 
 def deck_remark(name: str) -> str:

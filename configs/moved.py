@@ -31,6 +31,7 @@ MOVED = {
     "envs.tables": "envs.core.tables",
     "envs.verbs": "envs.core.verbs",
     "envs.view": "envs.core.view",
+    "evaluation.calls.odds": "envs.core.odds",
     "evaluation.calls.performing": "evaluation.calls.tasks",
     "evaluation.jobs.growing": "evaluation.jobs.append_only",
     "training.arena": "training.selfplay.arena",

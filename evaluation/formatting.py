@@ -128,3 +128,14 @@ def as_csv(frame: pd.DataFrame, header: bool = True) -> str:
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         frame[column] = as_text(frame[column].astype(str))
     return frame.to_csv(header=header, index=False, lineterminator="\n")
+
+
+def plain(data: Any) -> Any:
+    """Data that JSON can hold: an estimate becomes its value and interval, and NaN becomes None."""
+    if isinstance(data, Estimate):
+        return {"value": plain(data.value), "ci": [plain(data.low), plain(data.high)]}
+    if isinstance(data, Mapping):
+        return {key: plain(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [plain(value) for value in data]
+    return None if isinstance(data, float) and not math.isfinite(data) else data

@@ -109,12 +109,20 @@ def share(parts: np.ndarray, wholes: np.ndarray) -> Estimate:
 
 
 def row_means(
-    values: np.ndarray, least: float | np.ndarray = 0.0
+    values: np.ndarray, least: float | np.ndarray = 0.0, clusters: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """`skewed_ratio` for the mean of each row of two or more columns: the values, low ends and high ends."""
+    """`skewed_ratio` for the mean of each row of two or more columns: the values, low ends and high ends.
+
+    Neighbouring values with equal `clusters` need not be independent.
+    """
     count, centres = values.shape[1], values.mean(axis=1)
     unseen = _rare_outcomes(values - centres[:, None], least) / count**2
-    half = quantile(count) * (values.var(axis=1, ddof=1) / count + unseen) ** 0.5
+    variance = values.var(axis=1, ddof=1) / count
+    if clusters is not None:
+        firsts = np.flatnonzero(np.broadcast_to(np.diff(clusters, prepend=-1) != 0, values.shape))
+        sums = np.add.reduceat((values - centres[:, None]).ravel(), firsts)
+        variance = np.maximum(variance, np.bincount(firsts // count, sums**2) / (count * (count - 1)))
+    half = quantile(count) * (variance + unseen) ** 0.5
     return centres, centres - half, centres + half
 
 

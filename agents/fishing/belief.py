@@ -11,7 +11,7 @@ from sunwise.envs import Views
 from sunwise.envs.compile.bits import bit, lowest, members, size, without_lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import copy_record, scratch
-from sunwise.envs.core.events import NONE
+from sunwise.envs.core.events import DEAL, NONE
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING, Array, Record
 from sunwise.envs.fishing.cards import is_lucky, months_of, whole_months
@@ -27,6 +27,8 @@ def _rewind(state: Record, rules: Record, events: Array) -> bool:
     """Goes back to the deal, if the events tell all of it. Only the stock cards drawn since are in place."""
     deck, count = scratch(CARDS, np.int8), 0
     deck[:] = 0
+    if not len(events) or events[0].kind != DEAL:
+        return False
     for seat in range(rules.players):
         dealt = state.hands[seat] | state.played[seat]
         if size(dealt) != rules.hand_size:

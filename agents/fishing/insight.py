@@ -3,16 +3,20 @@
 from sunwise.agents.fishing import belief, chance, endgame
 from sunwise.agents.fishing.inputs import INPUTS
 from sunwise.agents.insight import Insight
+from sunwise.agents.reading import learn_reading
+from sunwise.envs.fishing.stock import shuffle_stock
 
 INSIGHT = Insight(
     standing=endgame.standing,
     foresee=endgame.foresee,
     outcomes=chance.outcomes,
     rig=chance.rig,
+    reshuffle=shuffle_stock,
     settle=chance.settle,
     describe_seats=chance.describe_seats,
     recall=belief.recall,
     seat_sizes=chance.seat_sizes,
     inputs=INPUTS,
     every_deal=belief.every_deal,
+    learn_reading=learn_reading,
 )

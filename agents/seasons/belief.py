@@ -10,7 +10,7 @@ from sunwise.envs.seasons.cards import BACKS, EVERY_FACE, FACES, NONE, WILD
 from sunwise.envs.seasons.knowledge import give_up, receive_openly
 from sunwise.envs.seasons.melds import lay_off, next_faces
 from sunwise.envs.seasons.play import close_play
-from sunwise.envs.seasons.state import WILDS
+from sunwise.envs.seasons.state import BUILDING, WILDS
 
 
 @kernel
@@ -19,7 +19,14 @@ def _before_discard(state: Record, rules: Record, rival: int, card: int, founded
 
     The first are taken away. So are the rival's cards that fit the second, since it never passed those over.
     """
-    state.melds -= founded
+    for _ in range(founded):
+        state.melds -= 1
+        meld = state.melds  # its place must be as if it had never been used
+        state.meld_span[meld] = state.meld_holidays[meld] = state.meld_birthdays[meld] = state.meld_leads[
+            meld
+        ] = 0
+        if state.birthday_set[state.meld_owner[meld]] == meld:
+            state.birthday_set[state.meld_owner[meld]] = NONE
     for wild in range(WILDS):
         if state.wild_meld[wild] >= state.melds:
             state.wild_meld[wild] = NONE
@@ -43,6 +50,8 @@ def recall(
     state: Record, rules: Record, seat: int, events: Array, states: Array, actions: Array, at: int
 ) -> int:
     founded, grown, read = 0, 0, bit(seat)
+    if state.phase == BUILDING and not state.founding:  # a meld may be no legal one until the play is whole
+        return at
     for told in range(len(events) - 1, -1, -1):
         event = events[told]
         if event.kind == narrate.OPEN:

@@ -7,10 +7,11 @@ from sunwise.envs import Game
 from sunwise.envs.compile.bits import bit
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import copy_record, scratch
+from sunwise.envs.compile.streams import below, derive
 from sunwise.envs.core.layout import put_all
 from sunwise.envs.core.verbs import PLAYING, Array, Record
 from sunwise.envs.seasons.actions import MAX_LEGAL, STOCK, TAKE
-from sunwise.envs.seasons.cards import FACES
+from sunwise.envs.seasons.cards import BACKS, FACES
 from sunwise.envs.seasons.features import BEST, MOVE, describe
 from sunwise.envs.seasons.knowledge import conceal
 from sunwise.envs.seasons.legal import legal
@@ -19,7 +20,7 @@ from sunwise.envs.seasons.melds import hand_of
 from sunwise.envs.seasons.play import play
 from sunwise.envs.seasons.position_features import POSITION, scaled
 from sunwise.envs.seasons.scoring import area_points, count_of, hand_points
-from sunwise.envs.seasons.state import DRAWING, STATE
+from sunwise.envs.seasons.state import ALL_CARDS, DRAWING, STATE
 
 _POSITION, _MOVE, _OWN = POSITION.size, MOVE.size, 8
 
@@ -50,6 +51,20 @@ def rig(state: Record, rules: Record, action: int, outcome: int) -> None:
     deck = rules.seat_of[action - STOCK]
     top, place = state.stock_top[deck], _alike(state, deck, outcome)[1]
     state.stocks[top], state.stocks[place] = state.stocks[place], state.stocks[top]
+
+
+@kernel
+def reshuffle(state: Record, rules: Record, key: int) -> None:
+    """Backs may have been seen, so a card changes places only with one of its own back."""
+    places = scratch(ALL_CARDS, np.int64)
+    for deck in range(rules.players):
+        for back in range(BACKS):
+            count = 0
+            for at in range(state.stock_top[deck], state.stock_end[deck]):
+                if state.stocks[at] // FACES == back:
+                    places[count], count = at, count + 1
+                    other = places[below(derive(key, at), count)]
+                    state.stocks[at], state.stocks[other] = state.stocks[other], state.stocks[at]
 
 
 @kernel

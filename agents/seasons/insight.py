@@ -8,6 +8,7 @@ INSIGHT = Insight(
     foresee=endgame.foresee,
     outcomes=chance.outcomes,
     rig=chance.rig,
+    reshuffle=chance.reshuffle,
     settle=chance.settle,
     describe_seats=chance.describe_seats,
     recall=belief.recall,

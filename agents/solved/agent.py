@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.agents.base import Agent
+from sunwise.agents.base import Agent, is_legal
 from sunwise.agents.compiled import CompiledAgent
 from sunwise.agents.solved.keys import information_key, key_with, opening_key
 from sunwise.agents.solved.strategy import Strategy, read_strategy
@@ -48,7 +48,7 @@ class SolvedAgent(Agent):
         alike, options = self.strategy.alike, views.options
         moves, whole = np.zeros(options.shape, np.int64), np.zeros(len(views), bool)
         _name_moves(views.records, *views.told(), options, views.counts, alike, moves, whole)
-        legal = np.arange(options.shape[1]) < views.counts[:, None]
+        legal = is_legal(views)
         found, sets = np.zeros(options.shape), alike[options]
         found[legal] = self.strategy.chances_of(moves[legal])
         found /= np.bitwise_count(sets & ((1 << options.astype(np.int64)) * legal).sum(1)[:, None]).clip(1)
@@ -59,6 +59,9 @@ class SolvedAgent(Agent):
             chosen = CompiledAgent(self.game, baseline("heuristic", self.game), 0).decide(views.take(lost))
             found[lost] = legal[lost] & (options[lost] == chosen[:, None])
         return found / found.sum(axis=1, keepdims=True)
+
+    def move_chances(self, views: Views, soft: bool = False) -> np.ndarray:
+        return self.chances(views)[is_legal(views)]
 
     def decide(self, views: Views) -> np.ndarray:
         lanes, below = np.arange(len(views)), self.chances(views).cumsum(axis=1)

@@ -71,6 +71,7 @@ class FishingGame(Fishing):
     art = "sunwise.envs.fishing.art.artist:ARTIST"
     table_moves = "sunwise.app.table.fishing_moves:MOVES"
     insight = "sunwise.agents.fishing.insight:INSIGHT"
+    reasons = "sunwise.evaluation.moves.fishing:REASONS"
     state_dtype = STATE
     setup_dtype = SETUP
     max_legal = USUAL_LEGAL  # or a larger hand's size

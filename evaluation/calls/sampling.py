@@ -14,6 +14,7 @@ from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.log import END, START
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import at_call, call_features, is_asked, margin_of, stopped
 from sunwise.envs.fishing.state import CALL, CONTINUE
@@ -33,16 +34,22 @@ class Sampled(NamedTuple):
     rounds: np.ndarray  # by match: the rounds played, times the seats whose calls were kept
 
 
-def _joined(game: Game, parts: Sequence[Tables]) -> Tables:
+def _joined(game: Game, parts: Sequence[Tables], history: bool) -> Tables:
     tables = Tables(game, sum(map(len, parts)))
     tables.states = np.concatenate([part.states.view(np.uint8) for part in parts]).view(game.state_dtype)
     tables.options = np.concatenate([part.options for part in parts])
     tables.counts = np.concatenate([part.counts for part in parts])
+    if history:
+        logs = [part.log.branch(part.marks.copy()).packed() for part in parts]
+        for log, start in zip(logs, np.cumsum([0, *(len(log.tape) for log in logs)]), strict=False):
+            log.marks[:, [START, END]] += start
+        tables.log = tables.log.branch(np.concatenate([log.marks for log in logs]))
+        tables.log.tape, tables.marks = np.concatenate([log.tape for log in logs]), tables.log.marks
     return tables
 
 
 def play_matches(
-    game: Game, agents: Sequence[Agent], matches: int, key: int, seat_0: bool = False
+    game: Game, agents: Sequence[Agent], matches: int, key: int, seat_0: bool = False, history: bool = False
 ) -> Sampled:
     """The calls of the first agent, which sits in seat 0, or in every seat if it is also the last."""
     everywhere = agents[0] is agents[-1] and not seat_0
@@ -65,25 +72,27 @@ def play_matches(
     match = np.concatenate(numbers)
     order = match.argsort(kind="stable")
     played = tables.states["rounds_scored"].astype(np.int64) * (game.players if everywhere else 1)
-    return Sampled(_joined(game, parts).take(order), match[order], np.concatenate(firsts)[order], played)
+    return Sampled(
+        _joined(game, parts, history).take(order), match[order], np.concatenate(firsts)[order], played
+    )
 
 
 def sample_calls(
-    game: Game, agents: Sequence[Agent], count: int, key: int, seat_0: bool = False
+    game: Game, agents: Sequence[Agent], count: int, key: int, seat_0: bool = False, history: bool = False
 ) -> tuple[Tables, np.ndarray]:
     """At least `count` calls, and each one's match. Matches are kept whole, so no round is favoured."""
     parts: list[Tables] = []
     numbers: list[np.ndarray] = []
     size = min(_MATCHES, max(count // 8, 16))
     while sum(map(len, parts)) < count:
-        sampled = play_matches(game, agents, size, derive(key, len(parts)), seat_0)
+        sampled = play_matches(game, agents, size, derive(key, len(parts)), seat_0, history)
         numbers.append(sampled.match + size * len(parts))
         parts.append(sampled.tables)
         if len(parts) * size >= _MATCHES and not any(map(len, parts)):
             raise InputError(_no_call(game, f"{len(parts) * size} matches", agents))
     match = np.concatenate(numbers)
     kept = np.flatnonzero(match <= match[count - 1])
-    return _joined(game, parts).take(kept), match[kept]
+    return _joined(game, parts, history).take(kept), match[kept]
 
 
 def has_real_calls(game: Game, agents: Sequence[Agent]) -> bool:

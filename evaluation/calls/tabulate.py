@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sunwise.evaluation.formatting import TextTable, interval
+from sunwise.evaluation.formatting import plain as plain
 from sunwise.evaluation.statistics import Estimate, proportion, skewed_ratio
 
 FEWEST = 30  # calls; a cell with fewer is left empty
@@ -53,17 +54,6 @@ class Finding(NamedTuple):
         """The table as text, for a notebook to show. Its rows and columns go by their keys."""
         _, _, header, rows = self._replace(row_labels={}, column_labels={}).text()
         return pd.DataFrame(rows, columns=header).set_index(self.corner)
-
-
-def plain(data: Any) -> Any:
-    """Data that JSON can hold: an estimate becomes its value and interval, and NaN becomes None."""
-    if isinstance(data, Estimate):
-        return {"value": plain(data.value), "ci": [plain(data.low), plain(data.high)]}
-    if isinstance(data, Mapping):
-        return {key: plain(value) for key, value in data.items()}
-    if isinstance(data, list):
-        return [plain(value) for value in data]
-    return None if isinstance(data, float) and not math.isfinite(data) else data
 
 
 def mean_over(calls: pd.DataFrame, values: pd.Series, fewest: int = FEWEST) -> Estimate:

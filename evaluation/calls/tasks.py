@@ -14,9 +14,9 @@ from sunwise.agents.rollouts import play_out, seated
 from sunwise.configs.files import write_atomically
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive
+from sunwise.envs.core.odds import leads
 from sunwise.envs.fishing.calls import call_features, margin_of
 from sunwise.envs.fishing.state import CONTINUE
-from sunwise.evaluation.calls.odds import leads
 from sunwise.evaluation.calls.sampling import Trials, sample_calls, try_calls
 from sunwise.evaluation.calls.values import Model, appraise
 from sunwise.evaluation.jobs.checkpoints import Checkpoint, encode, nested, read_checkpoint
@@ -66,7 +66,7 @@ def _value(task: ValueTask) -> pd.DataFrame:
     _, game, model, match_player = task.setting
     agents = model.agents
     keys = [derive(task.key, index) for index in range(4)]
-    tables, match = sample_calls(game, agents, task.calls, keys[0])
+    tables, match = sample_calls(game, agents, task.calls, keys[0], history=True)
     views, seats = tables.views(), tables.player
     move = seated(agents, seats, keys[1])
     columns = {

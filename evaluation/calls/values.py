@@ -1,47 +1,32 @@
 """What stopping and continuing are worth at a call, from the caller's view alone."""
 
-import logging
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sunwise.agents import BUILT_IN, Agent, load_agent
-from sunwise.agents.calls import LANES, continued, sample_keys, stand_in
-from sunwise.agents.reading import learn_reading
+from sunwise.agents import Agent
+from sunwise.agents.calls import LANES, sample_keys
 from sunwise.agents.rollouts import view_keys
+from sunwise.agents.valuation import Model, sample_moves
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game, View, Views
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, margin_of, require_calls, stopped
-from sunwise.evaluation.calls.odds import MatchOdds
+from sunwise.envs.fishing.state import CONTINUE
+from sunwise.evaluation.moves.models import (
+    MATCH_SWING,
+    MAX_SAMPLES,
+    Basis,
+    batches,
+    model_of,
+    rollout_players,
+)
 from sunwise.evaluation.statistics import Estimate, row_means
 
 SAMPLES = 2000
-MAX_SAMPLES = 1_000_000
 TYPICAL_GAIN = 5.0  # points by which the other answer to a call changes its round, in the shipped decks
-MATCH_SWING = 0.5  # by how much an ending that no sample showed might move the chance of winning the match
-_KEPT_MODELS = 8
-_models: dict[Any, "Model"] = {}
-
-log = logging.getLogger(__name__)
-
-
-class Basis(NamedTuple):
-    """What a value rests on."""
-
-    agent: str  # who plays on for the caller
-    rivals: str
-    samples: int
-    seed: int
-
-    def __str__(self) -> str:
-        seats = (
-            "in every seat" if self.rivals == self.agent else f"for you, and {self.rivals} for your rivals"
-        )
-        return f"{self.agent} plays on {seats}; {self.samples:,} deals of the hidden cards, seed {self.seed}."
 
 
 class _Figures(NamedTuple):
@@ -62,46 +47,15 @@ class CallValue(_Figures):
     basis: Basis  # no field of the tuple, so that programs can go on unpacking the nine figures
 
 
-def default_policy(game: Game) -> Agent:
-    """The shipped `ppo`, or `heuristic` for a deck or table that has none."""
-    try:
-        return load_agent("ppo", game, 0)
-    except InputError as error:
-        log.warning("heuristic stands in for ppo: %s", error)
-        return load_agent("heuristic", game, 0)
-
-
 def load_players(game: Game, policy: Any, rivals: Any) -> list[Agent]:
     """The agent that plays on for the caller, and the one for its rivals (default: the same)."""
     require_calls(game)
-    own = default_policy(game) if policy is None else load_agent(policy, game, 0)
-    agents = [own, own if rivals is None else load_agent(rivals, game, 0)]
-    for agent in agents:
-        if agent.threadsafe and stand_in(agent) is not agent:
-            raise InputError(f"{agent.name} plays rollouts of its own, so it is too slow to play these")
-    return agents
-
-
-class Model(NamedTuple):
-    """What a value assumes about the players."""
-
-    agents: Sequence[Agent]  # the caller's, and its rivals'
-    reading: np.ndarray | None  # of rivals' hands; None deals the hidden cards uniformly
-    odds: MatchOdds | None  # None leaves the chances of winning the match out
+    return rollout_players(game, policy, rivals)
 
 
 def make_model(game: Game, policy: Any, rivals: Any) -> Model:
-    """Kept between calls for built-in agents, whose names always mean the same play."""
-    built_in = all(name is None or (isinstance(name, str) and name in BUILT_IN) for name in (policy, rivals))
-    key = (game.name, game.rules.tobytes(), policy, rivals) if built_in else None
-    if (model := _models.get(key)) is None:
-        agents = load_players(game, policy, rivals)
-        model = Model(agents, learn_reading(game, agents), MatchOdds(game, agents))
-        if built_in:
-            if len(_models) >= _KEPT_MODELS:
-                _models.clear()
-            _models[key] = model
-    return model
+    require_calls(game)
+    return model_of(game, policy, rivals)
 
 
 def appraise(views: Views, model: Model, samples: int, key: int) -> pd.DataFrame:
@@ -115,42 +69,42 @@ def appraise(views: Views, model: Model, samples: int, key: int) -> pd.DataFrame
 
 
 def _appraise_part(views: Views, model: Model, samples: int, key: int) -> dict[str, np.ndarray]:
-    agents, reading, odds = model
-    callers, keys = views.records["seat"].astype(np.int64), view_keys(views, key)
-    rules, results = views.game.rules[0], []
+    callers, keys, odds = views.seat, view_keys(views, key), model.odds
+    rules, results, hands = views.game.rules[0], [], []
     # A round that nobody stops is drawn, even where its dealer is paid for that.
     by_stopping = rules["combinations"] if rules["dealer_points"] else -1
-    for done in range(0, samples, LANES):
-        batch = range(done, min(done + LANES, samples))
-        tables, points = continued(views, sample_keys(keys, batch), agents, reading)
-        seats = np.repeat(callers, len(batch))
-        made = tables.states["made"][:, : views.game.players] & by_stopping != 0
-        won = made[np.arange(len(seats)), seats]
+    for batch in batches(samples, 1):
+        (margin, match, states), guesses = sample_moves(views, [(CONTINUE,)], model, sample_keys(keys, batch))
+        made = states["made"][:, : views.game.players] & by_stopping != 0
+        won = made[np.arange(len(made)), callers.repeat(len(batch))]
         endings = won, made.any(axis=1) & ~won, ~made.any(axis=1)
-        match = odds.after_round(tables, seats) if odds else np.full(len(seats), np.nan)
-        results.append(np.reshape([margin_of(seats, points), match, *endings], (5, len(views), -1)))
-    margin, match, *chances = np.concatenate(results, axis=2)
+        results.append([each.reshape(len(views), -1) for each in (margin, match, *endings)])
+        hands.append(guesses)
+    (margin, match, *chances), clusters = np.concatenate(results, axis=2), np.concatenate(hands, axis=1)
+
+    def interval(name: str, values: np.ndarray, swing: float | np.ndarray) -> dict[str, np.ndarray]:
+        return dict(
+            zip((name, f"{name}_low", f"{name}_high"), row_means(values, swing, clusters), strict=True)
+        )
 
     tables, points = stopped(views)
     stop_margin = margin_of(callers, points)
     columns = {"points": points[np.arange(len(views)), callers], "stop_margin": stop_margin}
     swing = margin_swing(stop_margin)
-    columns |= _interval("continue_margin", margin, swing)
-    columns |= _interval("gain", margin - stop_margin[:, None], swing)
+    columns |= interval("continue_margin", margin, swing)
+    columns |= interval("gain", margin - stop_margin[:, None], swing)
     for name, happened in zip(("caller_wins", "rival_wins", "drawn"), chances, strict=True):
         columns[name] = happened.mean(axis=1)
-    columns["match_if_stop"] = odds.after_round(tables, callers) if odds else np.full(len(views), np.nan)
-    chance = _interval("match_if_continue", match, MATCH_SWING)
+    columns["match_if_stop"] = (
+        odds.after(tables.states)[np.arange(len(views)), callers] if odds else np.full(len(views), np.nan)
+    )
+    chance = interval("match_if_continue", match, MATCH_SWING)
     return columns | {name: ends.clip(0, 1) for name, ends in chance.items()}
 
 
 def margin_swing(stop_margin: np.ndarray) -> np.ndarray:
     """By how much an ending that no sample showed might move the margin, as when a rival scores instead."""
     return 2 * np.maximum(np.abs(stop_margin), TYPICAL_GAIN)
-
-
-def _interval(name: str, values: np.ndarray, swing: float | np.ndarray) -> dict[str, np.ndarray]:
-    return dict(zip((name, f"{name}_low", f"{name}_high"), row_means(values, swing), strict=True))
 
 
 def value_calls(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sunwise.agents.base import Agent
+from sunwise.agents.base import Agent, is_legal
 from sunwise.agents.calls import CallingAgent
 from sunwise.agents.compiled import CompiledAgent, at_random
 from sunwise.agents.network import Network
@@ -17,7 +17,6 @@ from sunwise.agents.solved.keys import alike_cards, all_distinct
 from sunwise.agents.trained import TrainedAgent
 from sunwise.agents.user_bot import UserBot
 from sunwise.envs import Views
-from sunwise.envs.fishing.calls import at_call
 
 Reader = Callable[[Agent, Views], np.ndarray]
 
@@ -30,22 +29,10 @@ def chosen(agent: Agent, views: Views) -> np.ndarray:
 
 def known(agent: Agent, views: Views) -> np.ndarray:
     """Exact for `random`, a trained agent with a temperature and a solved one, with or without `calls=`."""
-    if type(agent) is CallingAgent:
-        calling, chances = at_call(views), np.empty((len(views), views.game.num_actions))
-        for where, read, part in (calling, chosen, agent), (~calling, known, agent.cards):
-            if where.any():
-                chances[where] = read(part, views.take(np.flatnonzero(where)))
-        return chances
-    if _is_random(agent):
-        return _by_action(views, np.ones(views.counts.sum()))
-    if type(agent) is TrainedAgent and agent.temperature:
-        features = agent.network.describe(views)
-        scores = agent.network.scores(features, agent.next_key()).astype(float)
-        best = np.maximum.reduceat(scores, features.starts[:-1]).repeat(views.counts)
-        return _by_action(views, np.exp((scores - best) / agent.temperature))
-    if type(agent) is SolvedAgent:
-        return _by_action(views, agent.chances(views)[_is_legal(views)])
-    return chosen(agent, views)
+    chances = np.zeros((len(views), views.game.num_actions))
+    lanes, slots = np.nonzero(is_legal(views))
+    chances[lanes, views.options[lanes, slots]] = agent.move_chances(views)
+    return chances
 
 
 def has_preferences(agent: Agent) -> bool:
@@ -83,17 +70,3 @@ def counted_as_one(agent: Agent) -> np.ndarray:
 
 def _is_random(agent: Agent) -> bool:
     return type(agent) is CompiledAgent and agent.strategy is at_random
-
-
-def _is_legal(views: Views) -> np.ndarray:
-    return np.arange(views.options.shape[1]) < views.counts[:, None]
-
-
-def _by_action(views: Views, odds: np.ndarray) -> np.ndarray:
-    """From the odds of each view's legal actions in turn."""
-    lanes, chances = (
-        np.arange(len(views)).repeat(views.counts),
-        np.zeros((len(views), views.game.num_actions)),
-    )
-    chances[lanes, views.options[_is_legal(views)]] = odds / np.bincount(lanes, odds)[lanes]
-    return chances

@@ -1,0 +1,69 @@
+"""Moves as people count them. In Seasons a meld, a lay-off or a steal is one move of several actions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sunwise.agents.base import Agent, is_legal
+from sunwise.agents.rollouts import Move
+from sunwise.envs import Views
+from sunwise.envs.core.tables import Tables
+
+_BEAM = 8  # unfinished plays that are followed, for each move that is wanted
+
+
+class WholeMoves(NamedTuple):
+    moves: list[Move]  # the policy's own first, then the others as it likes them
+    dislikes: np.ndarray  # by how much each one's log-probability is below the first's
+    complete: bool  # whether these are all
+
+
+def after_move(view: Views, move: Move) -> Tables:
+    """One lane after the move. Its hidden cards are made up, and are the same for every move."""
+    tables = Tables.resampled(view, np.zeros(1, np.int64))
+    for action in move:
+        if tables.counts[0]:
+            tables.play(np.array([action], np.int64))
+    return tables
+
+
+def whole_moves(view: Views, policy: Agent, most: int, including: Move = ()) -> WholeMoves:
+    """One view's moves, found by trying them. Orders of actions that end alike count once."""
+    tables, likings, complete, policy = after_move(view, ()), np.zeros(1), True, policy.reseeded(0)
+    paths: list[Move] = [()]
+    finished: dict[bytes, tuple[float, Move]] = {}
+    while paths:
+        views = view if paths == [()] else tables.views()
+        parents, slots = np.nonzero(is_legal(views))
+        actions, likings = (
+            views.options[parents, slots].astype(np.int64),
+            likings[parents] + policy.likings(views),
+        )
+        (tables := tables.take(parents)).play(actions)
+        midway, rows = (
+            view.game.is_midway(tables.states),
+            tables.states.view(np.uint8).reshape(len(tables), -1),
+        )
+        going: dict[bytes, int] = {}
+        for lane in np.argsort(-likings, kind="stable").tolist():
+            if midway[lane]:
+                going.setdefault(rows[lane].tobytes(), lane)
+            else:
+                finished.setdefault(
+                    rows[lane].tobytes(), (likings[lane], (*paths[parents[lane]], int(actions[lane])))
+                )
+        lanes = np.array(list(going.values())[: _BEAM * most], np.int64)
+        complete &= len(lanes) == len(going)
+        paths = [(*paths[parents[lane]], int(actions[lane])) for lane in lanes]
+        tables, likings = tables.take(lanes), likings[lanes]
+    kept = sorted(finished, key=lambda ending: -finished[ending][0])[:most]
+    if including:
+        ending = after_move(view, including).states.tobytes()
+        finished[ending] = finished.get(ending, (finished[kept[-1]][0],))[0], including
+        kept += [ending] * (ending not in kept)
+    likings = np.array([finished[ending][0] for ending in kept])
+    return WholeMoves(
+        [finished[ending][1] for ending in kept],
+        likings[0] - likings,
+        complete and len(kept) == len(finished),
+    )

@@ -1,0 +1,7 @@
+"""The value of any move, with its reason: for one view, and for every decision of recorded matches."""
+
+from sunwise.evaluation.moves.matches import Decision, MatchReview, review_match
+from sunwise.evaluation.moves.reasons import Reason
+from sunwise.evaluation.moves.values import MoveValue, Valuation, value_moves
+
+__all__ = ["Decision", "MatchReview", "MoveValue", "Reason", "Valuation", "review_match", "value_moves"]

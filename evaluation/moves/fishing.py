@@ -1,0 +1,173 @@
+"""Reasons in the fishing games: which combinations and cards change hands when a move does."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from sunwise.agents.rollouts import Move
+from sunwise.envs.compile.bits import members, to_bits
+from sunwise.envs.core.verbs import TERMINATED
+from sunwise.envs.fishing.state import CARDS, CONTINUE, STOP
+from sunwise.envs.fishing.view import FishingView
+from sunwise.evaluation.moves.reasons import BETTER, WORSE, Contrast, Reason, Reasons, Words
+
+TELLING = 0.02  # a smaller change in how often something happens explains nothing
+_KINDS = {"play": "card", "take": "capture", "call": "call", "reaping": "call"}
+
+Candidate = tuple[float, str, dict[str, Any]]  # the points that it accounts for, its key and its facts
+
+
+def _touched(view: FishingView, move: Move) -> tuple[int, list[int]]:
+    """The card that a move places, and the table cards that it can take."""
+    return (move[0], view.matches(move[0])) if view.pending is None else (view.pending, [move[0]])
+
+
+class _Comparison:
+    """What differs between the rollouts of two card moves."""
+
+    def __init__(self, contrast: Contrast) -> None:
+        self.view: Any = contrast.view
+        self.game, self.record, self.endings = self.view.game, self.view.record, contrast.endings
+        self.rivals = [seat for seat in range(self.view.players) if seat != self.view.seat]
+        self.placed, matches = zip(*(_touched(self.view, move) for move in contrast.moves), strict=True)
+        self.own_cards, self.rival_cards = self._rates("captures", CARDS)
+        self.taken = [
+            [
+                card
+                for card in (self.placed[at], *matches[at])
+                if matches[at] and self.own_cards[at, card] > 0.5
+            ]
+            for at in (WORSE, BETTER)
+        ]
+        self.left = {*self.view.table, self.placed[WORSE]} - {*self.taken[WORSE]}  # by the worse move
+
+    def _rates(self, field: str, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """Moves × bits: how often each is set for the mover, and for some rival."""
+        rates = np.array(
+            [(ended[field][:, :, None] >> np.arange(size) & 1).mean(axis=0) for ended in self.endings]
+        )
+        return rates[:, self.view.seat], rates[:, self.rivals].sum(axis=1).clip(0, 1)
+
+    def _names(self, cards: list[int]) -> Words:
+        """A long list is cut short."""
+        return Words.listing(
+            [Words(self.game.deck.cards[card].name, self.game.deck.cards[card].ru) for card in cards[:4]]
+        )
+
+    def _given_away(self, cards: list[int], worths: np.ndarray | float = 1.0) -> int | None:
+        """Of those that the worse move leaves on the table, the one that rivals gain most by."""
+        more = (self.rival_cards[WORSE] - self.rival_cards[BETTER]) * worths
+        card = max((card for card in cards if card in self.left), key=more.__getitem__, default=None)
+        return card if card is not None and np.diff(self.rival_cards[::-1, card]) > 2 * TELLING else None
+
+    def _gained(self, cards: list[int]) -> list[int]:
+        return [card for card in self.taken[BETTER] if card in cards and card not in self.taken[WORSE]]
+
+    def combinations(self) -> Iterator[Candidate]:
+        own, theirs = self._rates("made", len(self.game.combinations))
+        for k, combination in enumerate(self.game.combinations):
+            rules = self.game.rules[0]
+            cards = members(
+                to_bits(np.flatnonzero(rules["serves"][k]).tolist())
+                | rules["takes_trump"][k] & self.record["trump"]
+            )
+            facts: dict[str, Any] = {"line": Words(combination.name, combination.ru)}
+            if (more := theirs[WORSE, k] - theirs[BETTER, k]) > TELLING:
+                held = max(
+                    ([c for c in self.view.captures[seat] if c in cards] for seat in self.rivals), key=len
+                )
+                key, told = "lets_rival", facts | {"rates": tuple(theirs[:, k].tolist())}
+                if (card := self._given_away(cards)) is not None:
+                    key = (
+                        "leaves"
+                        if not held
+                        else "leaves_for_holder"
+                        if len(held) <= 3
+                        else "leaves_for_collector"
+                    )
+                    told |= {"cards": self._names([card]), "count": len(held)} | (
+                        {"held": self._names(held)} if held else {}
+                    )
+                yield more * combination.points / len(self.rivals), key, told
+            if (more := own[BETTER, k] - own[WORSE, k]) > TELLING:
+                key, told = "costs_own", facts | {"rates": tuple(own[:, k].tolist())}
+                if gained := self._gained(cards):
+                    key, told = "misses", told | {"cards": self._names(gained)}
+                elif not self.taken[WORSE] and any(card // 4 == self.placed[WORSE] // 4 for card in cards):
+                    key, told = "gives_up", told | {"cards": self._names([self.placed[WORSE]])}
+                yield more * combination.points, key, told
+
+    def card_points(self) -> Iterator[Candidate]:
+        values = self.game.rules["values"][0]
+        own, theirs = self.own_cards @ values, self.rival_cards @ values / len(self.rivals)
+        if (more := own[BETTER] - own[WORSE] + theirs[WORSE] - theirs[BETTER]) > 0:
+            now = tuple(int(values[taken].sum()) for taken in self.taken)
+            if (card := self._given_away(np.flatnonzero(values).tolist(), values)) is not None:
+                rates = tuple(self.rival_cards[:, card].tolist())
+                yield (
+                    more,
+                    "leaves_points",
+                    {"cards": self._names([card]), "count": int(values[card]), "rates": rates},
+                )
+            elif now[BETTER] > now[WORSE]:
+                yield more, "takes_less", {"cards": self._names(self.taken[BETTER]), "points": now}
+            elif own[BETTER] > own[WORSE]:
+                yield more, "ends_with_less", {"points": tuple(own.tolist())}
+
+    def round_won(self) -> Iterator[Candidate]:
+        won = tuple(float((ended["round_winners"] >> self.view.seat & 1).mean()) for ended in self.endings)
+        if won[BETTER] - won[WORSE] > TELLING:
+            yield 0.0, "wins_less", {"rates": won}
+
+
+class FishingReasons(Reasons):
+    def kind(self, view: FishingView, move: Move) -> str:
+        return _KINDS[view.phase]
+
+    def name(self, view: FishingView, move: Move) -> str:
+        if move[0] >= STOP:
+            words = ("declare the dealt hand", "decline") if view.phase == "reaping" else ("stop", "continue")
+            return words[move[0] - STOP]
+        card, matches = _touched(view, move)
+        if not matches:
+            return f"lay down {view.card_name(card)}"
+        return f"take {(' or ' if len(matches) == 2 else ', ').join(map(view.card_name, matches))} with {view.card_name(card)}"
+
+    def is_final(self, view: FishingView, move: Move) -> bool:
+        return move[0] == STOP
+
+    def continues(self, view: FishingView, move: Move) -> bool | None:
+        return move[0] == CONTINUE if view.phase == "call" else None
+
+    def explain(self, contrast: Contrast) -> Reason:
+        if contrast.moves[WORSE][0] >= STOP:
+            return _of_call(contrast)
+        compared = _Comparison(contrast)
+        found = [*compared.combinations(), *compared.card_points(), *compared.round_won()]
+        _, key, facts = max(found, key=lambda each: each[0], default=(0, "margin", {}))
+        return contrast.reason(key, **facts)
+
+
+def _of_call(contrast: Contrast) -> Reason:
+    view: Any = contrast.view
+    stops = contrast.moves.index((STOP,))
+    stopped, played = contrast.endings[stops][0], contrast.endings[1 - stops]
+    lines = view.game.rules["combinations"][0]  # a round that pays only its dealer was stopped by nobody
+    scored = played["made"][:, : view.players] & lines != 0
+    won, gains = scored[:, view.seat], played["scores"][:, view.seat] - view.scores[view.seat]
+    facts = {
+        "count": int(stopped["scores"][view.seat]) - view.scores[view.seat],
+        "won": float(won.mean()),
+        "lost": float((scored.any(axis=1) & ~won).mean()),
+        "drawn": float((~scored.any(axis=1)).mean()),
+        "mean": float(gains[won].mean()) if won.any() else 0.0,
+    }
+    if contrast.reward == "win" and stopped["status"] == TERMINATED and contrast.chances[stops] == stops:
+        return contrast.reason("match_won" if stops == BETTER else "match_lost", **facts)
+    if stops == BETTER:
+        return contrast.reason("risks" if view.hand else "no_turn", **facts)
+    return contrast.reason("banks" if won.any() else "margin", **facts)
+
+
+REASONS = FishingReasons()

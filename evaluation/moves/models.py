@@ -1,0 +1,87 @@
+"""Who plays the rollouts behind a value, and what is learnt of them beforehand."""
+
+import logging
+from typing import Any, NamedTuple
+
+from sunwise.agents import BUILT_IN, Agent, load_agent
+from sunwise.agents.calls import LANES, stand_in
+from sunwise.agents.rollouts import seated
+from sunwise.agents.shipped import usual_version
+from sunwise.agents.strategies import baselines
+from sunwise.agents.valuation import Model, horizon_of, reading_for
+from sunwise.configs.errors import InputError
+from sunwise.envs import Game
+from sunwise.envs.compile.streams import seed_key
+from sunwise.envs.core.odds import MatchOdds, odds_of
+
+MAX_SAMPLES = 1_000_000
+MATCH_SWING = 0.5  # by how much an ending that no sample showed might move the chance of winning the match
+_KEPT_MODELS = 8
+_models: dict[Any, Model] = {}
+
+log = logging.getLogger(__name__)
+
+
+class Basis(NamedTuple):
+    """What a value rests on."""
+
+    agent: str  # who plays on for the mover
+    rivals: str
+    samples: int
+    seed: int
+
+    def __str__(self) -> str:
+        seats = (
+            "in every seat" if self.rivals == self.agent else f"for you, and {self.rivals} for your rivals"
+        )
+        return f"{self.agent} plays on {seats}; {self.samples:,} deals of the hidden cards, seed {self.seed}."
+
+
+def batches(samples: int, moves: int) -> list[range]:
+    """The samples, in parts whose rollouts fit in cache."""
+    step = max(LANES // moves, 1)
+    return [range(start, min(start + step, samples)) for start in range(0, samples, step)]
+
+
+def default_policy(game: Game, reward: str = "margin") -> Agent:
+    """The shipped agent for that reward, or the best baseline for a game or deck that has none."""
+    name = "ppo" if reward == "margin" else "hard"
+    try:
+        return load_agent(name, game, 0)
+    except InputError as error:
+        log.warning("%s stands in for %s: %s", baselines(game)[-1], name, error)
+        return load_agent(baselines(game)[-1], game, 0)
+
+
+def rollout_players(
+    game: Game, policy: Any, rivals: Any, reward: str = "margin", lend: bool = False
+) -> list[Agent]:
+    """The agent that plays on for the mover, and the one for its rivals (default: the same).
+
+    One that searches is refused or, with `lend`, lends its policy.
+    """
+    own = default_policy(game, reward) if policy is None else load_agent(policy, game, 0)
+    agents = [own, own if rivals is None else load_agent(rivals, game, 0)]
+    for agent in agents:
+        if agent.threadsafe and stand_in(agent) is not agent and not lend:
+            raise InputError(f"{agent.name} plays rollouts of its own, so it is too slow to play these")
+    return [stand_in(agent) if agent.threadsafe else agent for agent in agents]
+
+
+def model_of(game: Game, policy: Any, rivals: Any, reward: str = "margin", lend: bool = False) -> Model:
+    """Kept between calls for built-in agents, whose names always mean the same play."""
+    built_in = all(name is None or (isinstance(name, str) and name in BUILT_IN) for name in (policy, rivals))
+    key = (
+        (game.name, game.rules.tobytes(), policy, rivals, reward, lend, usual_version()) if built_in else None
+    )
+    if (model := _models.get(key)) is None:
+        agents = rollout_players(game, policy, rivals, reward, lend)
+        move, one_sided = seated(agents, 0, seed_key(0, "odds")), agents[0] is not agents[-1]
+        # A forecast knows only the game's own odds, and a long round would be slow to sample.
+        odds = odds_of(game) if horizon_of(game) else MatchOdds(game, move, one_sided)
+        model = Model(agents, reading_for(game, agents), odds)
+        if built_in:
+            if len(_models) >= _KEPT_MODELS:
+                _models.clear()
+            _models[key] = model
+    return model

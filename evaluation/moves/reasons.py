@@ -1,0 +1,102 @@
+"""Why one move is worse than another, in a sentence that a player can check. `reasons.yaml` has the words."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sunwise.agents.rollouts import Move
+from sunwise.configs.errors import InputError, unknown
+from sunwise.configs.files import read_yaml
+from sunwise.envs import Game, View
+
+LANGUAGES = ("en", "ru")
+WORSE, BETTER = 0, 1
+
+
+class Words(NamedTuple):
+    """A name, in each of LANGUAGES."""
+
+    en: str
+    ru: str
+
+    @classmethod
+    def listing(cls, names: list["Words"]) -> "Words":
+        def joined(parts: tuple[str, ...], last: str) -> str:
+            return f" {last} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+        return cls(*map(joined, zip(*names, strict=True), ("and", "и")))
+
+
+@cache
+def _phrases() -> dict[str, Any]:
+    return read_yaml(Path(__file__).with_name("reasons.yaml"))
+
+
+class Reason(NamedTuple):
+    """Keys of `reasons.yaml`, and the cards and figures that their sentences name."""
+
+    keys: tuple[str, ...]
+    facts: dict[str, Any]
+    of_next: bool = False  # whether it is told beside the better move, and so is about the next best
+
+    def text(self, language: str = "en") -> str:
+        if language not in LANGUAGES:
+            raise InputError(unknown("language", language, LANGUAGES))
+        facts = {
+            name: getattr(it, language) if isinstance(it, Words) else it for name, it in self.facts.items()
+        }
+        facts |= _phrases()["next" if self.of_next else "this"][language]
+        return " ".join(_phrases()[key][language].format(**facts) for key in self.keys)
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+class Contrast(NamedTuple):
+    """Two moves of one view, tried on the same deals. Each pair has the worse one first."""
+
+    view: View
+    reward: str
+    moves: tuple[Move, Move]
+    endings: tuple[np.ndarray, np.ndarray]  # the states in which their rollouts ended
+    margins: tuple[float, ...]
+    chances: tuple[float, ...]
+
+    def reason(self, *keys: str, **facts: Any) -> Reason:
+        """Where the match is at stake and points are not, that comes first."""
+        figures = {"margins": self.margins, "chances": self.chances}
+        if self.reward == "win" and not any(key.startswith("match") for key in keys):
+            keys = (
+                ("match",)
+                if self.margins[WORSE] > self.margins[BETTER] and keys == ("margin",)
+                else (*keys, "match")
+            )
+        return Reason(keys, facts | figures)
+
+
+class Reasons:
+    """The `reasons` hook of a game. This one knows nothing of the cards."""
+
+    def kind(self, view: Any, move: Move) -> str:
+        """Of the decision, in a word."""
+        return "move"
+
+    def name(self, view: Any, move: Move) -> str:
+        return ", ".join(map(view.game.action_name, move))
+
+    def is_final(self, view: Any, move: Move) -> bool:
+        """Whether it ends the round with a result that no hidden card can change."""
+        return False
+
+    def continues(self, view: Any, move: Move) -> bool | None:
+        """At a call, whether the move plays on."""
+        return None
+
+    def explain(self, contrast: Contrast) -> Reason:
+        return contrast.reason("margin")
+
+
+def reasons_of(game: Game) -> Reasons:
+    return game.hook("reasons") if game.reasons else Reasons()
