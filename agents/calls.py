@@ -9,6 +9,7 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.call_rule import CallRule, shipped_rule
+from sunwise.agents.call_table import CallTable, shipped_table
 from sunwise.agents.compiled import CompiledAgent
 from sunwise.agents.expert import ExpertAgent
 from sunwise.agents.reading import guessed, learn_reading
@@ -23,7 +24,7 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import at_call, call_features, margin_of, require_calls, stopped
 from sunwise.envs.fishing.state import CONTINUE, STOP
 
-CALL_POLICIES = ("stop", "continue", "threshold-N", "rollout", "rule", "own")
+CALL_POLICIES = ("stop", "continue", "threshold-N", "rollout", "table", "rule", "own")
 ROLLOUT_SAMPLES = 256
 LANES = 8192  # rollouts in one batch: enough to hide Python's share, few enough to stay in cache
 _BATCH = 32  # samples between two looks at whether a call is already clear
@@ -84,7 +85,7 @@ def _below(threshold: int, views: Views, key: int) -> np.ndarray:
     return stopped(views)[1][np.arange(len(views)), views.records["seat"]] < threshold
 
 
-def _by_rule(rule: CallRule, views: Views, key: int) -> np.ndarray:
+def _by_rule(rule: CallRule | CallTable, views: Views, key: int) -> np.ndarray:
     return rule.continues(call_features(views))
 
 
@@ -131,14 +132,16 @@ def stand_in(agent: Agent) -> Agent:
     return agent if agent.threadsafe else CompiledAgent(agent.game, strategy("playout", agent.game), 0)
 
 
-def with_calls(agent: Agent, calls: str | CallRule, seed: int | None = None) -> Agent:
-    """The agent with a rule, or with one of CALL_POLICIES. `rollout-N` takes up to N samples."""
+def with_calls(agent: Agent, calls: str | CallRule | CallTable, seed: int | None = None) -> Agent:
+    """The agent with a rule, a table or one of CALL_POLICIES. `rollout-N` takes up to N samples."""
     require_calls(agent.game)
-    if isinstance(calls, CallRule):
+    if isinstance(calls, CallRule | CallTable):
         return CallingAgent(agent, partial(_by_rule, calls), seed)
     word = fold(str(calls))
     if word == "own":
         return agent
+    if word == "table":
+        return with_calls(agent, shipped_table(agent.game), seed)
     if word == "rule":
         return with_calls(agent, shipped_rule(agent.game), seed)
     if word in ("stop", "continue"):

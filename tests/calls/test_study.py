@@ -10,6 +10,7 @@ import pytest
 
 from sunwise.agents import load_agent
 from sunwise.agents.call_rule import CallRule
+from sunwise.agents.call_table import shipped_table
 from sunwise.agents.rollouts import play_out, seated
 from sunwise.app.cli import main
 from sunwise.envs import make, make_game
@@ -53,6 +54,7 @@ def test_trials_give_exactly_what_playing_each_policy_gives(name, players):
         "own": trials.calls["own"].to_numpy(),
         "threshold-7": below(trials, 7),
         "continue": below(trials, 999),
+        "table": shipped_table(game).continues(trials.calls),
     }
     for policy, continues in answers.items():
         assert trials.totals(continues) == pytest.approx(played(policy) - played("stop"))
@@ -83,6 +85,10 @@ def test_the_study_writes_its_files_and_any_order_of_tasks_gives_the_same(capsys
     assert len(printed["findings"]["robustness"]) == 9
     assert page.count('src="data:image/png;base64,') == page.count("src=") == 5
     assert "not empty" in run(capsys, *words)[2]
+    shown = run(capsys, *words, "--resume")[1]
+    assert (
+        0 < shown.index("The table fitted here") < shown.index("Call policies") < shown.index("Continue if")
+    )
 
     chosen = list(settings(make_game("dovolno"), "heuristic"))
     tasks = plan(chosen, 300, 3)
