@@ -121,7 +121,7 @@ def believed(
         lanes = slice(start * size, (start + step) * size)
         some = views.take(np.arange(start, min(start + step, count)))
         logs[lanes] = log_likelihoods(some, pool.part(lanes), rival.reseeded(int(keys[start, 0])), sure)
-    # The pool already leans by `reading`, so that is taken out again, unless it is all that there is to go by.
+    # The pool already leans by `reading`. That is taken out again, unless there is no more to go by.
     weights = _tempered(np.nan_to_num(logs - log_odds(pool, reading)).reshape(count, size))
     places = (np.arange(samples) + (keys[:, :1] % 2**20) / 2**20) / samples
     hands = np.array(

@@ -116,7 +116,7 @@ def best_move(
     game = view.game
     if exact := every_deal(view, budget // len(moves), model.agents[-1], sure):
         allowed = np.flatnonzero(dislikes < 20 * UNTHINKABLE)  # all but those that a guard forbids
-        samples = try_moves(view, exact[0], as_array([moves[at] for at in allowed]), model, key)
+        samples = try_moves(view, exact[0], as_array([moves[at] for at in allowed.tolist()]), model, key)
         return int(allowed[(exact[1] @ merits(view, samples, reward) - 1e-9 * allowed).argmax()])
     price = PRICE[0] + FORECAST_PRICE * bool(horizon_of(game)) + PRICE[1] * dislikes
     caution, tried = CAUTION[0] + CAUTION[1] * dislikes, np.flatnonzero(dislikes < UNTHINKABLE)
@@ -124,7 +124,9 @@ def best_move(
     done, best = 0, 0
     while len(tried) > 1 and (size := min(BLOCK, budget // len(tried))) >= (BLOCK // 4 if done else 2):
         keys = derive_keys(derive(key, done), np.arange(size))[None]
-        values = merits(view, sample_moves(view, [moves[at] for at in tried], model, keys, sure)[0], reward)
+        values = merits(
+            view, sample_moves(view, [moves[at] for at in tried.tolist()], model, keys, sure)[0], reward
+        )
         gains = values - values[:, :1]
         sums[tried] += gains.sum(axis=0)
         squares[tried] += (gains**2).sum(axis=0)

@@ -1,11 +1,12 @@
-# The shipped `ppo` for two-player «Пригорок».
+# The shipped `ppo` for two-player «Пригорок». Train `ppo-prigorok-start` first.
 format: 1
 game: prigorok
 seed: 0
 players: 2
-steps: 50_000_000
-opponents: {current: 0.85, snapshots: 0.1, heuristic: 0.03, greedy: 0.02}
-league: {snapshot_every: 3_000_000, size: 3}
-network: {critic_sees_hidden: true, width: 96, head: 48, critic_width: 96}
-ppo: {learning_rate: [3e-3, 0], entropy: [0.04, 0.003], gae_lambda: 0.6, reward_scale: 100}
-evaluation: {baselines: ["ppo,version=1"], curve_points: 5, curve_matches: 1000, matches: 6000, seed: 500}
+steps: 30_000_000
+keep_share: 0.5
+start_from: runs/ppo-prigorok-start
+opponents: {current: 0.97, heuristic: 0.02, greedy: 0.01}
+network: {critic_sees_hidden: true, width: 96, head: 64, critic_width: 128, inputs: [months], precision: auto}
+ppo: {games: 4096, learning_rate: [1e-3, 0], entropy: [0.03, 0.002], gae_lambda: 0.5, reward_scale: 100}
+evaluation: {baselines: ["ppo,version=1"], curve_points: 2, curve_matches: 1000, matches: 8000, seed: 500}

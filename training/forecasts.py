@@ -69,7 +69,7 @@ class _Source:
         self.seating[lanes] = self.random.choice(len(self.agents), self.seating[lanes].shape, p=self.shares)
 
     def play_round(self) -> tuple[list[tuple[np.ndarray, np.ndarray]], np.ndarray]:
-        """The lanes and states wherever a turn begins or a call is due, and the points that the round gave."""
+        """The lanes and states wherever a turn begins or a call is due, and the round's points."""
         tables, before, seen, last = self.tables, self.tables.scores, [], np.full(LANES, UNSEATED)
         agents: Sequence[Agent] = self.agents
         while len(playing := np.flatnonzero(tables.counts)):
@@ -144,7 +144,7 @@ def fit_forecast(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Forecast:
-    """For one table size, or by default for all. `agents` play its rounds: by default a mix of built-in ones."""
+    """For one table size, or by default for all. `agents` play its rounds; by default, PLAYERS."""
     positions, key = whole_number("positions", positions, 1), seed_key(seed, "forecast")
     tables = _tables(game, players, rules or {})
     first, playing = next(iter(tables)), dict.fromkeys(agents, 1.0) if agents else dict(PLAYERS)

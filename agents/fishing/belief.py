@@ -87,7 +87,7 @@ def _placings(cards: tuple[int, ...], hands: tuple[int, ...], draws: int) -> Ite
 
 @cache
 def _orders(cards: int, hands: tuple[int, ...], draws: int) -> np.ndarray:
-    """A row for each placing that play could tell apart: each hand in turn, then the stock from the bottom."""
+    """A row for each placing that play could tell apart: each hand, then the stock from the bottom."""
     return np.array(list(_placings(tuple(range(cards)), hands, draws)), np.int64)
 
 

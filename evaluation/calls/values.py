@@ -23,6 +23,7 @@ from sunwise.evaluation.moves.models import (
     model_of,
     rollout_players,
 )
+from sunwise.evaluation.moves.models import default_policy as default_policy
 from sunwise.evaluation.statistics import Estimate, row_means
 
 SAMPLES = 2000

@@ -27,8 +27,9 @@ class _Comparison:
     """What differs between the rollouts of two card moves."""
 
     def __init__(self, contrast: Contrast) -> None:
-        self.view: Any = contrast.view
-        self.game, self.record, self.endings = self.view.game, self.view.record, contrast.endings
+        assert isinstance(contrast.view, FishingView)
+        self.view, self.record, self.endings = contrast.view, contrast.view.record, contrast.endings
+        self.game = self.view.game
         self.rivals = [seat for seat in range(self.view.players) if seat != self.view.seat]
         self.placed, matches = zip(*(_touched(self.view, move) for move in contrast.moves), strict=True)
         self.own_cards, self.rival_cards = self._rates("captures", CARDS)
@@ -132,7 +133,8 @@ class FishingReasons(Reasons):
         card, matches = _touched(view, move)
         if not matches:
             return f"lay down {view.card_name(card)}"
-        return f"take {(' or ' if len(matches) == 2 else ', ').join(map(view.card_name, matches))} with {view.card_name(card)}"
+        taken = (" or " if len(matches) == 2 else ", ").join(map(view.card_name, matches))
+        return f"take {taken} with {view.card_name(card)}"
 
     def is_final(self, view: FishingView, move: Move) -> bool:
         return move[0] == STOP

@@ -57,11 +57,11 @@ class Decision(NamedTuple):
 
 class MatchReview(NamedTuple):
     decisions: list[Decision]
+    reward: str
     course: np.ndarray  # before each action and at the end × seats: the chance to win, with every hand known
     margins: np.ndarray  # rounds × seats; for a round that the record leaves unfinished, the forecast
     luck: np.ndarray  # rounds × seats, in points of margin
     match_luck: np.ndarray  # likewise, in the chance of winning the match
-    reward: str
 
     def cost(self, decision: Decision) -> Estimate:
         return decision.loss if self.reward == "margin" else decision.match_loss
@@ -74,10 +74,9 @@ class MatchReview(NamedTuple):
     @classmethod
     def join(cls, rounds: Sequence[Self]) -> Self:
         course = np.concatenate([*(each.course[:-1] for each in rounds), rounds[-1].course[-1:]])
-        by_round = (np.concatenate([getattr(each, name) for each in rounds]) for name in cls._fields[2:5])
-        return cls(
-            [decision for each in rounds for decision in each.decisions], course, *by_round, rounds[0].reward
-        )
+        by_round = (np.concatenate([getattr(each, name) for each in rounds]) for name in cls._fields[3:])
+        decisions = [decision for each in rounds for decision in each.decisions]
+        return cls(decisions, rounds[0].reward, course, *by_round)
 
 
 class Task(NamedTuple):
@@ -132,7 +131,7 @@ class Reviewer:
                 if tables.states["player"][at] in task.seats
                 and (decision := self._decision(tables.views(np.array([at]))[0], at, move, model))
             ]
-        return MatchReview(decisions, *_fortunes(tables, actions, lanes, key), self.reward)
+        return MatchReview(decisions, self.reward, *_fortunes(tables, actions, lanes, key))
 
     def _decision(self, view: View, at: int, played: Move, model: Model) -> Decision | None:
         stop_if_abandoned()

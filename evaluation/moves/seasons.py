@@ -138,7 +138,8 @@ class SeasonsReasons(Reasons):
         if STEAL <= first < PLAY or view.phase == "stealing":
             wild = first - STEAL if first < PLAY else int(view.record["target"])
             source = view.melds[view.record["wild_meld"][wild]].cards
-            return f"steal {card_names(made.taken, back)} from {card_names(source, back)} with {card_names(made.gone, back)}"
+            wild_name, meld_name = card_names(made.taken, back), card_names(source, back)
+            return f"steal {wild_name} from {meld_name} with {card_names(made.gone, back)}"
         index = (
             len(view.melds) if first < OPEN else first - OPEN if first < STEAL else int(view.record["target"])
         )
@@ -146,7 +147,8 @@ class SeasonsReasons(Reasons):
         if first < OPEN or view.record["founding"]:
             return f"meld the {meld.kind} {card_names(meld.cards, back)}"
         whose = "your" if meld.owner == view.seat else f"{view.seasons[meld.owner]}'s"
-        return f"lay off {card_names(made.gone, back) or 'no more'}, making {whose} {card_names(meld.cards, back)}"
+        added = card_names(made.gone, back) or "no more"
+        return f"lay off {added}, making {whose} {card_names(meld.cards, back)}"
 
     def explain(self, contrast: Contrast) -> Reason:
         view: Any = contrast.view

@@ -83,7 +83,7 @@ def _told(reason: Reason | None) -> str | None:
 
 def flattened(fields: dict[str, Any]) -> dict[str, Any]:
     """As columns: three for an estimate, and text for a reason."""
-    row = {}
+    row: dict[str, Any] = {}
     for name, value in fields.items():
         if isinstance(value, Estimate):
             row |= dict(zip((name, f"{name}_low", f"{name}_high"), value, strict=True))
@@ -185,7 +185,7 @@ def value_moves(
 
     names, rest = reasons_of(view.game), [against_best(move) for move in order[1:]]
     first = (rest[0][2], rest[0][3]._replace(of_next=True)) if rest else (True, None)
-    rows = [(*trial.loss(order[0], order[0]), *first), *rest]
+    rows: list[Any] = [(*trial.loss(order[0], order[0]), *first), *rest]
     valued = [
         MoveValue(moves[at], names.name(view, moves[at]), *values[at], *row)
         for at, row in zip(order, rows, strict=True)
