@@ -8,11 +8,14 @@ from typing import Annotated, Any
 
 import typer
 
+from sunwise.app.advise import position_flags, typed
 from sunwise.app.terminal import (
     AsJson,
+    Goal,
     Ray,
     Resume,
     Rules,
+    Seed,
     Settings,
     Workers,
     escaped,
@@ -28,7 +31,6 @@ from sunwise.configs.machine import command_line
 
 app = typer.Typer(help="Study the call: stop («Довольно!») or continue («Продолжаем»).", no_args_is_help=True)
 
-Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 Players = Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")]
 Policy = Annotated[
     str | None,
@@ -36,10 +38,6 @@ Policy = Annotated[
         "--agent", help="Who plays the cards and later calls. Default: ppo, or heuristic where it cannot."
     ),
 ]
-
-
-def _cards(words: str) -> Any:
-    return typer.Option(metavar="CARDS", help=words)
 
 
 @app.command(
@@ -150,12 +148,12 @@ def advise(
     file: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="The position, instead of flags.")
     ] = None,
-    hand: Annotated[str | None, _cards("Your hand: English or Russian names between commas.")] = None,
-    table: Annotated[str | None, _cards("The table.")] = None,
-    captures: Annotated[str | None, _cards("All your captures, plain cards too.")] = None,
-    rival: Annotated[str | None, _cards("The captures of the player who moves next.")] = None,
-    rival2: Annotated[str | None, _cards("The captures of a third player.")] = None,
-    new: Annotated[str | None, _cards("Table cards laid since the last rival's turn, or none.")] = None,
+    hand: Annotated[str | None, typed("Your hand: English or Russian names between commas.")] = None,
+    table: Annotated[str | None, typed("The table.")] = None,
+    captures: Annotated[str | None, typed("All your captures, plain cards too.")] = None,
+    rival: Annotated[str | None, typed("The captures of the player who moves next.")] = None,
+    rival2: Annotated[str | None, typed("The captures of a third player.")] = None,
+    new: Annotated[str | None, typed("Table cards laid since the last rival's turn, or none.")] = None,
     number: Annotated[
         int | None, typer.Option("--round", help="It sets the trump month. Default: 1.")
     ] = None,
@@ -171,7 +169,7 @@ def advise(
     rules: Rules = None,
     agent: Policy = None,
     rivals: Annotated[str | None, typer.Option(help="Who plays the other seats. Default: the agent.")] = None,
-    reward: Annotated[str, typer.Option(help="Play for points (margin) or for the match (win).")] = "margin",
+    reward: Goal = "margin",
     samples: Annotated[int, typer.Option(help="Deals of the hidden cards.")] = 4000,
     seed: Seed = 0,
     as_json: AsJson = False,
@@ -185,14 +183,10 @@ def advise(
         **{"round": number, "totals": totals, "continued": continued, "dealer": dealer, "game": game},
         "rules": rule_options(rules, players) or None,
     }
-    typed = {key: value for key, value in flags.items() if value is not None}
-    if file is not None and typed:
-        raise InputError(
-            f"give the position as a file or as flags, not both; put {', '.join(typed)} in the file"
-        )
-    if file is None and not {"hand", "table"} <= set(typed):
+    given = position_flags(file, flags)
+    if file is None and not {"hand", "table"} <= set(given):
         raise InputError("give a position file, or flags: --hand and --table, and each player's captures")
-    view = parse_position(typed) if file is None else read_position(file)
+    view = parse_position(given) if file is None else read_position(file)
     with redirect_stdout(sys.stderr):
         advice = calls.advise(view, agent, rivals, samples, seed, reward)
     if as_json:

@@ -16,7 +16,17 @@ from sunwise.configs.files import NO_ROOM
 _COMMANDS = [
     *(
         (module, "app", None)
-        for module in ("train", "sweep", "tournament", "fit_luck", "solve", "bench", "play")
+        for module in (
+            "train",
+            "sweep",
+            "tournament",
+            "review",
+            "advise",
+            "fit_luck",
+            "solve",
+            "bench",
+            "play",
+        )
     ),
     *((module, "app", module) for module in ("score", "calls", "records")),
     ("records", "importers", "import"),

@@ -21,6 +21,8 @@ Settings = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from where an interrupted run stopped.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+Goal = Annotated[str, typer.Option(help="Play for points (margin) or for the match (win).")]
 Workers = Annotated[int | None, typer.Option(help="How many cores to use. Default: all.")]
 Ray = Annotated[
     str | None,

@@ -114,9 +114,11 @@ def tournament(
         print_json(results.summary())
         return
     print_table(*formatting.standings(results)._replace(title=results.heading))
+    if results.luck:
+        print_table(*formatting.adjusted(results))
     print("\n" + "\n".join(results.verdicts()))
     if details or len(agents) > 2:
-        for other in formatting.all_tables(results)[1 : None if details else 3]:
+        for other in formatting.all_tables(results)[1 + bool(results.luck) :][: None if details else 2]:
             print_table(*other)
     if out is not None:
         print(f"\nWrote {out / 'report.html'}, with matches.csv and summary.json beside it.")

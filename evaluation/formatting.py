@@ -38,10 +38,8 @@ def percent(row: Row, name: str) -> str:
     return _interval(row, name, name, ".1%")
 
 
-def margin(row: Row) -> str:
-    return _interval(
-        row, "margin_per_round", "margin", "+.3f" if abs(row["margin_per_round"]) < 10 else "+.1f"
-    )
+def margin(row: Row, stem: str = "margin") -> str:
+    return _interval(row, f"{stem}_per_round", stem, "+.3f" if abs(row[f"{stem}_per_round"]) < 10 else "+.1f")
 
 
 def rating(row: Row) -> str:
@@ -62,6 +60,23 @@ def standings(results: Results) -> TextTable:
         for cells, row in zip(table.rows, rows, strict=True):
             cells.append(f"{row['truncated']:,}")
     return table
+
+
+def adjusted(results: Results) -> TextTable:
+    """It has no rows unless luck was measured."""
+
+    def cells(row: Row) -> list[str]:
+        wide, narrow = (row[f"{stem}_high"] - row[f"{stem}_low"] for stem in ("margin", "adjusted_margin"))
+        worth = f"{row['matches'] * (wide / narrow) ** 2:,.0f}" if narrow > 0 else "-"
+        return [row["agent"], percent(row, "adjusted_win_rate"), margin(row, "adjusted_margin"), worth]
+
+    return TextTable(
+        "With luck taken out",
+        "The same true figures, estimated with less noise. The last column says how many matches would give "
+        "the plain margin so narrow an interval.",
+        ["agent", "adjusted win rate", "adjusted margin a round", "worth this many matches"],
+        list(map(cells, results.table.to_dict("records"))) if results.luck else [],
+    )
 
 
 def ratings(results: Results) -> TextTable:
@@ -112,8 +127,8 @@ def combinations(results: Results) -> TextTable:
 
 
 def all_tables(results: Results) -> list[TextTable]:
-    """The last is left out for a game that has no combinations."""
-    tables = [table(results) for table in (standings, ratings, head_to_head, seats, combinations)]
+    """One that has no rows is left out."""
+    tables = [table(results) for table in (standings, adjusted, ratings, head_to_head, seats, combinations)]
     return [table for table in tables if table.rows]
 
 
@@ -128,6 +143,11 @@ def as_csv(frame: pd.DataFrame, header: bool = True) -> str:
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         frame[column] = as_text(frame[column].astype(str))
     return frame.to_csv(header=header, index=False, lineterminator="\n")
+
+
+def for_spreadsheets(frame: pd.DataFrame) -> bytes:
+    """A whole CSV file. Excel reads UTF-8 only after a byte order mark."""
+    return as_csv(frame.round(4)).encode("utf-8-sig", "replace")
 
 
 def plain(data: Any) -> Any:

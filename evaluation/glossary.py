@@ -8,6 +8,8 @@ _MEASURES = {
     "interval": "The two numbers in brackets, or a bar or band in a chart. Chance moves every figure, and 95 "
     "in 100 such ranges hold the true one. A figure without one rests on too few matches to judge.",
     "line-up": "The agents at one table.",
+    "luck": "How much better or worse the deals and the drawn cards were than the average of those that "
+    "might have come. It is zero on average, so taking it out leaves a result true and less noisy.",
     "margin": "A player's points less the mean of the other players' points. If you score 5 and your one "
     "rival scores 2, your margin is +3 and the rival's is −3.",
     "match": "A whole game of one or more rounds, whose points are added up.",
@@ -27,6 +29,10 @@ _MEASURES = {
 }
 
 _AGENTS = {
+    "easy": "An agent that plays like a beginner.",
+    "expert": "The agent hard, with a search of the likely hidden cards before each move.",
+    "hard": "The neural network that learnt to play for the match, and not for points.",
+    "medium": "An agent that plays like a casual player.",
     "greedy": "A simple agent that takes what is worth most at once. It always stops when it may.",
     "heuristic": "An agent that plays by rules of thumb.",
     "ismcts": "An agent that searches a tree of moves over guesses at the hidden cards.",
@@ -62,4 +68,15 @@ _CARDS = {
     "Wild": "In Seasons, a card that stands for any month.",
 }
 
-TERMS = _MEASURES | _AGENTS | _CALLS | _CARDS
+_REVIEWS = {
+    "blunder": "A large mistake: one that loses a fifth of a usual round's swing in points or, playing to "
+    "win, 4 percentage points of the chance of winning.",
+    "decision": "A turn with more than one legal move. Its kind is a card to play, a capture to choose or a "
+    "call; in Seasons a draw, a play of cards to the table, or a discard.",
+    "loss": "How much better the reviewer's choice is than the move that was made, on average over the ways "
+    "in which the cards that the player could not see may have lain. Noise can put a small one below zero.",
+    "mistake": "A move whose loss is beyond noise, and large enough to matter.",
+    "reviewer": "The agent that plays on from each position, in every seat, to see what a move is worth.",
+}
+
+TERMS = _REVIEWS | _MEASURES | _AGENTS | _CALLS | _CARDS

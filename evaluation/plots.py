@@ -36,7 +36,7 @@ def styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
     return drawn
 
 
-def _short(name: str) -> str:
+def short(name: str) -> str:
     return name if len(name) <= 32 else f"…{name[-31:]}"
 
 
@@ -111,7 +111,7 @@ def standings(results: Results) -> Figure:
     _dots(middle, results.table, "win_rate", "win_rate", 1 / results.game.players, "win rate")
     _dots(right, results.ratings, "rating", "rating", 0, "rating")
     middle.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    left.set_yticks(range(len(results.agents)), map(_short, results.agents))
+    left.set_yticks(range(len(results.agents)), map(short, results.agents))
     left.set_ylim(len(results.agents) - 0.5, -0.5)
     return figure
 
@@ -122,14 +122,14 @@ def head_to_head(results: Results) -> Figure:
     matrix = (
         results.head_to_head.pivot_table("above", "agent", "rival", dropna=False).loc[names, names].to_numpy()
     )
-    longest = max(len(_short(name)) for name in names)
+    longest = max(len(short(name)) for name in names)
     figure = Figure(figsize=(1.5 + 0.08 * longest + 0.8 * count, 1.2 + 0.035 * longest + 0.55 * count))
     axes = figure.subplots()
     axes.imshow(matrix, cmap="RdBu", vmin=-0.35, vmax=1.35, aspect="auto")
     for row, column in zip(*np.nonzero(np.isfinite(matrix)), strict=True):
         axes.text(column, row, f"{matrix[row, column]:.0%}", ha="center", va="center")
-    axes.set_xticks(range(count), map(_short, names), rotation=25, ha="right")
-    axes.set_yticks(range(count), map(_short, names))
+    axes.set_xticks(range(count), map(short, names), rotation=25, ha="right")
+    axes.set_yticks(range(count), map(short, names))
     axes.set(xlabel="finishes above this one", ylabel="how often this agent")
     return figure
 
@@ -145,7 +145,7 @@ def combinations(results: Results) -> Figure:
         if np.isnan(errors).any():
             _explain(axes, "A bar with no black line has too little data for an interval.")
         axes.bar(
-            places, frame["rate"], 0.8 / count, yerr=errors, label=_short(str(agent)), error_kw={"lw": 0.8}
+            places, frame["rate"], 0.8 / count, yerr=errors, label=short(str(agent)), error_kw={"lw": 0.8}
         )
     axes.set_xticks(range(len(lines)), map(labels.label, lines), rotation=35, ha="right")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -165,7 +165,7 @@ def learning_curve(curve: pd.DataFrame, title: str) -> Figure:
         for players, line in curve[curve["baseline"] == baseline].groupby("players"):
             margins, colour = _columns(line, "margin_per_round", "margin"), f"C{sizes.index(players)}"
             draw_line(axes, line["steps"], margins, colour, label=f"{players} players")
-        axes.set_title(f"against {_short(baseline)}", fontsize=10)
+        axes.set_title(f"against {short(baseline)}", fontsize=10)
         axes.set_xlabel("training steps")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     panels[0].set_ylabel("margin a round, with 95% interval")
@@ -192,7 +192,7 @@ def sweep_curves(curves: pd.DataFrame, title: str) -> Figure:
             margins, style = _columns(line, "margin_per_round", "margin"), ("-", "--", ":", "-.")[dashes % 4]
             lines[setting] = draw_line(axes, line["steps"], margins, f"C{colour}", style)
         axes.axhline(0, color="0.7", linewidth=1, zorder=0)
-        axes.set_title(f"against {_short(str(baseline))}, {players} players", fontsize=10)
+        axes.set_title(f"against {short(str(baseline))}, {players} players", fontsize=10)
         axes.set_xlabel("training steps")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     for axes in panels[:, 0]:

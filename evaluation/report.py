@@ -31,7 +31,8 @@ def _verdicts(results: Results) -> dict[tuple[int, int], str]:
 
 def conclusion(results: Results) -> list[str]:
     """How the best agent by margin compares with the next, its figures, and so on down the order."""
-    order = results.table.sort_values("margin_per_round", ascending=False, kind="stable").index
+    by = "adjusted_margin_per_round" if results.luck else "margin_per_round"
+    order = results.table.sort_values(by, ascending=False, kind="stable").index
     verdicts, best = _verdicts(results), results.table.to_dict("records")[order[0]]
     first, *rest = (verdicts[min(pair), max(pair)] for pair in pairwise(order))
     figures = (
@@ -39,6 +40,13 @@ def conclusion(results: Results) -> list[str]:
         f"higher one. It won {formatting.percent(best, 'win_rate')} of its {best['matches']:,} matches, "
         f"where equal players would each win {1 / results.game.players:.0%}. Brackets hold 95% intervals."
     )
+    if results.luck:
+        figures = (
+            f"With luck taken out, {best['agent']} had the highest margin: {formatting.margin(best, 'adjusted_margin')} "
+            f"points a round, beside a plain {formatting.margin(best)}. Its win rate was "
+            f"{formatting.percent(best, 'adjusted_win_rate')}, beside a plain {formatting.percent(best, 'win_rate')}. "
+            "Brackets hold 95% intervals."
+        )
     return [first, figures, *([" ".join(rest)] if rest else []), *results.remarks]
 
 

@@ -137,8 +137,14 @@ class Results:
         )
 
     def verdicts(self) -> list[str]:
-        """Each difference in words. Points and matches won need not agree."""
-        return [_verdict(row) for row in self.differences.to_dict("records")]
+        """Each difference in words. Points and matches won need not agree.
+
+        Where luck was measured, they go by the adjusted figures.
+        """
+        rows = self.differences.to_dict("records")
+        return [
+            f"With luck taken out: {_verdict(_adjusted(row))}" if self.luck else _verdict(row) for row in rows
+        ]
 
     def summary(self) -> dict[str, Any]:
         """Everything but the single matches, ready for JSON. An end that cannot be given is None."""
@@ -164,6 +170,15 @@ class Results:
             "notes": {"difference": _DIFFERENCE},
             **{name: json_records(getattr(self, name)) for name in sections},
         }
+
+
+def _adjusted(row: dict[Any, Any]) -> dict[Any, Any]:
+    for key, noise, name in (
+        ("difference", "within_noise", "adjusted_margin_difference"),
+        ("win_difference", "wins_within_noise", "adjusted_win_difference"),
+    ):
+        row = row | {key: row[name], noise: not (row[f"{name}_low"] > 0 or row[f"{name}_high"] < 0)}
+    return row
 
 
 def _verdict(row: dict[Any, Any]) -> str:

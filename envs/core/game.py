@@ -79,6 +79,7 @@ class Game(metaclass=_Sealed):
     table_moves: ClassVar[Any] = None  # a `Moves`, for the browser table
     insight: ClassVar[Any] = None  # an `Insight`, for `hard`, beliefs and luck
     reasons: ClassVar[Any] = None  # a `Reasons`, to say why one move is better than another
+    typed_view: ClassVar[Any] = None  # a function from a position's keys and source to its View
     search_caution: ClassVar[float] = 0.0  # the default of search's `caution`
 
     environment: ClassVar[Callable[..., Any]]  # `CardEnv`, which views and records make and cannot import

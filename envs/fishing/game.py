@@ -72,6 +72,7 @@ class FishingGame(Fishing):
     table_moves = "sunwise.app.table.fishing_moves:MOVES"
     insight = "sunwise.agents.fishing.insight:INSIGHT"
     reasons = "sunwise.evaluation.moves.fishing:REASONS"
+    typed_view = "sunwise.envs.fishing.positions:typed_view"
     state_dtype = STATE
     setup_dtype = SETUP
     max_legal = USUAL_LEGAL  # or a larger hand's size

@@ -55,6 +55,7 @@ class Seasons(Game):
     table_moves = "sunwise.app.table.seasons_moves:MOVES"
     insight = "sunwise.agents.seasons.insight:INSIGHT"
     reasons = "sunwise.evaluation.moves.seasons:REASONS"
+    typed_view = "sunwise.envs.seasons.typed_view:typed_view"
     search_caution = 2.0  # on so long a round, the luckiest of many moves is mostly worse than the policy's
     state_dtype = STATE
     setup_dtype = SETUP

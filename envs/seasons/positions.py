@@ -88,7 +88,7 @@ def tables_at(
     held, seen = cards_by_seat("hands", hands), cards_by_seat("known", known)
     discards = cards_by_seat("piles", piles)
     melds = [
-        [_read_meld(meld, backs[seat]) for meld in ([area] if isinstance(area, str) and area else area)]
+        [typed_meld(meld, backs[seat]) for meld in ([area] if isinstance(area, str) and area else area)]
         for seat, area in enumerate(_by_seat(game, "areas", areas, ()))
     ]
     groups = [*held, *stacked, *discards, *(meld.cards for area in melds for meld in area)]
@@ -147,7 +147,7 @@ def _by_seat(game: Game, name: str, given: Any, default: Any) -> Sequence[Any]:
     return given
 
 
-def _read_meld(typed: Typed, back: int) -> TypedMeld:
+def typed_meld(typed: Typed, back: int) -> TypedMeld:
     words = card_words(typed)
     if words and words[0].lower() in ("run", "set"):
         return TypedMeld(words[0].lower(), parse_cards(words[1:], back))

@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sunwise.configs.errors import InputError, short_list
+from sunwise.configs.errors import InputError
 from sunwise.configs.files import new_path, write_new
 from sunwise.configs.schema import whole_number
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, call_features, has_calls
 from sunwise.envs.fishing.state import CONTINUE
-from sunwise.envs.records import Record, read_records
+from sunwise.envs.records import Record
 from sunwise.evaluation.calls.tabulate import Finding, mean_over, plain
 from sunwise.evaluation.calls.values import MAX_SAMPLES, Model, appraise, make_model
-from sunwise.evaluation.formatting import as_text
+from sunwise.evaluation.formatting import for_spreadsheets
+from sunwise.evaluation.moves.reviews import FEW_PLAYERS, matches_of
 from sunwise.evaluation.statistics import Estimate
 from sunwise.evaluation.tournaments import Progress
 
 SAMPLES = 500
-FEW_PLAYERS = 8  # as many as get a row each
 _ANSWERS = np.array(["stop", "continue"])
 
 
@@ -157,10 +157,7 @@ def review(
     """
     samples, seed = whole_number("samples", samples, 2, MAX_SAMPLES), whole_number("seed", seed, 0)
     out = None if out is None else new_path(out)
-    source = str(records) if isinstance(records, str | Path) else "the records"
-    matches = list(read_records(records) if isinstance(records, str | Path) else records)
-    if player is not None:
-        _check_player(player, matches, source)
+    matches, source = matches_of(records, player)
     models: dict[bytes, Model] = {}
     frames = []
     for number, record in enumerate(matches, 1):
@@ -176,21 +173,5 @@ def review(
     names = dict.fromkeys(model.agents[0].name for model in models.values())
     calls = pd.concat(found, ignore_index=True)
     if out is not None:
-        _write(out, calls)
+        write_new(out, for_spreadsheets(calls))
     return Review(calls, " or ".join(names), seed, player)
-
-
-def _check_player(player: str, matches: list[Record], source: str) -> None:
-    names = list(dict.fromkeys(name for record in matches for name in record.names))
-    if player not in names:
-        listed = short_list(map(repr, names), FEW_PLAYERS)
-        raise InputError(f"nobody in {source} is named {player!r}; the players are {listed}")
-
-
-def _write(path: Path, calls: pd.DataFrame) -> None:
-    table = (
-        calls.assign(player=as_text(calls["player"]), reviewer=as_text(calls["reviewer"]))
-        .round(4)
-        .to_csv(index=False, lineterminator="\n")
-    )
-    write_new(path, table.encode("utf-8-sig", "replace"))  # Excel reads UTF-8 only after a byte order mark

@@ -2,6 +2,18 @@
 
 from sunwise.evaluation.moves.matches import Decision, MatchReview, review_match
 from sunwise.evaluation.moves.reasons import Reason
+from sunwise.evaluation.moves.results import Review
+from sunwise.evaluation.moves.reviews import review
 from sunwise.evaluation.moves.values import MoveValue, Valuation, value_moves
 
-__all__ = ["Decision", "MatchReview", "MoveValue", "Reason", "Valuation", "review_match", "value_moves"]
+__all__ = [
+    "Decision",
+    "MatchReview",
+    "MoveValue",
+    "Reason",
+    "Review",
+    "Valuation",
+    "review",
+    "review_match",
+    "value_moves",
+]

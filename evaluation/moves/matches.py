@@ -59,6 +59,7 @@ class MatchReview(NamedTuple):
     decisions: list[Decision]
     reward: str
     course: np.ndarray  # before each action and at the end × seats: the chance to win, with every hand known
+    chances: np.ndarray  # rounds × seats: the chance to win as each round ends
     margins: np.ndarray  # rounds × seats; for a round that the record leaves unfinished, the forecast
     luck: np.ndarray  # rounds × seats, in points of margin
     match_luck: np.ndarray  # likewise, in the chance of winning the match
@@ -172,17 +173,23 @@ def _moves_made(tables: Tables, actions: np.ndarray, lanes: np.ndarray) -> Itera
 
 
 def _fortunes(tables: Tables, actions: np.ndarray, lanes: np.ndarray, key: int) -> list[np.ndarray]:
-    """A round's course, margins and luck. In a game with no value function, only the margins are known."""
+    """A round's arrays of a MatchReview. In a game with no value function, only the margins are known."""
     game, states, end = tables.game, take_records(tables.states, lanes), _after(tables, actions, lanes[-1:])
     start = margins(states["scores"][:1, : game.players])
     if not (luck := luck_in(game, game.insight is not None)):
         unknown = np.full((len(lanes) + 1, game.players), np.nan)
-        return [unknown, margins(end["scores"][:, : game.players]) - start, unknown[:1], unknown[:1]]
+        return [
+            unknown,
+            unknown[:1],
+            margins(end["scores"][:, : game.players]) - start,
+            unknown[:1],
+            unknown[:1],
+        ]
     before = _after(tables, actions, lanes[:1] - 1) if lanes[0] else np.zeros(1, game.state_dtype)
     lucky = luck.of_deals(before, states[:1], np.array([key]))
     lucky += luck.of_moves(states, actions[lanes]).sum(axis=1, keepdims=True)
     during, ending = luck.values(states), luck.values(end)
-    return [np.concatenate([during[1], ending[1]]), ending[0] - start, *lucky]
+    return [np.concatenate([during[1], ending[1]]), ending[1], ending[0] - start, *lucky]
 
 
 def review_match(
