@@ -15,6 +15,7 @@ from sunwise.agents.compiled import CompiledAgent
 from sunwise.agents.expert import BUDGET, ExpertAgent
 from sunwise.agents.program import PREFIX, ProgramBot
 from sunwise.agents.search import SearchAgent
+from sunwise.agents.shipped import NEWEST
 from sunwise.agents.solved.agent import load_solved
 from sunwise.agents.solved.strategy import holds_strategy
 from sunwise.agents.stored import load_shipped, load_stored
@@ -107,14 +108,17 @@ def is_stored(name: str) -> bool:
 
 
 def _level(word: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
+    def network(**chosen: Any) -> Agent:
+        return load_shipped({"version": NEWEST, **chosen}, game, seed, word)
+
     if word == "expert":
         budget = ExpertSettings.parse(settings, "the agent expert").budget
-        return ExpertAgent([load_shipped({"reward": "win"}, game, seed, word)], "win", budget, seed)
+        (policy := network(reward="win")).name = "hard"
+        return ExpertAgent([policy], "win", budget, seed)
     if word == "hard":
-        temperature = HardSettings.parse(settings, "the agent hard").temperature
-        return load_shipped({"reward": "win", "temperature": temperature}, game, seed, word)
+        return network(reward="win", temperature=HardSettings.parse(settings, "the agent hard").temperature)
     _refuse_settings(word, settings)
-    return CasualAgent(load_shipped({}, game, seed, word), HABITS[game.name][word], seed)
+    return CasualAgent(network(), HABITS[game.name][word], seed)
 
 
 def _refuse_settings(word: str, settings: dict[str, Any]) -> None:

@@ -38,21 +38,23 @@ def shipped_weights(game: Game, reward: str = "margin", version: int | None = No
                 return path
     if reward == "win" and (version or usual_version()) > 1:
         return shipped_weights(game, "margin", version)
-    which = f"reward={reward}" + (f",version={version}" if version else "")
+    which = f"reward={reward}" + ",version=1" * (version == 1)
     raise InputError(f"no ppo agent for {which} is shipped for {game.name} with {game.players} players")
 
 
 @cache
-def _first_digests() -> list[str]:
-    first = (path for path in WEIGHTS.glob("*.safetensors") if not path.name.startswith(("ppo-", "hard-")))
-    return [read_agent(path).metadata["sha256"][:16] for path in first]
+def _digests(newest: bool) -> list[str]:
+    paths = (
+        path for path in WEIGHTS.glob("*.safetensors") if path.name.startswith(("ppo-", "hard-")) == newest
+    )
+    return [read_agent(path).metadata["sha256"][:16] for path in paths]
 
 
 @contextmanager
 def weights_as_in(record: str) -> Iterator[None]:
-    """For resuming a job: if its record names weights of version 1 but no version, `ppo` meant those."""
-    is_first = "version=1" not in record.replace(" ", "") and any(each in record for each in _first_digests())
-    token = _usual_version.set(1 if is_first else usual_version())
+    """For resuming a job. If its record has digests of version 1 and of no later one, `ppo` meant version 1."""
+    first, newest = (bool(record) and any(each in record for each in _digests(age)) for age in (False, True))
+    token = _usual_version.set(1 if first and not newest else usual_version())
     try:
         yield
     finally:

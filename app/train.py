@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sunwise.app.exploit_search import exploit_by_search
 from sunwise.app.solve import SMALL_GAME, exploit_exactly
 from sunwise.app.terminal import (
     AsJson,
@@ -110,12 +111,14 @@ def config(source: Source, settings: Settings = None) -> None:
 
 class Method(StrEnum):
     TRAIN = "train"
+    SEARCH = "search"
     EXACT = "exact"
 
 
 # The options of `exploit` that belong to one method.
 _OPTIONS_OF = {
     Method.TRAIN: ("minutes", "steps", "matches", "settings", "out", "resume"),
+    Method.SEARCH: ("matches", "budget", "workers"),
     Method.EXACT: ("draws", "workers"),
 }
 
@@ -125,6 +128,7 @@ _OPTIONS_OF = {
         "exploit greedy --minutes 1",
         "exploit runs/dovolno-quick --resume",
         "exploit ppo --game prigorok --players 3",
+        "exploit ppo --method search --matches 40",
         f"exploit ppo --method exact {SMALL_GAME}",
     )
 )
@@ -134,7 +138,10 @@ def exploit(
     game: Annotated[str | None, typer.Option(help="Default: an agent file's own, or dovolno.")] = None,
     players: Annotated[int | None, typer.Option(help="Default: an agent file's own, or 2.")] = None,
     method: Annotated[
-        Method, typer.Option(case_sensitive=False, help="Train a response, or in a small game work it out.")
+        Method,
+        typer.Option(
+            case_sensitive=False, help="Train a response, search for one, or in a small game work it out."
+        ),
     ] = Method.TRAIN,
     draws: Annotated[
         int | None, typer.Option(help="For exact: how often to ask a bot whose moves vary about each state.")
@@ -142,7 +149,10 @@ def exploit(
     workers: Workers = None,
     minutes: Annotated[float | None, typer.Option(help="The budget. Default: 15, unless --steps.")] = None,
     steps: Annotated[int | None, typer.Option(help="A budget in steps, which a seed reproduces.")] = None,
-    matches: Annotated[int, typer.Option(help="For measuring the gain.")] = 20_000,
+    budget: Annotated[int | None, typer.Option(help="For search: rollouts a move. Default: 4096.")] = None,
+    matches: Annotated[
+        int | None, typer.Option(help="For measuring the gain. Default: 20000, or far fewer for search.")
+    ] = None,
     seed: int = 0,
     rules: Rules = None,
     settings: Settings = None,
@@ -157,8 +167,13 @@ def exploit(
         owners = [name for name, options in _OPTIONS_OF.items() if option.name in options]
         if owners and method not in owners and context.params[str(option.name)] not in (option.default, ()):
             raise InputError(f"{option.opts[0]} is for --method {' or '.join(owners)}, not {method}")
+    options = parse_assignments(rules or [], "--rule")
+    if method == Method.SEARCH:
+        exploit_by_search(
+            agent, game, players, options, as_json, matches=matches, budget=budget, seed=seed, workers=workers
+        )
+        return
     if method == Method.EXACT:
-        options = parse_assignments(rules or [], "--rule")
         exploit_exactly(agent, game, players, options, as_json, draws=draws, seed=seed, workers=workers)
         return
     with progress_bars() as progress, redirect_stdout(sys.stderr):
@@ -168,9 +183,9 @@ def exploit(
             players=players,
             minutes=minutes,
             steps=steps,
-            matches=matches,
+            matches=20_000 if matches is None else matches,
             seed=seed,
-            rules=parse_assignments(rules or [], "--rule"),
+            rules=options,
             overrides=parse_assignments(settings or [], "--set"),
             out=out,
             resume=resume,
@@ -188,7 +203,7 @@ def _print_gain_as_json(agent: str, run: "Run") -> None:
     config = run.config
     [found] = json_records(run.results.drop(columns="baseline"))
     gain = {"gain": found["margin_per_round"], "gain_ci": found["margin_ci"]}
-    if config.reward == "win":
+    if config.reward in ("win", "equity"):
         even = 1 / found["players"]
         ends = [None if end is None else end - even for end in found["win_rate_ci"]]
         gain = {"gain": found["win_rate"] - even, "gain_ci": ends}
@@ -208,7 +223,7 @@ def _print_gain(agent: str, run: "Run") -> None:
 
     row = run.results.to_dict("records")[0]
     wins, even = percent(row, "win_rate"), 1 / row["players"]
-    if run.config.reward == "win":
+    if run.config.reward in ("win", "equity"):
         print(f"Playing to win, the exploiter wins {wins} against {agent}; an even share is {even:.1%}.")
         if not row["win_rate_low"] > even:
             print("That is within noise of an even share, or below it: no hole was found.")

@@ -18,8 +18,9 @@ import numpy as np
 import pandas as pd
 
 from sunwise.agents import load_agent
-from sunwise.agents.calls import continued, sample_keys
+from sunwise.agents.calls import sample_keys
 from sunwise.agents.rollouts import view_keys
+from sunwise.agents.valuation import sample_moves
 from sunwise.envs import View, Views, make_game
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.fishing.calls import margin_of, stopped
@@ -89,10 +90,14 @@ def taken(row: dict[str, Any], stem: str) -> Estimate:
 
 
 @cache
-def pool(game: str, seats: int, rounds: int, agents: str, deals: int = MAX_GROUPS) -> Tally:
+def pool(
+    game: str, seats: int, rounds: int, agents: str, deals: int = MAX_GROUPS, adjusted: bool = False
+) -> Tally:
     """A tally in which each group is one deal."""
     players = [NoReaping() if name == "NoReaping" else name for name in agents.split()]
-    return tournament(game, players, deals * seats, SEED, workers=1, players=seats, rounds=rounds).tally
+    return tournament(
+        game, players, deals * seats, SEED, workers=1, adjust_luck=adjusted, players=seats, rounds=rounds
+    ).tally
 
 
 def rating_figures(whole: Tally, deals: np.ndarray) -> Figures:
@@ -122,6 +127,21 @@ def tournament_cases(balance: str) -> Iterator[Case]:
     for table in TABLES[balance]:
         for figures, effort in (table_figures, 1), (rating_figures, 0.25):
             yield Case(str(table), partial(figures, pool(*table)), MAX_GROUPS, table[1], effort)
+
+
+def luck_figures(whole: Tally, deals: np.ndarray) -> Figures:
+    row, stem = measures.standing(whole.take(deals), 0), "adjusted_margin"
+    return {
+        "Luck-adjusted win rate": [taken(row, "adjusted_win_rate")],
+        "Luck-adjusted margin": [Estimate(*(row[f"{stem}_{end}"] for end in ("per_round", "low", "high")))],
+    }
+
+
+def luck_cases(balance: str, deals: int = 1024) -> Iterator[Case]:
+    for table in TABLES[balance]:
+        if table[0] == "seasons":  # where random players draw every card, which is slow to adjust
+            table = (*table[:3], "ppo heuristic" if balance == "equal" else table[3])
+        yield Case(str(table), partial(luck_figures, pool(*table, deals, True)), deals, table[1])
 
 
 def sweep_cases(balance: str) -> Iterator[Case]:
@@ -193,16 +213,15 @@ def value_figures(margin: np.ndarray, match: np.ndarray, stop: np.ndarray, sampl
 def value_cases(balance: str, calls: int = 60, samples: int = 2000) -> Iterator[Case]:
     """The closest or the clearest quarter of some calls. Samples take the place of matches."""
     for name in "dovolno", "koikoi":
-        agents, reading, odds = make_model(game := make_game(name, rounds=3), "heuristic", None)
-        assert odds
-        views = sample_calls(game, agents, calls, SEED)[0].views().take(np.arange(calls))
-        tables, points = continued(
-            views, sample_keys(view_keys(views, SEED), range(samples)), agents, reading
+        model = make_model(game := make_game(name, rounds=3), "heuristic", None)
+        views = sample_calls(game, model.agents, calls, SEED)[0].views().take(np.arange(calls))
+        found, _ = sample_moves(
+            views, [(CONTINUE,)], model, sample_keys(view_keys(views, SEED), range(samples))
         )
-        callers = views.records["seat"].astype(np.int64)
-        seats, stop = np.repeat(callers, samples), margin_of(callers, stopped(views)[1])
-        margin, match = np.reshape(
-            [margin_of(seats, points), odds.after_round(tables, seats)], (2, calls, -1)
+        margin, match, stop = (
+            found.margin[..., 0],
+            found.match[..., 0],
+            margin_of(views.seat, stopped(views)[1]),
         )
         chosen = np.split(np.abs(margin.mean(axis=1) - stop).argsort(), 4)[0 if balance == "equal" else -1]
         yield Case(name, partial(value_figures, margin[chosen], match[chosen], stop[chosen]), samples)
@@ -278,6 +297,7 @@ def print_precision(trials: int, precision: float = 0.2) -> None:
 
 FAMILIES = {
     "tournaments": tournament_cases,
+    "luck": luck_cases,
     "sweeps": sweep_cases,
     "reviews": review_cases,
     "policies": policy_cases,

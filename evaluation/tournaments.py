@@ -284,12 +284,25 @@ def _deals_for(precision: float, pilot: Tally, game: Game, mirror: bool) -> int:
     return max(groups_needed(widest, pilot.groups, precision), PILOT_DEALS // 2)
 
 
-def against_table(game: Game, agent: Any, rival: Any, matches: int, seed: int) -> dict[str, Any]:
+def against_table(
+    game: Game,
+    agent: Any,
+    rival: Any,
+    matches: int,
+    seed: int,
+    adjust_luck: bool = False,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
     """The first row of `tournament(game, [agent, rival], ...).table`, without playing for the second."""
     players = _load(game, [agent, rival], seed)
     names, lanes = [player.name for player in players], [player.lanes for player in players]
-    contest = Contest(game, players, names, lineups(2, game.players)[:1], seed, lanes)
+    contest = Contest(
+        game, players, names, lineups(2, game.players)[:1], seed, lanes, luck=luck_in(game, adjust_luck)
+    )
     # Training asks often and for few matches, which would not repay starting processes for a user's bot.
-    with Runner(None if all(player.threadsafe for player in players) else 1) as runner:
-        tally = _tallied(contest, runner, "matches", -(-matches // game.players), lambda *_: None)
+    with Runner(workers if workers or all(player.threadsafe for player in players) else 1) as runner:
+        tally = _tallied(
+            contest, runner, "matches", -(-matches // game.players), progress or (lambda *_: None)
+        )
     return standing(tally, 0, _are_one([agent, rival]))

@@ -7,7 +7,6 @@ from typing import Any
 from sunwise.agents import BUILT_IN, load_agent
 from sunwise.agents.loading import is_path, split_name
 from sunwise.agents.strategies import baselines
-from sunwise.agents.trained import TrainedAgent
 from sunwise.configs import presets
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import read_yaml, user_path
@@ -172,10 +171,7 @@ def check_agents(config: Config, source: str = "the config") -> None:
                 _check_opponent(name, game)
             for name in *config.evaluation.baselines, *teachers:
                 load_agent(name, game)
-        if config.start_from:
-            if not isinstance(start := load_agent(config.start_from, games[0]), TrainedAgent):
-                raise InputError(f"start_from should be a trained agent, not {config.start_from}")
-            parts.check_start(start.network)
+        parts.start(games[0])
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 

@@ -15,6 +15,7 @@ from stable_baselines3.common.logger import Logger
 from sunwise.agents import Agent
 from sunwise.agents.agent_file import StoredModel, save_agent
 from sunwise.agents.blueprint import name_of
+from sunwise.agents.copies import fresh
 from sunwise.agents.module_network import ModuleNetwork, seeded
 from sunwise.agents.network import NotFiniteError
 from sunwise.agents.trained import TrainedAgent
@@ -98,9 +99,7 @@ class SelfPlay:
 
     def _make_policy(self) -> Policy:
         config, game, parts, key = self.config, self.games[0], self.cast.parts, self._key()
-        start: Any = self.cast.agent(config.start_from, game) if config.start_from else None
-        if start:
-            parts.check_start(start.network)
+        start: Any = self.cast.start and fresh(self.cast.start, 0)
         if parts.blueprint is None:
             assert isinstance(config.network, NetworkConfig)
             # A user's algorithm may freeze weights or take second derivatives, which shards cannot.

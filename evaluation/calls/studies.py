@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from sunwise.agents.shipped import weights_as_in
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
 from sunwise.configs.schema import whole_number
@@ -19,7 +20,7 @@ from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE, settings
 from sunwise.evaluation.calls.tasks import Setting, Task, TrialTask, ValueTask, perform_tasks
 from sunwise.evaluation.identity import describe_table
 from sunwise.evaluation.jobs.folders import check_folder
-from sunwise.evaluation.jobs.plans import PLAN, planned_folder
+from sunwise.evaluation.jobs.plans import PLAN, plan_text, planned_folder
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.tournaments import Progress
 
@@ -106,7 +107,8 @@ def study(
     if folder:
         check_folder(folder, PLAN, resume)
     with Runner(workers, ray) as runner, ExitStack() as stack:
-        chosen = list(settings(game, agent))
+        with weights_as_in(plan_text(folder)):
+            chosen = list(settings(game, agent))
         tasks, main = plan(chosen, calls, seed), chosen[0]
         if folder:
             table = describe_table(game, [main.model.agents[0], *filter(None, [main.match_player])])

@@ -1,6 +1,8 @@
 """Reading run folders: what a finished run found, and which run a config would resume."""
 
 import re
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -10,6 +12,7 @@ import pandas as pd
 
 from sunwise.agents.agent_file import open_agent
 from sunwise.agents.blueprint import is_private
+from sunwise.agents.shipped import weights_as_in
 from sunwise.agents.stored import stored_network
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
@@ -96,6 +99,13 @@ def saved_config(folder: Path) -> Config:
 def predates_shards(folder: Path) -> bool:
     """Whether release 0.1.0 began a run here. A saved config has every key of its release."""
     return (folder / CONFIG).is_file() and "shards" not in read_yaml(folder / CONFIG)
+
+
+def weights_as_begun(folders: Iterable[Path]) -> AbstractContextManager[None]:
+    """`ppo` stands for the weights that it did in the last of these runs, or the last that is unfinished."""
+    begun = [folder for folder in folders if (folder / RECORD).is_file()]
+    last = ([folder for folder in begun if not is_finished(folder)] or begun)[-1:]
+    return weights_as_in(str([read_record(folder).get("made_for") for folder in last]))
 
 
 def _named_as_saved(config: Config, saved: Config) -> Config:

@@ -69,14 +69,15 @@ def train(
                 config = released
         config = read_config(config, overrides)
     name = name or config.games()[0].name
-    try:
-        check_agents(config, source)
-    except InputError:  # a finished run no longer needs its agents
-        folders = [folder] if folder else run_folder.runs_named(name)
-        if resume and (finished := run_folder.find_finished(folders, config)):
-            return run_folder.read_run(finished, config)
-        raise
-    cast = Cast(config)
+    folders = [folder] if folder else run_folder.runs_named(name)
+    with run_folder.weights_as_begun(folders if resume else []):
+        try:
+            check_agents(config, source)
+        except InputError:  # a finished run no longer needs its agents
+            if resume and (finished := run_folder.find_finished(folders, config)):
+                return run_folder.read_run(finished, config)
+            raise
+        cast = Cast(config)
     cast.parts.warn_of_nameless()
     if resume:
         folder = folder or run_folder.find_run(name, config, cast)

@@ -18,6 +18,7 @@ class Cast:
         self.parts = Parts(config)
         self.deck = Path(config.rules["deck"]).read_bytes() if config.rules.get("deck") else None
         first = self.games[0]
+        self.start = self.parts.start(first)
         names = [name for name in config.opponents if name not in (CURRENT, SNAPSHOTS)]
         names += [config.imitation.agent] if config.imitation.steps else []
         names += [config.start_from] if config.start_from else []

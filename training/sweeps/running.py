@@ -160,7 +160,8 @@ def run_grid(
 ) -> Sweep:
     """`sweep` for any list of settings."""
     folder = _folder_of(plan, out)
-    casts = [Cast(setting.config) for setting in plan.settings]
+    with run_folder.weights_as_begun(sorted(folder.glob("*/seed-*/"))):
+        casts = [Cast(setting.config) for setting in plan.settings]
     entries = [
         _Entry(index, setting.config.model_copy(update={"seed": seed}), setting.run_folder(folder, seed))
         for seed in plan.seeds  # a whole seed first, so that all settings can be compared early
