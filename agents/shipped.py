@@ -28,18 +28,21 @@ def usual_version() -> int:
     return _usual_version.get()
 
 
-def shipped_weights(game: Game, reward: str = "margin", version: int | None = None) -> Path:
+def shipped_weights(
+    game: Game, reward: str = "margin", version: int | None = None, players: int | None = None
+) -> Path:
     """The newest file for this table, up to `version`. `hard` may play by weights trained for points."""
+    players = game.players if players is None else players
     for number in range(version or usual_version(), 0, -1):
         prefix = _STEMS[number, reward].format(game=game.name)
         for path in sorted(WEIGHTS.glob(f"{prefix}[0-9]*.safetensors")):
             sizes = [int(size) for size in path.stem.removeprefix(prefix).split("-")]
-            if sizes[0] <= game.players <= sizes[-1]:
+            if sizes[0] <= players <= sizes[-1]:
                 return path
     if reward == "win" and (version or usual_version()) > 1:
-        return shipped_weights(game, "margin", version)
+        return shipped_weights(game, "margin", version, players)
     which = f"reward={reward}" + ",version=1" * (version == 1)
-    raise InputError(f"no ppo agent for {which} is shipped for {game.name} with {game.players} players")
+    raise InputError(f"no ppo agent for {which} is shipped for {game.name} with {players} players")
 
 
 @cache

@@ -28,6 +28,7 @@ class TrainedSettings(Schema):
 class ShippedSettings(TrainedSettings):
     reward: Annotated[Literal["margin", "win"], AnyCase] = "margin"  # what it was trained for
     version: Annotated[Whole, Field(ge=1, le=NEWEST)] | None = None
+    players: Whole | None = None  # of the table whose weights to take, if not of this one
 
 
 class StoredSettings(TrainedSettings):
@@ -39,7 +40,7 @@ class StoredSettings(TrainedSettings):
 
 def load_shipped(settings: Mapping[str, Any], game: Game, seed: int | None, name: str = "ppo") -> Agent:
     shipped = ShippedSettings.parse(settings, f"the agent {name}")
-    file = open_agent(shipped_weights(game, shipped.reward, shipped.version), game)
+    file = open_agent(shipped_weights(game, shipped.reward, shipped.version, shipped.players), game)
     is_hard = shipped.reward == "win" and (shipped.version or usual_version()) > 1
     kind = HardAgent if is_hard else TrainedAgent
     return _seated(name, file, file.scorer(), game, shipped.temperature, seed, kind)
