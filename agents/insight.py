@@ -31,7 +31,7 @@ def add_input(view: Record, rules: Record, actions: Array, position: Array, move
 
 
 def outcomes(state: Record, rules: Record, action: int) -> int:
-    """How many cards the action might draw from a stock, each as likely; 0 if it draws none."""
+    """Among how many equally likely cards of a stock to measure the action's draw; 0 if it draws none."""
     raise NotImplementedError
 
 

@@ -19,7 +19,7 @@ from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.verbs import Array, begin, deal, play
 
-OTHER_DEALS = 48  # drawn afresh for each round; their mean stands for that of all deals, with no bias
+OTHER_HANDS = 96  # in the deals drawn afresh for each round, whose mean stands for that of all deals
 _LANES = 128  # whose alternatives are held at once
 _GRAIN = 2.0**20  # luck is rounded to parts of this, so that sums of it do not depend on their order
 
@@ -70,15 +70,13 @@ class Luck:
     def of_deals(self, before: np.ndarray, dealt: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """`before` is the end of each lane's last round, or zeros. `keys` pick the deals to compare with."""
         game, luck, no_setup = self.game, self.values(dealt), np.zeros(1, self.game.setup_dtype)
-        keys = derive_keys(derive_keys(keys, -11), dealt["round"])
+        keys, each = derive_keys(derive_keys(keys, -11), dealt["round"]), OTHER_HANDS // game.players
         for start in range(0, len(dealt), _LANES):
             lanes = np.arange(start, min(start + _LANES, len(dealt)))
-            others = take_records(before, lanes.repeat(OTHER_DEALS))
-            shuffles = derive_keys(
-                keys[lanes].repeat(OTHER_DEALS), np.tile(np.arange(OTHER_DEALS), len(lanes))
-            )
+            others = take_records(before, lanes.repeat(each))
+            shuffles = derive_keys(keys[lanes].repeat(each), np.tile(np.arange(each), len(lanes)))
             game.verbs.specialise(_deal_each)(others, game.rules, no_setup, shuffles)
-            luck[:, lanes] -= self.values(others).reshape(2, len(lanes), OTHER_DEALS, -1).mean(axis=2)
+            luck[:, lanes] -= self.values(others).reshape(2, len(lanes), each, -1).mean(axis=2)
         return np.rint(luck * _GRAIN) / _GRAIN
 
 

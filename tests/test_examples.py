@@ -77,6 +77,10 @@ def shrunk(words):
         return [*re.sub(r" --set steps=\S+", "", text).split(), *SHORT_RUN, "--seeds=1", "--workers=1"]
     if command == "train" and not words[1].startswith("runs/"):
         return [*words, *SHORT_RUN]
+    if command == "exploit" and "search" in words:
+        return [*words, "--matches=2", "--budget=8", "--rule=rounds=1"]
+    if command == "review":
+        return [*words, "--samples=2", "--agent=greedy"]
     if command == "exploit" and "exact" not in words:
         return [*words, *SMALL_RUN, "--steps=1024", "--matches=4"]
     if command == "tournament":

@@ -152,7 +152,7 @@ def test_the_levels_take_their_own_settings_and_leave_a_users_file_its_name(tmp_
 @pytest.mark.parametrize("agent", ["greedy", "random"])
 def test_search_finds_nearly_all_of_the_exact_exploitability(agent):
     game = make_game("dovolno", months=[4, 8], hand_size=2, table_size=0, rounds=1)
-    found, exact = local_best_response(agent, game, 300, workers=1), exploitability(agent, game).gain
+    found, exact = local_best_response(agent, game, 600, workers=1), exploitability(agent, game).gain
     half = (found["gain_high"] - found["gain_low"]) / 2
     assert 0.8 * exact - 1.5 * half < found["gain"] < exact + 1.5 * half
     assert half < exact / 3

@@ -26,6 +26,8 @@ from sunwise.envs.fishing.state import CALL, CARDS, MAX_HAND, NO_CARD, OUT_OF_RE
 from sunwise.envs.fishing.stock import read_stock, write_stock
 
 _GROUPS = 10  # of cards, by where they and the others of their month are
+# For one draw. At a large table the top cards stand for the whole stock, which is unbiased as it is shuffled.
+_FORECAST_SEATS = 48
 _ANY_DECK = 32 + 2 * _GROUPS
 
 
@@ -40,7 +42,9 @@ def outcomes(state: Record, rules: Record, action: int) -> int:
     after = scratch(1, STATE)[0]
     copy_record(after, state)
     play(after, rules, action)
-    return state.stock_size + 0 if after.stock_size < state.stock_size else 0
+    return (
+        min(state.stock_size, _FORECAST_SEATS // rules.players) if after.stock_size < state.stock_size else 0
+    )
 
 
 @kernel

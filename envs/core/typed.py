@@ -15,7 +15,7 @@ def items(value: Any) -> Any:
     """A list, from one or from text with commas or semicolons."""
     if isinstance(value, str):
         return [item.strip() for item in re.split(r"[,;\n]", value) if fold(item) not in NOTHING]
-    return [] if value is None else value
+    return [] if value is None else [value] if isinstance(value, int) else value
 
 
 def table_options(rules: Mapping[str, Any], players: int | None, implied: int) -> dict[str, Any]:

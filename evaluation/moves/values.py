@@ -77,8 +77,8 @@ class Valuation(NamedTuple):
         return TextTable(title, note, ["move", "margin this round", "chance of the match", "loss"], rows)
 
 
-def _told(reason: Reason | None) -> str | None:
-    return reason and reason.text()
+def _told(reason: Reason | str | None) -> str | None:
+    return reason and str(reason)
 
 
 def flattened(fields: dict[str, Any]) -> dict[str, Any]:

@@ -118,7 +118,7 @@ def test_a_position_that_cannot_arise_is_refused_by_its_cause(game, position, ca
     [
         ("dovolno", "position-1.yaml", 2),
         ("prigorok", "position-2.yaml", 5),
-        ("seasons", "position-2-seasons.yaml", 5),
+        ("seasons", "position-2-seasons.yaml", 4),
     ],
 )
 def test_the_command_values_every_move_of_a_file_of_each_format(game, file, moves, capsys):

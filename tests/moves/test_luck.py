@@ -20,7 +20,7 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.seasons import actions
 from sunwise.envs.seasons.positions import tables_at
 from sunwise.evaluation import tournament
-from sunwise.evaluation.luck import OTHER_DEALS, _deal_each, luck_in
+from sunwise.evaluation.luck import _deal_each, luck_in
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "forecast-1.safetensors"
 
@@ -50,7 +50,7 @@ def test_a_draw_in_seasons_brings_no_luck_over_the_cards_that_it_might_be():
 @pytest.mark.rules
 @every_table
 def test_the_other_deals_come_from_the_games_own_shuffler(game, players):
-    table, keys = make_game(game, players=players), np.arange(OTHER_DEALS)
+    table, keys = make_game(game, players=players), np.arange(20)
     others = np.zeros(len(keys), table.state_dtype)
     table.verbs.specialise(_deal_each)(others, table.rules, np.zeros(1, table.setup_dtype), keys)
     assert others.tobytes() == Tables.dealt(table, keys).states.tobytes()
@@ -95,7 +95,7 @@ def test_a_deal_that_wins_at_once_is_lucky():
 def test_adjusting_narrows_the_margin_and_leaves_plain_figures_alone(game, options):
     agents = ["heuristic", "ppo"]
     plain, both = (
-        tournament(game, agents, 120, 3, adjust_luck=flag, **options).table for flag in (False, True)
+        tournament(game, agents, 300, 3, adjust_luck=flag, **options).table for flag in (False, True)
     )
     assert both[plain.columns].equals(plain)
     row = both.iloc[0]

@@ -40,7 +40,8 @@ def test_every_free_decision_is_reviewed_once_as_a_whole_move(game):
     assert len(set(covered)) == len(covered)
     if game == "seasons":
         assert {each.kind for each in found.decisions} == {"draw", "play", "discard"}
-        assert set(np.flatnonzero(views.counts > 1).tolist()) <= set(covered)
+        unbound = (views.counts > 1) & (views.dug < 0) & np.isin(views.phase, ["drawing", "acting"])
+        assert set(np.flatnonzero(unbound).tolist()) <= set(covered)  # a dig may leave only one whole play
         assert {views[each.move].phase for each in found.decisions} == {"drawing", "acting"}
     else:
         assert covered == np.flatnonzero(views.counts > 1).tolist()

@@ -81,4 +81,7 @@ def test_features_keep_their_values_while_they_keep_their_version(table, release
 @pytest.mark.parametrize(("contest", "released"), pinned("agents").items(), ids=pinned("agents"))
 def test_each_shipped_agent_plays_a_seed_as_released(contest, released):
     game, players, agent = contest.split()
-    assert seeded_result(game, int(players), agent) == released
+    if agent.startswith("ppo"):
+        assert seeded_result(game, int(players), f"{agent},version=1") == released
+    with weights_as_in(read_agent(WEIGHTS / "dovolno-2.safetensors").metadata["sha256"]):
+        assert seeded_result(game, int(players), agent) == released
