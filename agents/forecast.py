@@ -134,6 +134,11 @@ class Forecast:
         return encode_arrays(_KIND, self.network.weights, self.facts.model_dump(mode="json"))
 
 
+def _lineage(game: Game) -> list[str]:
+    """Its name, and those of the games that it is a subclass of."""
+    return [kind.name for kind in type(game).__mro__ if issubclass(kind, Game) and hasattr(kind, "name")]
+
+
 def read_forecast(path: Path, game: Game) -> Forecast:
     try:
         weights, facts, _ = read_arrays(_KIND, path)
@@ -142,7 +147,7 @@ def read_forecast(path: Path, game: Game) -> Forecast:
     except ValueError as error:
         raise InputError(f"{path} is missing or damaged: {error}") from None
     check_format(facts, FORMAT, str(path))
-    if facts.get("game") != game.name:
+    if facts.get("game") not in _lineage(game):
         raise InputError(f"{path} was fitted for {facts.get('game')}, not for {game.name}")
     # Compiled code trusts these shapes.
     width = max(len(np.atleast_1d(weights.get("move_weight", ()))), insight_of(game).seat_sizes(game)[0])
@@ -161,7 +166,9 @@ _shipped: dict[str, Forecast] = {}
 
 def shipped_forecast(game: Game) -> Forecast:
     if game.name not in _shipped:
-        if not (path := FORECASTS / f"{game.name}.safetensors").is_file():
+        if not (
+            path := next(filter(Path.is_file, (FORECASTS / f"{n}.safetensors" for n in _lineage(game))), None)
+        ):
             raise InputError(f"no value function is shipped for {game.name}, so its luck cannot be measured")
         _shipped[game.name] = read_forecast(path, game)
     return _shipped[game.name]

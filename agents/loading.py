@@ -40,6 +40,7 @@ class SearchSettings(Schema):
     caution: Annotated[Real, Field(ge=0)] | None = None
     threads: Annotated[Whole, Field(ge=1, le=1024)] | None = None
     trust: bool = False  # for a stored policy
+    version: Whole | None = None  # for the policy `ppo`
 
 
 class HardSettings(Schema):
@@ -102,9 +103,11 @@ def is_path(name: str) -> bool:
         return False
 
 
-def is_stored(name: str) -> bool:
-    """Whether a path holds an agent. A user's own `hard` or `expert` keeps its meaning."""
-    return is_path(name) and (user_path(name).is_file() or (user_path(name) / NAME_IN_RUN).is_file())
+def is_built_in(name: str, folder: Path = Path()) -> bool:
+    """A user's own agent in the folder keeps a level's name, such as `expert`. No other name gives way."""
+    if fold(name) in LEVELS:
+        return not (folder / name).is_file() and not (folder / name / NAME_IN_RUN).is_file()
+    return fold(name) in BUILT_IN
 
 
 def _level(word: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
@@ -137,17 +140,17 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         return CompiledAgent(game, strategy(word, game), seed)
     if word == "search":
         search = SearchSettings.parse(settings, "the agent search")
-        trusted = ",trust=true" if search.trust else ""
+        passed = ",trust=true" * search.trust + f",version={search.version}" * (search.version is not None)
         if search.policy is None:
             policy: Agent = CompiledAgent(game, strategy("playout", game))
-        elif isinstance(policy := load_agent(search.policy + trusted, game, seed), SearchAgent | ExpertAgent):
+        elif isinstance(policy := load_agent(search.policy + passed, game, seed), SearchAgent | ExpertAgent):
             raise InputError("the agent search: policy: search cannot play its own rollouts")
         usual = max(game.search_caution, 1.0 if search.policy else 0.0)
         caution = usual if search.caution is None else search.caution
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
     if word == "ppo":
         return load_shipped(settings, game, seed)
-    if word in LEVELS and not is_stored(base):
+    if word in LEVELS and is_built_in(base):
         return _level(word, settings, game, seed)
     if word == "ismcts" and not is_path(base):
         return import_bot("sunwise.agents.ismcts:Ismcts", game, seed, settings)

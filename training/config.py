@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.agents import BUILT_IN, load_agent
-from sunwise.agents.loading import is_path, split_name
+from sunwise.agents.loading import is_built_in, is_path, split_name
 from sunwise.agents.strategies import baselines
 from sunwise.configs import presets
 from sunwise.configs.errors import InputError, unknown
@@ -121,7 +121,12 @@ def _anchor_paths(data: dict[str, Any], folder: Path) -> None:
     """A deck or agent that a config names is looked for beside that config first."""
 
     def anchored(name: Any) -> Any:
-        if not isinstance(name, str) or not name or fold(name) in (*BUILT_IN, CURRENT, SNAPSHOTS):
+        if (
+            not isinstance(name, str)
+            or not name
+            or is_built_in(name, folder)
+            or fold(name) in (CURRENT, SNAPSHOTS)
+        ):
             return name
         file, _ = split_trust(name)
         return str((folder / file).resolve()) + name[len(file) :] if (folder / file).exists() else name
@@ -141,7 +146,7 @@ def resolve(config: Config, source: str = "the config") -> Config:
     try:
         games = config.games() + config.other_games()
         for name, share in config.opponents.items():
-            name = fold(name) if fold(name) in (*BUILT_IN, CURRENT, SNAPSHOTS) else name
+            name = fold(name) if is_built_in(name) or fold(name) in (CURRENT, SNAPSHOTS) else name
             if name in opponents:
                 raise InputError(f"opponents: the key {name!r} is repeated")
             opponents[name] = share

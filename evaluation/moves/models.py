@@ -3,8 +3,9 @@
 import logging
 from typing import Any, NamedTuple
 
-from sunwise.agents import BUILT_IN, Agent, load_agent
+from sunwise.agents import Agent, load_agent
 from sunwise.agents.calls import LANES, stand_in
+from sunwise.agents.loading import is_built_in
 from sunwise.agents.rollouts import seated
 from sunwise.agents.shipped import usual_version
 from sunwise.agents.strategies import baselines
@@ -70,7 +71,7 @@ def rollout_players(
 
 def model_of(game: Game, policy: Any, rivals: Any, reward: str = "margin", lend: bool = False) -> Model:
     """Kept between calls for built-in agents, whose names always mean the same play."""
-    built_in = all(name is None or (isinstance(name, str) and name in BUILT_IN) for name in (policy, rivals))
+    built_in = all(name is None or (isinstance(name, str) and is_built_in(name)) for name in (policy, rivals))
     key = (
         (game.name, game.rules.tobytes(), policy, rivals, reward, lend, usual_version()) if built_in else None
     )

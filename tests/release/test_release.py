@@ -5,6 +5,8 @@ from importlib import import_module
 import pytest
 
 from release.measures import feature_values, flags, named, pinned, routes, seeded_result, shape_of
+from sunwise.agents.agent_file import read_agent
+from sunwise.agents.shipped import WEIGHTS, weights_as_in
 from sunwise.envs import GAMES
 
 
@@ -81,7 +83,7 @@ def test_features_keep_their_values_while_they_keep_their_version(table, release
 @pytest.mark.parametrize(("contest", "released"), pinned("agents").items(), ids=pinned("agents"))
 def test_each_shipped_agent_plays_a_seed_as_released(contest, released):
     game, players, agent = contest.split()
-    if agent.startswith("ppo"):
+    if "ppo" in agent:
         assert seeded_result(game, int(players), f"{agent},version=1") == released
     with weights_as_in(read_agent(WEIGHTS / "dovolno-2.safetensors").metadata["sha256"]):
         assert seeded_result(game, int(players), agent) == released
