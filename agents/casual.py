@@ -15,7 +15,7 @@ class Habits(NamedTuple):
     oversight: float  # the share of the rest in which it overlooks the move that `greedy` would make
 
 
-# Set so that they win about 15% and 35% of two-player matches against `hard`: see benchmarks/levels.py.
+# Set so that they win about 15% and 35% of two-player matches against `hard`: see benchmarks/opponents.py.
 HABITS = {
     "dovolno": {"easy": Habits(0.0, 0.3), "medium": Habits(0.5, 0.0)},
     "prigorok": {"easy": Habits(0.15, 0.0), "medium": Habits(0.7, 0.0)},

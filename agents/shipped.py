@@ -55,7 +55,7 @@ def _digests(newest: bool) -> list[str]:
 
 @contextmanager
 def weights_as_in(record: str) -> Iterator[None]:
-    """For resuming a job. If its record has digests of version 1 and of no later one, `ppo` meant version 1."""
+    """For resuming a job. If its record has digests of version 1 alone, that is what `ppo` meant."""
     first, newest = (bool(record) and any(each in record for each in _digests(age)) for age in (False, True))
     token = _usual_version.set(1 if first and not newest else usual_version())
     try:

@@ -68,7 +68,7 @@ def cost(repeats: int = 4) -> None:
 
 
 def layouts(game: Game) -> np.ndarray:
-    """Every legal deal of a two-player game as a row of cards: the hands, the table, and the stock in order."""
+    """Every legal deal of a two-player game as a row of cards: the hands, the table and the stock."""
     rules, found = game.rules[0], []
     cards, hand = rules["deck"][: 4 * len(game.options.months)].tolist(), int(rules["hand_size"])
     for table in combinations(cards, rules["table_size"]):
@@ -84,7 +84,7 @@ def layouts(game: Game) -> np.ndarray:
 
 
 def mean_luck_of_draws(game: Game, deals: np.ndarray, agents: list[str]) -> np.ndarray:
-    """For each deal: seat 0's luck of the drawn cards, in margin and in match chance, over every stock order."""
+    """For each deal: seat 0's luck in draws, in margin and match chance, over every stock order."""
     luck, stock = luck_in(game, True), 2 * int(game.rules["hand_size"][0]) + int(game.rules["table_size"][0])
     assert luck
     orders = np.array([(*range(stock), *order) for order in permutations(range(stock, deals.shape[1]))])
@@ -121,7 +121,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
     for name in parser.parse_args().parts:
-        parts[name]()  # type: ignore[operator]
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -35,11 +35,15 @@ def losses(seed: int, folder: Path, matches: int = 40) -> None:
     tournament("dovolno", ["ppo", "greedy"], matches, seed, records=folder / "losses.jsonl")
     rounds = review(folder / "losses.jsonl", seed=seed).rounds
     by_deal = rounds.groupby(["player", (rounds["match"] - 1) // 2])["loss"].agg(["sum", "count"])
-    greedy, ppo = (tuple(by_deal.loc[name].to_numpy(float).T) for name in ("greedy", "ppo"))
-    print(
-        f"Loss a round in {matches} matches: greedy {interval(ratio(*greedy), '.3f')}, ppo {interval(ratio(*ppo), '.3f')}"
+    greedy, ppo = (
+        (own["sum"].to_numpy(), own["count"].to_numpy()) for own in map(by_deal.xs, ("greedy", "ppo"))
     )
-    print(f"Their difference: {interval(ratio_difference(greedy, ppo), '+.3f')}")  # type: ignore[arg-type]
+    for name, found in (
+        ("greedy", ratio(*greedy)),
+        ("ppo", ratio(*ppo)),
+        ("more", ratio_difference(greedy, ppo)),
+    ):
+        print(f"Loss a round in {matches} matches, {name}: {interval(found, '.3f')}")
     truth = tournament("dovolno", ["ppo", "greedy"], 20_000, seed + 1).table.iloc[0]
     print(f"The true margin, in 20,000 matches: {margin(truth.to_dict())}")
 
@@ -61,9 +65,8 @@ def bias(seed: int, folder: Path, calls: int = 24_000, samples: int = 48) -> Non
     for name, reading in ("by belief", model.reading), ("uniformly", None):
         valued = appraise(views, model._replace(reading=reading), samples if reading is not None else 8, seed)
         errors = np.bincount(match, valued["continue_margin"] - np.concatenate(truth))
-        print(
-            f"Hands dealt {name}: a bias of {interval(ratio(errors, groups), '+.3f')} over {len(views):,} calls"
-        )
+        found = interval(ratio(errors, groups), "+.3f")
+        print(f"Hands dealt {name}: a bias of {found} over {len(views):,} calls")
 
 
 def coverage(seed: int, folder: Path, calls: int = 400, samples: int = 384) -> None:
@@ -76,9 +79,8 @@ def coverage(seed: int, folder: Path, calls: int = 400, samples: int = 384) -> N
         appraise(views, model, 16 * samples, seed + 1)["gain"],
     )
     held = (first["gain_low"] <= truth) & (truth <= first["gain_high"])
-    print(
-        f"Intervals that hold the value by 16 times the samples: {interval(proportion(held.to_numpy(float), np.ones(len(held))), '.1%')}"
-    )
+    found = proportion(held.to_numpy(float), np.ones(len(held)))
+    print(f"Intervals that hold the value by 16 times the samples: {interval(found, '.1%')}")
 
 
 def seconds(seed: int, folder: Path, matches: int = 6) -> None:

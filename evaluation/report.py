@@ -41,11 +41,14 @@ def conclusion(results: Results) -> list[str]:
         f"where equal players would each win {1 / results.game.players:.0%}. Brackets hold 95% intervals."
     )
     if results.luck:
+        points, wins = (
+            formatting.margin(best, "adjusted_margin"),
+            formatting.percent(best, "adjusted_win_rate"),
+        )
         figures = (
-            f"With luck taken out, {best['agent']} had the highest margin: {formatting.margin(best, 'adjusted_margin')} "
-            f"points a round, beside a plain {formatting.margin(best)}. Its win rate was "
-            f"{formatting.percent(best, 'adjusted_win_rate')}, beside a plain {formatting.percent(best, 'win_rate')}. "
-            "Brackets hold 95% intervals."
+            f"With luck taken out, {best['agent']} had the highest margin: {points} points a round, beside a "
+            f"plain {formatting.margin(best)}. Its win rate was {wins}, beside a plain "
+            f"{formatting.percent(best, 'win_rate')}. Brackets hold 95% intervals."
         )
     return [first, figures, *([" ".join(rest)] if rest else []), *results.remarks]
 

@@ -144,7 +144,7 @@ def _view(game: FishingGame, typed: Position, phase: str) -> View:
 
 
 def _set_pending(game: FishingGame, state: np.void, cards: list[int]) -> None:
-    """It came from the stock if the face-up cards are odd in number, since the hand's card is then among them."""
+    """It came from the stock if an odd number of cards has been added: then the hand's is among them."""
     if len(cards) > 1 or _months(int(state["table"]))[cards[0] // 4] != 2:
         raise InputError("pending: name one card, with exactly two of its month on the table")
     state["phase"], state["pending"], state["turn_card"] = TAKE, cards[0], cards[0]

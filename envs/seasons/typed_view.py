@@ -1,4 +1,4 @@
-"""A position of Seasons as its mover would type it: with no card that they cannot see. The mover is seat 0."""
+"""A position of Seasons as its mover would type it, with no hidden card. The mover is seat 0."""
 
 import re
 from collections.abc import Mapping

@@ -177,7 +177,8 @@ class Review:
     def heading(self) -> str:
         count, goal = len(self.matches), "for points" if self.reward == "margin" else "to win the match"
         whose = "" if self.player is None else f" by {self.player}"
-        return f"Decisions{whose} in {count:,} match{'es' * (count > 1)}, judged {goal} by {self.agent}, seed {self.seed}"
+        matches = f"{count:,} match{'es' * (count > 1)}"
+        return f"Decisions{whose} in {matches}, judged {goal} by {self.agent}, seed {self.seed}"
 
     def label(self, row: dict[Any, Any]) -> str:
         return row["name"] if self.players["game"].nunique() == 1 else f"{row['name']} ({row['game']})"
@@ -195,7 +196,8 @@ class Review:
         has_calls = any(row["calls"] for row in listed)
         players = TextTable(
             "Players",
-            f"A loss is in {unit}, and the rest in points a round. Brackets hold 95% intervals over rounds.{more}",
+            f"A loss is in {unit}. Luck and margins are points a round. "
+            f"Brackets hold 95% intervals over rounds.{more}",
             [
                 "player",
                 "decisions",

@@ -139,7 +139,8 @@ def test_a_small_position_is_valued_as_by_playing_out_every_deal():
 def test_leaving_the_hive_to_a_rival_with_birch_sap_is_explained():
     position = {
         "hand": "Buckwheat 1, Cranberry 1, Snowdrop 1, Chestnut 1, Jasmine 2, Sunflower 1, Rowan 2",
-        "table": "Hive, Spruce 1, Lilac 1, Maple 1, Oak 1, Rowan 1, Jasmine 1, Sunflower 2, Chestnut 2, Cranberry 2",
+        "table": "Hive, Spruce 1, Lilac 1, Maple 1, Oak 1, Rowan 1, "
+        "Jasmine 1, Sunflower 2, Chestnut 2, Cranberry 2",
         "rival": "Birch Sap, Birch 1",
     }
     best, *others = value_moves(typed_view("dovolno", position)).moves
