@@ -89,14 +89,16 @@ def sample_moves(
     return try_moves(views, deals.tables, as_array(moves), model, int(keys[0, 0])), deals.hands
 
 
+def match_swing(view: Views) -> float:
+    """About how far a round moves this one view's chance of winning the match."""
+    game = view.game
+    return odds_of(game).swings(game.totals(view.records), game.max_rounds - view.round)[0, view.seat[0]]
+
+
 def merits(view: Views, samples: Samples, reward: str) -> np.ndarray:
     """Deals × moves for one view, in usual swings of a round."""
-    game, odds = view.game, odds_of(view.game)
-    in_points = samples.margin[0] / odds.table.spread
-    if reward == "margin":
-        return in_points
-    swing = odds.swings(game.totals(view.records), game.max_rounds - view.round)[0, view.seat[0]]
-    return samples.match[0] / swing + TIE_BREAK * in_points
+    in_points = samples.margin[0] / odds_of(view.game).table.spread
+    return in_points if reward == "margin" else samples.match[0] / match_swing(view) + TIE_BREAK * in_points
 
 
 def best_move(

@@ -10,14 +10,13 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from sunwise.configs.files import write_atomically
 from sunwise.envs.records import Record
-from sunwise.evaluation.formatting import for_spreadsheets, interval
+from sunwise.evaluation.formatting import for_spreadsheets
 from sunwise.evaluation.glossary import TERMS
 from sunwise.evaluation.moves.matches import MatchReview
 from sunwise.evaluation.moves.results import Review
 from sunwise.evaluation.page import Section, write_page
 from sunwise.evaluation.plots import short, styled
 from sunwise.evaluation.report import as_png
-from sunwise.evaluation.statistics import Estimate
 
 MOST_DRAWN = 200  # matches; rounds.csv has the course of them all
 LISTED = 30  # decisions
@@ -30,8 +29,9 @@ def _draw_course(axes: Axes, number: int, record: Record, match: MatchReview) ->
     places = np.concatenate(
         [*(at + 0.5 + np.arange(n) / n for at, n in enumerate(lengths)), [len(lengths) + 0.5]]
     )
-    for seat, name in enumerate(record.names):
-        axes.plot(places, match.course[:, seat], color=f"C{seat}", lw=1.2, label=short(name))
+    colours = [f"C{at}" for at in np.argsort(np.argsort(record.names, kind="stable"))]  # by name, not by seat
+    for seat, colour in enumerate(colours):
+        axes.plot(places, match.course[:, seat], color=colour, lw=1.2)
     for grade, size in ("mistake", 3), ("blunder", 7):
         if marked := [each for each in match.decisions if each.grade == grade]:
             moves, seats = np.array([(each.move, each.seat) for each in marked]).T
@@ -39,20 +39,20 @@ def _draw_course(axes: Axes, number: int, record: Record, match: MatchReview) ->
                 places[moves],
                 match.course[moves, seats],
                 size**2,
-                [f"C{seat}" for seat in seats],
+                [colours[seat] for seat in seats],
                 zorder=3,
                 ec="black",
                 lw=0.5,
             )
     for edge in range(1, len(lengths)):
         axes.axvline(edge + 0.5, color="0.9", lw=0.8, zorder=0)
-    axes.set_title(f"Match {number}: {' – '.join(map(str, record.totals))}", loc="left", fontsize=10)
+    axes.set_title(f"Match {number}", loc="left", fontsize=10)
     axes.set(xlim=(0.5, len(lengths) + 0.5), ylim=(-0.04, 1.04), xlabel="round", ylabel="chance to win")
     axes.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(
         axes.lines[: len(record.names)],
-        map(short, record.names),
+        [f"{short(name)}: {total}" for name, total in zip(record.names, record.totals, strict=True)],
         loc="upper left",
         bbox_to_anchor=(1, 1),
         fontsize=9,
@@ -71,25 +71,23 @@ def courses(review: Review, numbers: list[int]) -> Figure:
 def conclusion(review: Review) -> list[str]:
     """Who lost least by their decisions, where the others lost most, and how the luck fell."""
     stem = "loss" if review.reward == "margin" else "match_loss"
-    unit = "points" if review.reward == "margin" else "of the chance of winning"
+    unit = "points" if review.reward == "margin" else "the chance of winning"
     players = review.players.nlargest(4, "decisions").sort_values(f"{stem}_per_round", kind="stable")
     losses, details = [], []
     for row in players.to_dict("records"):
-        losses.append(f"{review.label(row)} gave up {review.loss(row)}")
-        luck = interval(Estimate(row["luck_per_round"], row["luck_low"], row["luck_high"]), "+.2f")
-        told = f"{review.label(row)} had a margin of {row['margin_per_round']:+.2f} points a round"
-        told += "." if np.isnan(row["luck_per_round"]) else f", of which {luck} was luck."
+        losses.append(f"{review.loss(row)} for {review.label(row)}")
+        told = f"{review.label(row)} had a margin of {row['margin_per_round']:+z.2f} points a round"
+        told += "." if np.isnan(luck := row["luck_per_round"]) else f", of which {luck:+z.2f} was luck."
         if row["mistakes"] + row["blunders"]:
             kinds = review.kinds[
                 (review.kinds["name"] == row["name"]) & (review.kinds["game"] == row["game"])
             ]
             worst = kinds["kind"][kinds[f"{stem}_per_round"].idxmax()]
-            told += (
-                f" It went wrong in {row['mistakes'] + row['blunders']:,} of {row['decisions']:,} decisions"
-            )
-            told += f", and lost most by the kind “{worst}”."
+            wrong = row["mistakes"] + row["blunders"]
+            told += f" {wrong:,} of {row['decisions']:,} decisions were mistakes or blunders."
+            told += f" The costliest kind of decision was the {worst}."
         details.append(told)
-    first = f"Beside the reviewer's choices, {'; '.join(losses)} {unit} a round."
+    first = f"The loss a round to the reviewer's choices, in {unit}, was {', and '.join(losses)}."
     return [first, *details, "Brackets hold 95% intervals."]
 
 
@@ -106,7 +104,7 @@ def write_review(folder: Path, review: Review) -> None:
     if drawn := known[:MOST_DRAWN]:
         note = (
             "Each seat's chance of winning, as someone who sees every hand would put it. A small dot is a "
-            "mistake, and a large one a blunder. The titles give the final totals."
+            "mistake, and a large one a blunder. The legend gives the final totals."
         ) + f" These are the first {MOST_DRAWN} matches; rounds.csv has them all." * (len(known) > MOST_DRAWN)
         images = [
             as_png(courses(review, drawn[at : at + _PANELS]), dpi=100) for at in range(0, len(drawn), _PANELS)

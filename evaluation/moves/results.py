@@ -185,7 +185,7 @@ class Review:
 
     def loss(self, row: dict[Any, Any]) -> str:
         """A player's loss a round, in the unit of the reward."""
-        stem, style = ("loss", ".2f") if self.reward == "margin" else ("match_loss", ".1%")
+        stem, style = ("loss", "z.2f") if self.reward == "margin" else ("match_loss", "z.1%")
         return _shown(row, f"{stem}_per_round", stem, style)
 
     def tables(self, count: int = 10) -> list[TextTable]:
@@ -218,7 +218,7 @@ class Review:
                     f"{row['blunders']:,}",
                 ]
                 + [
-                    _shown(row, f"{stem}_per_round", stem, "+.2f")
+                    _shown(row, f"{stem}_per_round", stem, "+z.2f")
                     for stem in ("luck", "margin", "adjusted_margin")
                 ]
                 + [percent(row, "continue_rate")] * has_calls
@@ -246,7 +246,7 @@ class Review:
                     row["player"],
                     row["played"],
                     row["better"],
-                    _shown(row, "loss", "loss", ".2f"),
+                    _shown(row, "loss", "loss", "z.2f"),
                     percent(row, "match_loss"),
                     row["reason"],
                 ]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sunwise.agents.calls import sample_keys
 from sunwise.agents.rollouts import Move, view_keys
-from sunwise.agents.valuation import Model, horizon_of, sample_moves
+from sunwise.agents.valuation import Model, horizon_of, match_swing, sample_moves
 from sunwise.agents.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import fold, whole_number
@@ -68,10 +68,12 @@ class Valuation(NamedTuple):
 
     def table(self) -> TextTable:
         def lost(move: MoveValue) -> str:
-            loss = interval(move.loss, ".2f") if self.reward == "margin" else interval(move.match_loss, ".1%")
+            loss = (
+                interval(move.loss, "z.2f") if self.reward == "margin" else interval(move.match_loss, "z.1%")
+            )
             return "" if move is self.moves[0] else loss + ("" if move.clear else " (noise)")
 
-        rows = [[m.name, interval(m.margin, "+.2f"), interval(m.match, ".1%"), lost(m)] for m in self.moves]
+        rows = [[m.name, interval(m.margin, "+z.2f"), interval(m.match, "z.1%"), lost(m)] for m in self.moves]
         title = "Every legal move" if self.complete else f"The {len(rows)} likeliest moves"
         note = f"Brackets hold 95% intervals. In these figures {self.basis}"
         return TextTable(title, note, ["move", "margin this round", "chance of the match", "loss"], rows)
@@ -107,13 +109,14 @@ class Trial:
             results.append([margin[0].T, match[0].T])
             hands.append(guesses)
         self.margin, self.match = np.concatenate(results, axis=2)  # moves × samples
-        self._hands, self._swing = np.concatenate(hands, axis=1), odds_of(view.game).table.spread
+        self._hands = np.concatenate(hands, axis=1)
+        self._swings = np.array(
+            [odds_of(view.game).table.spread, min(2 * match_swing(view.batch), MATCH_SWING)]
+        )
 
     def _estimates(self, margin: np.ndarray, match: np.ndarray, sure: bool) -> tuple[Estimate, Estimate]:
         """Unless `sure`, they allow for an ending that no sample showed."""
-        means = row_means(
-            np.array([margin, match]), np.array([self._swing, MATCH_SWING]) * (not sure), self._hands
-        )
+        means = row_means(np.array([margin, match]), self._swings * (not sure), self._hands)
         # The mean of many equal chances may be off in its last bit.
         points, chance = (Estimate(*row) for row in (np.round(means, 12).T + 0.0).tolist())
         return points, chance
