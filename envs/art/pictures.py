@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from textwrap import shorten
+from textwrap import wrap
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -16,6 +16,8 @@ from sunwise.envs.art.shapes import GOLD, PAPER
 from sunwise.envs.core.view import View
 
 FELT, PANEL = "#1d4d3b", "#173e30"
+SMALLEST_TEXT, TITLE_ROOM = 8, 496  # pixels
+LONGEST_NAME, CAPTION_LINE = 36, 125  # characters
 
 
 @lru_cache(maxsize=1024)
@@ -30,8 +32,16 @@ class _Canvas:
         self.image = Image.new("RGB", (WIDTH, height), FELT)
         self.pen = ImageDraw.Draw(self.image)
 
-    def text(self, words: str, x: int, y: int, size: int = 14, fill: str = PAPER, anchor: str = "la") -> None:
-        self.pen.text((x, y), shorten(words, 115, placeholder="…"), fill, font(size, size > 13), anchor)
+    def text(
+        self, words: str, x: int, y: int, size: int = 14, fill: str = PAPER, anchor: str = "la", room: int = 0
+    ) -> None:
+        """In smaller letters if it needs more than `room` pixels (default: up to the right margin)."""
+        words, room, bold = " ".join(words.split()), room or WIDTH - MARGIN - x, size > 13
+        while size > SMALLEST_TEXT and font(size, bold).getlength(words) > room:
+            size -= 1
+        while font(size, bold).getlength(words) > room:
+            words = words[:-2] + "…"
+        self.pen.text((x, y), words, fill, font(size, bold), anchor)
 
     def card(self, card: int, x: float, y: int, width: int, marked: bool = False) -> None:
         sprite, left = _sprite(self.art, card, width), round(x)
@@ -50,24 +60,39 @@ class _Canvas:
     def panel(self, y: int, height: int, title: str, to_move: bool) -> None:
         edges = MARGIN // 2, y, WIDTH - MARGIN // 2, y + height - 6
         self.pen.rounded_rectangle(edges, 8, PANEL, GOLD if to_move else None, 2)
-        self.text(("▶ " if to_move else "") + title, MARGIN, y + 6)
+        self.text(("▶ " if to_move else "") + title, MARGIN, y + 6, room=TITLE_ROOM)
 
 
-def draw_board(art: DeckArt, board: Board, names: Sequence[str] = (), caption: str = "") -> Image.Image:
+def seat_labels(names: Sequence[str]) -> list[str]:
+    """Names that fit and differ. A long one loses its middle, and equal ones get their seats' numbers."""
+    half = LONGEST_NAME // 2
+    short = [name if len(name) <= LONGEST_NAME else f"{name[: half - 4]}…{name[-half:]}" for name in names]
+    return [f"{name} {seat}" if short.count(name) > 1 else name for seat, name in enumerate(short, 1)]
+
+
+def _title(board: Board, seat: int, name: str, points: Sequence[int]) -> str:
+    title = f"{name}: total {board['seats'][seat]['total']}" + (f" ({points[seat]:+d})" if points else "")
+    won = "wins" if len(board["winners"]) == 1 else "shares the win"
+    return f"★ {title}, {won}" if seat in board["winners"] else title
+
+
+def draw_board(
+    art: DeckArt, board: Board, names: Sequence[str] = (), caption: str = "", points: Sequence[int] = ()
+) -> Image.Image:
+    """`points` are each seat's in a round that has just been scored."""
     game, body = art.game, art.artist.height(art.game)
     canvas = _Canvas(art, HEADER + body + FOOTER)
-    names = [name[:24] for name in names] or [f"player_{seat}" for seat in range(game.players)]
+    names = seat_labels(names) or [f"player_{seat}" for seat in range(game.players)]
     heading = f"{game.title}  ·  round {board['round']}" + (
         f" of {board['rounds']}" if board["rounds"] else ""
     )
     if board.get("trump"):
         heading += f"  ·  trump month {month_name(board['trump'], 'en')}"
     canvas.text(heading, MARGIN, 14, 18)
-    titles = [f"{name}: total {seat['total']}" for name, seat in zip(names, board["seats"], strict=True)]
-    art.artist.draw(canvas, game, board, titles)
-    if board["winners"]:
-        caption = f"{caption} Won by {' and '.join(names[seat] for seat in board['winners'])}."
-    canvas.text(caption, MARGIN, HEADER + body + 4, 13, GOLD)
+    art.artist.draw(canvas, game, board, [_title(board, *each, points) for each in enumerate(names)])
+    lines = wrap(caption, max(CAPTION_LINE, len(caption) // 2 + LONGEST_NAME))
+    for at, line in enumerate(lines):
+        canvas.text(line, MARGIN, HEADER + body + (4 if len(lines) == 1 else 16 * at - 3), 13, GOLD)
     return canvas.image
 
 

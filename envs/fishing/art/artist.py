@@ -1,7 +1,8 @@
 """A fishing game's table, as data and as a picture."""
 
-from textwrap import shorten
 from typing import Any
+
+import numpy as np
 
 from sunwise.envs.art.artist import HEADER, MARGIN, WIDTH, Artist, Board, Canvas, hand_row
 from sunwise.envs.art.shapes import Drawing
@@ -10,7 +11,8 @@ from sunwise.envs.fishing.art import cards
 from sunwise.envs.fishing.base import Fishing
 from sunwise.envs.fishing.game import FishingGame
 from sunwise.envs.fishing.options import HOUSE_RULES
-from sunwise.envs.fishing.scoring import spoiled_by_captures
+from sunwise.envs.fishing.scoring import in_force, spoiled_by_captures, stake
+from sunwise.envs.fishing.state import SNOW_IN_HAND
 from sunwise.envs.fishing.view import FishingView
 
 TABLE_HEIGHT, SEAT_HEIGHT = 144, 128
@@ -27,20 +29,50 @@ def _can_make(cards: int, required: int, pool: int, need: int) -> bool:
     return not required & ~cards and (pool & cards).bit_count() >= need
 
 
-def _progress(view: FishingView, seat: int, made: dict[str, int]) -> list[dict[str, Any]]:
-    """For each combination: the cards that count so far, those it takes, and whether it can still be made."""
-    rules, captures = view.game.rules[0], view.record["captures"].tolist()
-    own = captures[seat]
+def _as_proved(view: FishingView) -> np.void:
+    """The view's record, with First Snow in the hand that a call has shown to hold it."""
+    record = view.batch.records.copy()[0]
+    if view.first_snow_holder is not None and _snow_is_unseen(view):
+        record["hands"][view.first_snow_holder] |= view.game.rules["snow"][0]
+    return record
+
+
+def _snow_is_unseen(view: FishingView) -> bool:
+    record, rules = view.record, view.game.rules[0]
+    shown = sum(record["captures"].tolist()) | sum(record["hands"].tolist()) | int(record["table"])
+    shown |= 0 if view.pending is None else 1 << view.pending
+    return bool(rules["snow_rule"] == SNOW_IN_HAND and rules["snow"] & rules["in_play"] & ~shown)
+
+
+def _may_hold_snow(view: FishingView, seat: int) -> bool:
+    hidden = seat != view.seat and view.hand_sizes[seat] and seat not in view.first_snow_ruled_out
+    return bool(hidden) and view.first_snow_holder is None and _snow_is_unseen(view)
+
+
+def _progress(view: FishingView, record: np.void, seat: int, made: dict[str, int]) -> list[dict[str, Any]]:
+    """For each combination: the cards that count so far, those it takes, and whether it can still be made.
+
+    `spoiled` is the card that switches it off, and `unsure` is set where a hidden First Snow might.
+    """
+    rules, captures = view.game.rules[0], record["captures"].tolist()
+    own, snow = captures[seat], members(rules["snow"])
     left, spoiled = int(rules["in_play"]) & ~sum(captures) | own, spoiled_by_captures(rules, own)
-    return [
+    rows = [
         {
             "have": (own & required).bit_count() + min((own & pool).bit_count(), need),
             "need": required.bit_count() + need,
             "open": _can_make(left, required, pool, need) and not spoiled >> k & 1,
             "points": made.get(view.game.combinations[k].name, 0),
         }
-        for k, (required, pool, need) in enumerate(_needs(view.game, int(view.record["trump"])))
+        for k, (required, pool, need) in enumerate(_needs(view.game, int(record["trump"])))
     ]
+    for k in members(rules["combinations"] & ~in_force(rules, int(record["hands"][seat]), own)):
+        captured = [card for card in members(own & rules["spoilers"]) if rules["spoils"][card] >> k & 1]
+        rows[k]["spoiled"] = (captured or snow)[0]
+    for k in members(rules["spoilable"]):
+        if rows[k]["points"] and _may_hold_snow(view, seat):
+            rows[k]["unsure"] = snow[0]
+    return rows
 
 
 class FishingArtist(Artist):
@@ -54,19 +86,25 @@ class FishingArtist(Artist):
         return cards.back()
 
     def board(self, view: FishingView) -> Board:
-        seats = []
-        for seat, (captures, stake) in enumerate(zip(view.captures, view.stakes, strict=True)):
+        game, seats, record = view.game, [], _as_proved(view)
+        assert isinstance(game, FishingGame)
+        for seat, captures in enumerate(view.captures):
             hand = members(view.record["hands"][seat])
-            points, made = view.game.standing(view.record, seat)
+            points, made = game.standing(record, seat)
+            paid = int(stake(record, game.rules[0], seat)[0])
+            lines = game.payment(record, seat) if paid != points else {}
+            dealt = game.payment(record, seat, dealt=True) if hand and not record["played"][seat] else {}
             seats.append(
                 {
                     "hand": hand,
                     "hidden": [0] * (view.hand_sizes[seat] - len(hand)),
                     "captures": captures,
                     "points": int(points),
-                    "stake": int(stake),
+                    "stake": paid,
+                    "declaring": int(sum(dealt.values())),  # what the hand would win as it was dealt
+                    "extras": {line: int(more) for line, more in lines.items() if line not in made},
                     "continued": view.continued[seat],
-                    "progress": _progress(view, seat, made),
+                    "progress": _progress(view, record, seat, made),
                 }
             )
         return {
@@ -96,7 +134,8 @@ class FishingArtist(Artist):
             canvas.panel(y, SEAT_HEIGHT, titles[index], board["mover"] == index)
             canvas.row(hand_row(seat), MARGIN, y + 28, 480, 58)
             made = [name for name, row in zip(game.lines, seat["progress"], strict=False) if row["points"]]
-            canvas.text(shorten(", ".join([f"captures: {seat['points']}", *made]), 58), 520, y + 8, 13)
+            worth = f"captured {len(seat['captures'])}, points {seat['points']}"
+            canvas.text(f"{worth}: {', '.join(made)}" if made else worth, 520, y + 8, 13)
             by_kind = sorted(seat["captures"], key=lambda card: -ranks[card])
             canvas.row(by_kind, 520, y + 34, WIDTH - 520 - MARGIN, 52)
 
@@ -112,6 +151,10 @@ class FishingArtist(Artist):
                 "kind": each.kind,
                 "need": each.need,
                 "trump": each.trump,
+                "group": each.group,
+                "once_continued": each.once_continued,
+                "spoiled_by": [game.deck.card_id(name) for name in each.spoiled_by],
+                "spoiled_by_snow": each.spoiled_by_snow,
                 "in_play": _can_make(in_play, *needs[k]),
             }
             for k, each in enumerate(game.combinations)
@@ -120,7 +163,13 @@ class FishingArtist(Artist):
         house = {
             name: own for name, own in game.options if name in HOUSE_RULES and own != fields[name].default
         }
-        return {"combinations": combinations, "ranks": game.deck.card_ranks(), "house_rules": house}
+        return {
+            "combinations": combinations,
+            "ranks": game.deck.card_ranks(),
+            "kinds": [card.kinds for card in game.deck.cards],
+            "values": game.rules["values"][0].tolist(),
+            "house_rules": house,
+        }
 
 
 ARTIST = FishingArtist()

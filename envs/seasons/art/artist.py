@@ -1,6 +1,7 @@
 """A table of Seasons, as data and as a picture."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def _melds(canvas: Canvas, melds: list[Board], y: int) -> None:
             for card, month in zip(meld["cards"], meld["stands"], strict=True):
                 canvas.card(card, x, y + 47 * line, width)
                 if month and not crowded:
-                    canvas.text(f"={month}", round(x) + 3, y + 41, 11, INK)
+                    canvas.text(f"={month}", round(x) + 3, y + 41, 11, INK, room=max(round(step) - 3, 22))
                 x += step
             x += width + 8 - step
 
@@ -99,6 +100,9 @@ class SeasonsArtist(Artist):
             canvas.text("discards", 616, y + 8, 13)
             canvas.row(seat["pile"], 616, y + 28, WIDTH - 616 - MARGIN, 56)
             _melds(canvas, seat["melds"], y + 120)
+
+    def legend(self, game: Seasons, language: str) -> dict[str, Any]:
+        return {"points": game.deck.points.model_dump(), "backs": self.backs(game)}
 
 
 ARTIST = SeasonsArtist()
