@@ -21,7 +21,8 @@ Port = Annotated[int, typer.Option(help="The page's port on 127.0.0.1; 0 takes a
 Adviser = Annotated[
     str | None,
     typer.Option(
-        metavar="AGENT", help="Whose preferences to show. Default: ppo, or heuristic where none fits."
+        metavar="AGENT",
+        help="Who plays the moves out for hints and reviews. Default: hard, or ppo for points.",
     ),
 ]
 DEFAULT_PORT = 8765
@@ -59,6 +60,7 @@ def play(
     """Play against the agents, in a browser or in text."""
     with quick_imports():
         from sunwise.app.table.lobby import Lobby
+        from sunwise.app.table.saved import usual_folder
         from sunwise.envs import make_game
 
     agents, options = list(words or []), rule_options(rules, players)
@@ -75,7 +77,7 @@ def play(
 
     def prepare() -> Lobby:
         game = make_game(name or "dovolno", **options) if name or options else None
-        lobby = Lobby(agents, game, adviser, seed)
+        lobby = Lobby(agents, game, adviser, seed, folder=usual_folder())
         _ = lobby.catalogue  # which refuses an agent that fits no game
         gc.set_threshold(100_000)  # the compiler makes many objects, and little garbage
         return lobby
@@ -105,15 +107,14 @@ def _play_in_text(
     from sunwise.app.table.lobby import start_match
     from sunwise.app.table.text_table import TextTable
     from sunwise.envs.records import record_writer
-    from sunwise.evaluation.calls.values import default_policy
+    from sunwise.evaluation.moves.models import default_policy
 
     if len(agents) >= game.players:
         raise InputError(f"{len(agents)} opponents are too many for a table of {game.players}")
-    best = default_policy(game)
-    opponents = ((agents or [best.name]) * game.players)[: game.players - 1]
+    opponents = ((agents or [default_policy(game).name]) * game.players)[: game.players - 1]
     with ExitStack() as stack:
         write = stack.enter_context(record_writer(save)) if save else None  # refused now, not after the match
-        match = start_match(game, opponents, seat, load_agent(adviser or best, game, 0), seed)
+        match = start_match(game, opponents, seat, load_agent(adviser, game, 0) if adviser else None, seed)
         try:
             TextTable(match).play()
         finally:  # a failing bot, or Ctrl+C while one thinks, loses only the move in progress
@@ -146,12 +147,11 @@ def replay(
     ] = None,
     round: Annotated[int | None, typer.Option(help="With --gif: this round alone.")] = None,
 ) -> None:
-    """Step through recorded matches in a browser, or export one as a GIF."""
+    """Step through and review recorded matches in a browser, or export one as a GIF."""
     from sunwise.agents import load_agent
     from sunwise.app.table.replays import Replay, Shelf
     from sunwise.configs.schema import whole_number
     from sunwise.envs.records import read_records
-    from sunwise.evaluation.calls.values import default_policy
 
     if round is not None and gif is None:
         raise InputError("--round goes with --gif")
@@ -169,7 +169,7 @@ def replay(
 
     from sunwise.app.table.server import serve
 
-    def adviser_for(game: "Game") -> "Agent":
-        return load_agent(adviser or default_policy(game), game, 0)
+    def adviser_for(game: "Game") -> "Agent | None":
+        return load_agent(adviser, game, 0) if adviser else None
 
     serve(lambda: Shelf(records, adviser_for, first, seat, move), port)

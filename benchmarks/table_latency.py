@@ -1,13 +1,14 @@
-"""Measures how soon `sunwise play` answers a move, rivals' replies included, with many matches open.
+"""Measures how soon `sunwise play` answers a move, with the rivals' replies and the saving.
 
 It starts a server of its own on 127.0.0.1, and plays the hint's first choice in each match in turn.
 
 python benchmarks/table_latency.py
-python benchmarks/table_latency.py --agent search --moves 200
+python benchmarks/table_latency.py --agent expert --moves 200
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import time
@@ -16,9 +17,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from itertools import cycle, islice
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+
+AGENTS = "easy", "medium", "hard", "expert", "ppo", "search", "heuristic", "greedy", "random"
 
 
 class Client:
@@ -46,12 +50,14 @@ class Client:
 @contextmanager
 def table_served(environment: Mapping[str, str] | None = None) -> Iterator[Client]:
     command = [sys.executable, "-m", "sunwise.app", "play", "--port", "0", "--seed", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
-        try:
-            assert server.stdout is not None
-            yield Client(int(server.stdout.readline().split("127.0.0.1:")[1].split("/")[0]))
-        finally:
-            server.terminate()
+    with TemporaryDirectory() as data:  # matches are saved, but not among the user's own
+        environment = {**(environment or os.environ), "SUNWISE_DATA_DIR": data}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+            try:
+                assert server.stdout is not None
+                yield Client(int(server.stdout.readline().split("127.0.0.1:")[1].split("/")[0]))
+            finally:
+                server.terminate()
 
 
 def tables_of(client: Client, agent: str) -> list[tuple[str, list[str]]]:
@@ -88,14 +94,14 @@ def measure(client: Client, agent: str, matches: int, moves: int) -> dict[str, l
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--agent", default="ppo", choices=["ppo", "search", "heuristic", "greedy", "random"])
+    parser.add_argument("--agent", default="hard", choices=AGENTS)
     parser.add_argument("--matches", type=int, default=20, choices=range(1, 61), metavar="1-60")
-    parser.add_argument("--moves", type=int, default=2000)
+    parser.add_argument("--moves", type=int, default=1000)
     options = parser.parse_args()
     with table_served() as client:
         for game in client.ask("menu")["games"]:
             client.prepare(game["name"])
-        measure(client, options.agent, options.matches, min(options.moves, 500))  # loads the hints too
+        measure(client, options.agent, options.matches, min(options.moves, 200))  # loads the hints too
         times = measure(client, options.agent, options.matches, options.moves)
     print(f"| {options.matches} matches against {options.agent} | Requests | Median, ms | 95% | Most |")
     print("|---|--:|--:|--:|--:|")

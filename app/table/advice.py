@@ -1,24 +1,32 @@
 """Hints. They are worked out from one view, so they know no more than its seat does."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from threading import Lock
-from typing import Any
+from typing import Any, Literal
 
-from sunwise.agents import Agent
+from sunwise.agents import BUILT_IN, Agent
 from sunwise.app.table.moves import Offer, imagined, stepped
 from sunwise.app.table.turns import moves_of
+from sunwise.app.table.words import Event
 from sunwise.envs import View
-from sunwise.envs.fishing.calls import at_call, has_calls
-from sunwise.envs.fishing.state import MAX_HAND
-from sunwise.evaluation.calls import value_call
+from sunwise.envs.art.calendar import LANGUAGES
+from sunwise.envs.compile.streams import seed_key
+from sunwise.envs.fishing.calls import at_call, has_calls, stopped
+from sunwise.envs.fishing.state import CONTINUE, MAX_HAND, STOP
+from sunwise.evaluation.moves import Valuation, value_moves
+from sunwise.evaluation.moves.models import model_of
+from sunwise.evaluation.moves.values import Trial
 
-CALL_SAMPLES = 1000
-SHOWN = MAX_HAND
+Goal = Literal["win", "margin"]  # the match, or this round's points
+PREFERRED = MAX_HAND  # how many of an adviser's own preferences are read
+SLOW_SAMPLES = 32  # for each move, where a user's bot plays them out in Python
 _ONE_AT_A_TIME = Lock()  # a user's ready-made bot is the same object in every match
 
 
-def _turn_of(agent: Agent) -> AbstractContextManager[object]:
-    return nullcontext() if agent.threadsafe else _ONE_AT_A_TIME
+def _turn_of(agent: Agent | None) -> AbstractContextManager[object]:
+    return nullcontext() if agent is None or agent.threadsafe else _ONE_AT_A_TIME
 
 
 def ask(agent: Agent, view: View) -> int:
@@ -26,58 +34,117 @@ def ask(agent: Agent, view: View) -> int:
         return agent.act(view)
 
 
-def _whole_move(adviser: Agent, view: View, first: int) -> Offer | None:
-    """The move that starts with this action, as the adviser would finish it."""
-    moves, actions = moves_of(view.game), [first]
-    tables = stepped(imagined(view), first)
-    while moves.is_midway(tables):
-        actions.append(ask(adviser, tables.views()[0]))
+def rollouts_by(adviser: Agent | None) -> dict[str, Any]:
+    """The `policy` and `samples` to value moves with. A built-in agent goes by name, which is cached."""
+    if adviser is None or adviser.threadsafe:
+        return {"policy": adviser.name if adviser and adviser.name in BUILT_IN else adviser, "samples": None}
+    return {"policy": adviser, "samples": SLOW_SAMPLES}
+
+
+def in_languages(reason: Any) -> dict[str, str]:
+    return {language: reason.text(language) if reason else "" for language in LANGUAGES}
+
+
+def shape_of(event: Event) -> str:
+    """The same for moves that look alike. They may differ in which of two Wilds takes which month."""
+    facts = [event.get(key) for key in ("verb", "meld", "owner", "place", "stands", "took")]
+    return str([*facts, sorted(event.get("cards", ()))])
+
+
+def _as_offers(view: View, moves: Sequence[Sequence[int]]) -> list[Offer | None]:
+    """Each as the page would send it back, or None if the limit on steps would cut it short."""
+    rules = moves_of(view.game)
+    plays = cache(lambda cards: {shape_of(each.event): each for each in rules.plays(view, cards)})
+
+    def as_offer(actions: Sequence[int]) -> Offer | None:
+        if len(actions) == 1:
+            return rules.offer(view, actions)
+        if rules.is_midway(stepped(imagined(view), *actions)):
+            return None
+        offer = rules.offer(view, actions)  # among the plays of the same cards it has a reading
+        return plays(tuple(sorted(offer.gesture.cards))).get(shape_of(offer.event), offer)
+
+    return [as_offer(actions) for actions in moves]
+
+
+def _finished(agent: Agent, view: View, first: int) -> list[int]:
+    """The move that starts with this action, as the agent would finish it."""
+    actions, tables = [first], stepped(imagined(view), first)
+    while moves_of(view.game).is_midway(tables):
+        actions.append(ask(agent, tables.views()[0]))
         tables = stepped(tables, actions[-1])
-    cut_short = not tables.counts[0] and tables.states["rounds_scored"][0] < view.round
-    if cut_short:
-        return None
-    offer = moves.offer(view, actions)
-    # Among the plays of the same cards it has a reading, and so can be sent back as a move.
-    same = ("verb", "meld", "stands", "took")
-    plays = moves.plays(view, offer.gesture.cards) if len(actions) > 1 else []
-    return next((p for p in plays if all(p.event.get(key) == offer.event.get(key) for key in same)), offer)
+    return actions
 
 
-def _call(view: View) -> dict[str, Any]:
-    value = value_call(view, samples=CALL_SAMPLES)
+def preferences(agent: Agent, view: View) -> list[dict[str, Any]]:
+    """How likely the agent is to make each move, likeliest first. One with no probabilities names one."""
+    with _turn_of(agent):
+        shares = agent.preferences(view) if hasattr(agent, "preferences") else {agent.act(view): 1.0}
+    firsts = sorted(shares, key=shares.__getitem__, reverse=True)[:PREFERRED]
+    choices: dict[str, dict[str, Any]] = {}
+    for first, offer in zip(
+        firsts, _as_offers(view, [_finished(agent, view, a) for a in firsts]), strict=True
+    ):
+        if offer:  # one run can be opened at any of its cards, so several actions may make the same move
+            choices.setdefault(shape_of(offer.event), offer.as_json() | {"share": 0.0})["share"] += shares[
+                first
+            ]
+    return sorted(choices.values(), key=lambda choice: -choice["share"])
+
+
+def _call(view: View, found: Valuation, policy: Any) -> dict[str, Any]:
+    """The two answers' figures side by side, and how the round ends after playing on."""
+    stop, more = (next(each for each in found.moves if each.actions == (a,)) for a in (STOP, CONTINUE))
+    model = model_of(view.game, policy, None, found.reward, lend=True)
+    trial = Trial(view, [more.actions], model, found.basis.samples, seed_key(found.basis.seed, "values"))
+    rules = view.game.rules[0]  # a dealer's point is paid for a round that nobody stops, which is drawn
+    made = trial.endings(0)["made"] & (rules["combinations"] if rules["dealer_points"] else -1) != 0
+    wins, drawn = float(made[:, view.seat].mean()), float((~made.any(axis=1)).mean())
     return {
-        "agent": value.basis.agent,
-        "points": int(value.points),
-        "stop": {"margin": value.stop_margin, "match": value.match_if_stop},
+        "agent": found.basis.agent,
+        "points": int(stopped(view.batch)[1][0, view.seat]),
+        "stop": {"margin": stop.margin.value, "match": stop.match.value},
         "continue": {
-            "margin": value.continue_margin[0],
-            "interval": list(value.continue_margin[1:]),
-            "match": value.match_if_continue[0],
-            "wins": value.caller_wins,
-            "loses": value.rival_wins,
-            "drawn": value.drawn,
-        },
+            "margin": more.margin.value,
+            "interval": list(more.margin[1:]),
+            "match": more.match.value,
+        }
+        | {"wins": wins, "loses": max(1 - wins - drawn, 0.0), "drawn": drawn},
     }
 
 
-def advise(adviser: Agent, view: View) -> dict[str, Any]:
-    """The adviser's preferences, best first, and at a call the value of each choice.
+def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, Any]:
+    """`moves` are the advice: every legal move, ranked by its figures for the goal, with its reason.
 
-    An agent with no probabilities of its own gives all its preference to the move that it would make.
+    The adviser plays the moves out, and `choices` are what it would do itself. With none, a shipped agent
+    plays them out, and `choices` has the best move alone.
     """
-    graded = hasattr(adviser, "preferences")
+    choices, rollouts = preferences(adviser, view) if adviser else [], rollouts_by(adviser)
     with _turn_of(adviser):
-        shares = adviser.preferences(view) if graded else {adviser.act(view): 1.0}  # type: ignore[attr-defined]
-    choices: dict[str, dict[str, Any]] = {}
-    for action in sorted(shares, key=shares.__getitem__, reverse=True)[:SHOWN]:
-        if offer := _whole_move(adviser, view, action):
-            # One run can be opened at any of its cards, so several actions may make the same move.
-            choice = choices.setdefault(str(offer.event), offer.as_json() | {"share": 0.0})
-            choice["share"] += shares[action]
-    calling = has_calls(view.game) and at_call(view.batch)[0]
+        found = value_moves(view, reward=goal, **rollouts)
+        calling = has_calls(view.game) and at_call(view.batch)[0]
+        call = _call(view, found, rollouts["policy"]) if calling else None
+    shares = {shape_of(choice["event"]): choice["share"] for choice in choices}
+    rows: dict[str, dict[str, Any]] = {}
+    for value, offer in zip(
+        found.moves, _as_offers(view, [each.actions for each in found.moves]), strict=True
+    ):
+        if offer and (shape := shape_of(offer.event)) not in rows:
+            figures = {name: list(getattr(value, name)) for name in ("margin", "match", "loss", "match_loss")}
+            told = {
+                "clear": bool(value.clear),
+                "reason": in_languages(value.reason),
+                "share": shares.get(shape),
+            }
+            rows[shape] = offer.as_json() | figures | told
+    best = [{"move": row["move"], "event": row["event"], "share": 1.0} for row in list(rows.values())[:1]]
     return {
-        "adviser": adviser.name,
-        "graded": graded,
-        "choices": sorted(choices.values(), key=lambda choice: -choice["share"]),
-        "call": _call(view) if calling else None,
+        "goal": goal,
+        "basis": found.basis._asdict(),
+        "moves": list(rows.values()),
+        "complete": found.complete,
+        "adviser": adviser.name if adviser else found.basis.agent,
+        "graded": hasattr(adviser, "preferences"),
+        "choices": choices or best,
+        "call": call,
     }

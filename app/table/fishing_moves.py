@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sunwise.app.table.moves import Gesture, Moves, Offer, Scene
+from sunwise.app.table import fishing_rules
+from sunwise.app.table.moves import Gesture, Moves, Offer, Scene, Topics
+from sunwise.app.table.words import Event
 from sunwise.envs.art.boards import Board, read_board
 from sunwise.envs.compile.bits import members
 from sunwise.envs.fishing.game import FishingGame
@@ -37,6 +39,12 @@ class FishingMoves(Moves):
 
     def why_not(self, view: FishingView, gesture: Gesture) -> str:
         return {"play": "play_a_card", "take": "choose_a_match"}.get(view.phase, "answer_the_call")
+
+    def topics(self, game: FishingGame) -> Topics:
+        return fishing_rules.topics(game)
+
+    def endings(self, before: FishingView, after: FishingView, mover: int) -> list[Event]:
+        return fishing_rules.endings(before, after, mover)
 
     def is_private(self, view: FishingView, action: int) -> bool:
         return view.phase == "reaping" and action == CONTINUE
@@ -73,8 +81,7 @@ class FishingMoves(Moves):
             event = {"verb": f"{verb}_take" if took else verb, "seat": mover, "cards": [card], "took": took}
             scenes.append(Scene(board, event))
             board = _landed(board, mover, card, took)
-        rules = after.game.rules[0]
-        if rules["has_calls"] and after.record["made"][mover] & rules["combinations"]:
+        if fishing_rules.was_forced(before, after, mover):
             scenes.append(Scene(last, {"verb": "forced", "seat": mover}))
         return scenes
 

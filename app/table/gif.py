@@ -8,27 +8,25 @@ from PIL import Image
 
 from sunwise.app.table.moves import Scene
 from sunwise.app.table.replays import Replay
-from sunwise.app.table.words import in_words
+from sunwise.app.table.words import endings_in_words, in_words
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import new_path, write_new
 from sunwise.configs.schema import whole_number
 from sunwise.envs.art.decks import DeckArt
-from sunwise.envs.art.pictures import draw_board
+from sunwise.envs.art.pictures import draw_board, seat_labels
 
 MOVE_MS, SCORE_MS = 900, 3000
 MAX_FRAMES = 1000  # the encoder keeps them all in memory
 
 
 def _pictures(replay: Replay, scenes: Sequence[Scene]) -> Iterator[Image.Image]:
-    game, names = replay.record.game, replay.record.names
+    game, names = replay.record.game, seat_labels(replay.record.names)
     art = DeckArt(game)
     for board, event in scenes:
         caption = in_words("did", event, game.name, names, art.name)
-        if event["verb"] == "scored":
-            caption += (
-                ": " + ", ".join(f"{n} {p:+d}" for n, p in zip(names, event["points"], strict=True)) + "."
-            )
-        yield draw_board(art, board, names, caption)
+        if "totals" in event:
+            caption = " ".join([f"{caption}.", *endings_in_words(event, game.name, names)])
+        yield draw_board(art, board, replay.record.names, caption, event.get("points", ()))
 
 
 def write_gif(replay: Replay, path: Path, round: int | None = None) -> int:

@@ -1,7 +1,9 @@
-"""What the page needs to show a deck: drawings, names and combinations. None of it depends on a match."""
+"""What the page needs to show a game: drawings, names and rules. None of it depends on a match."""
 
 from typing import Any
 
+from sunwise.app.table.forms import rules_in_force
+from sunwise.app.table.turns import moves_of
 from sunwise.envs import Game
 from sunwise.envs.art.calendar import month_name
 from sunwise.envs.art.decks import DeckArt, deck_svgs
@@ -12,6 +14,9 @@ def legend(game: Game, language: str) -> dict[str, Any]:
     common = {
         "engine": game.engine,
         "lines": game.lines,
+        "topics": moves_of(game).topics(game),
+        "rules": rules_in_force(game),
+        "starting_points": game.starting_points,
         "drawings": deck_svgs(art),
         "names": {card: art.name(card) for card in art.cards},
         "months": [month_name(month, language) for month in range(1, 13)],

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from sunwise.agents import Agent
-from sunwise.app.table.advice import advise, ask
+from sunwise.app.table.advice import Goal, advise, ask
 from sunwise.app.table.moves import Gesture, Offer, Scene
-from sunwise.app.table.turns import Move, dealt, make_move, moves_of
+from sunwise.app.table.turns import Move, dealt, make_move, make_moves, moves_of
 from sunwise.app.table.words import Event, RefusalError
 from sunwise.envs import CardEnv, View
 from sunwise.envs.art.boards import read_board
@@ -18,24 +18,53 @@ PERSON = "human"  # in records
 LOG_LINES = 300
 
 
+class _Earlier(NamedTuple):
+    """Where a move that is taken back returns to."""
+
+    env: CardEnv
+    log: list[Event]
+
+
 class Match:
     """Between calls it is the person's move, or the match is over."""
 
-    def __init__(self, env: CardEnv, seat: int, rivals: Sequence[Agent], adviser: Agent) -> None:
-        """`env` has just been dealt. `rivals` take the other seats, in order."""
-        self.game, self.seat, self._env, self._adviser = env.game, seat, env, adviser
-        self._moves = moves_of(env.game)
+    def __init__(
+        self,
+        env: CardEnv,
+        seat: int,
+        rivals: Sequence[Agent],
+        adviser: Agent | None,
+        played: Sequence[int] = (),
+        seed: int = 0,
+    ) -> None:
+        """`env` has just been dealt from `seed`, and `played` are actions to take first.
+
+        `rivals` take the other seats, in order. With no `adviser`, hints are the built-in coach's.
+        """
+        self.game, self.seat, self._env, self.adviser = env.game, seat, env, adviser
+        self.seed, self._moves = seed, moves_of(env.game)
         self._agents = dict(
             zip((each for each in range(env.game.players) if each != seat), rivals, strict=True)
         )
         self.names = [PERSON if each == seat else self._agents[each].name for each in range(env.game.players)]
-        self.turn = (
-            0  # counts the person's moves alone: a count of all steps would tell of a declined Reaping
-        )
+        # It counts the person's moves alone: a count of all steps would tell of a declined Reaping.
+        self.turn = 0
         self.log: list[Event] = []
         self.sheet: list[Event] = []
         self.scenes: list[Scene] = []  # since the person's last move
-        self._commit(env, [dealt(self._view(env)), *self._let_rivals_move(env)])
+        self._earlier: list[_Earlier] = []
+        self._commit(env, [dealt(self._view(env))])
+        opening = [] if played else self.scenes
+        self._catch_up(played)
+        self._commit(env, self._let_rivals_move(env))
+        self.scenes = opening + self.scenes
+
+    def _catch_up(self, actions: Sequence[int]) -> None:
+        env, before = self._env, self._env.clone()
+        for move in make_moves(env, actions):
+            self._remember(before, move.mover == self.seat and self._is_reversible(env, [move]))
+            self._commit(env, self._told(env, move))
+            before = env.clone()
 
     @property
     def view(self) -> View:
@@ -61,34 +90,57 @@ class Match:
         self.log = [*self.log, *(scene.event for scene in scenes)][-LOG_LINES:]
         self.sheet += [scene.event for scene in scenes if "totals" in scene.event]
 
-    def _view_to_move(self) -> View:
+    def _is_reversible(self, env: CardEnv, made: Sequence[Move]) -> bool:
+        return all(self._moves.is_reversible(move.actions) for move in made) and not env.view().over
+
+    def _remember(self, before: CardEnv, reversible: bool) -> None:
+        self._earlier = [*self._earlier, _Earlier(before, self.log)] if reversible else []
+
+    def view_to_move(self) -> View:
         if (view := self.view).over:
             raise RefusalError("over", 409)
         return view
 
-    def move(self, gesture: Gesture, turn: int) -> None:
-        """Makes the person's move and the rivals' answers on a copy, which is kept only if all goes well."""
+    def _check_turn(self, turn: int) -> None:
         if turn != self.turn:
             raise RefusalError("stale", 409)
-        actions = list(self._moves.resolve(self._view_to_move(), gesture))
-        env, scenes = deepcopy(self._env), []
-        while actions and not env.view().over:
-            scenes += self._told(env, make_move(env, lambda _: actions.pop(0)))
-        self._commit(env, scenes + self._let_rivals_move(env))
+
+    def move(self, gesture: Gesture, turn: int) -> None:
+        """Makes the person's move and the rivals' answers on a copy, which is kept only if all goes well."""
+        self._check_turn(turn)
+        actions = self._moves.resolve(self.view_to_move(), gesture)
+        env, made, scenes = deepcopy(self._env), [], []
+        for move in make_moves(env, actions):
+            made.append(move)
+            scenes += self._told(env, move)
+        scenes += self._let_rivals_move(env)
+        self._remember(self._env, self._is_reversible(env, made))
+        self._commit(env, scenes)
+        self.turn += 1
+
+    def take_back(self, turn: int) -> None:
+        """Undoes the person's last move, if it showed nothing hidden and the turn has not ended."""
+        self._check_turn(turn)
+        if not self._earlier:
+            raise RefusalError("take_back", 409)
+        (self._env, self.log), self.scenes = self._earlier.pop(), []
         self.turn += 1
 
     def offers(self) -> list[Offer]:
         return self._moves.offers(self.view)
 
-    def plays(self, cards: Sequence[int]) -> list[Offer]:
-        return self._moves.plays(self._view_to_move(), cards)
+    def plays(self, cards: Sequence[int], target: int | None = None) -> list[Offer]:
+        """Those that table these cards: anywhere, or on the meld `target`."""
+        found = self._moves.plays(self.view_to_move(), cards)
+        return [offer for offer in found if target in (None, offer.gesture.target)]
 
-    def why_not(self, cards: Sequence[int]) -> str:
-        """The code of a reason that these cards make no play."""
-        return self._moves.why_not(self.view, Gesture(kind="meld", cards=list(cards)))
+    def why_not(self, cards: Sequence[int], target: int | None = None) -> str:
+        """The code of a reason that `plays` finds none."""
+        gesture = Gesture(kind="meld" if target is None else "lay", cards=list(cards), target=target)
+        return self._moves.why_not(self.view, gesture)
 
-    def hint(self) -> dict[str, Any]:
-        return advise(self._adviser, self._view_to_move())
+    def hint(self, goal: Goal = "win") -> dict[str, Any]:
+        return advise(self.adviser, self.view_to_move(), goal)
 
     def record(self) -> Record:
         if not self.view.over:
@@ -96,7 +148,7 @@ class Match:
         return self.record_so_far()
 
     def record_so_far(self) -> Record:
-        """For a player who has left the match, since it shows the hidden cards."""
+        """For the disk, or a player who has left the match, since it shows the hidden cards."""
         return self._env.record(self.names)
 
     def as_json(self) -> dict[str, Any]:
@@ -109,6 +161,7 @@ class Match:
             "board": read_board(view),
             "offers": [offer.as_json() for offer in self._moves.offers(view)],
             "usable": self._moves.usable(view),
+            "can_take_back": bool(self._earlier),
             "log": self.log,
             "sheet": self.sheet,
         }

@@ -14,6 +14,7 @@ from sunwise.envs.core.tables import Tables
 
 Small = Annotated[int, Field(ge=0, le=255)]
 Cards = Annotated[list[Small], Field(max_length=32)]
+Topics = dict[str, dict[str, int]]  # rules to explain, in order, each with the figures that its words need
 LANE = np.zeros(1, np.int64)
 
 
@@ -119,6 +120,18 @@ class Moves(ABC):
     def typed_cards(self, view: Any, text: str) -> list[int]:
         """The cards of the hand that a player has typed, to select for `plays`."""
         return []
+
+    def topics(self, game: Any) -> Topics:
+        """The rules in force. The page has the words for each."""
+        return {}
+
+    def endings(self, before: Any, after: Any, mover: int) -> list[Event]:
+        """Why this move ended a round or the match. Each has a `topic`, and may name a `seat`."""
+        return []
+
+    def is_reversible(self, actions: Sequence[int]) -> bool:
+        """Whether this move shows the mover nothing new and leaves it the turn, so it can be taken back."""
+        return False
 
     def is_midway(self, tables: Tables) -> bool:
         """Whether the mover is part of the way through a move."""

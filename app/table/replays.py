@@ -2,18 +2,29 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from sunwise.agents import Agent
-from sunwise.app.table.advice import advise
+from sunwise.app.table.advice import Goal, advise, shape_of
 from sunwise.app.table.match import LOG_LINES
 from sunwise.app.table.moves import Scene, seen
-from sunwise.app.table.turns import Move, dealt, make_move, moves_of
+from sunwise.app.table.reviews import Review
+from sunwise.app.table.turns import Move, dealt, make_moves, moves_of
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game
 from sunwise.envs.art.boards import Board, read_board
+from sunwise.envs.compile.bits import members
 from sunwise.envs.records import Record
+
+
+class _Stop(NamedTuple):
+    """A place to stop at."""
+
+    scenes: list[Scene]  # that led to it
+    board: Board
+    move: Move | None  # made from it; None before a deal, and at the end
+    taken: int  # how many of the record's actions are taken on leaving it
 
 
 class Replay:
@@ -22,67 +33,98 @@ class Replay:
     def __init__(self, record: Record, seat: int | None) -> None:
         self.record = record
         self.seat = None if seat is None else whole_number("seat", seat, 0, record.game.players - 1)
-        env, actions = record.start(), record.actions[::-1]
-        # For each place to stop: the scenes that led to it, the move made from it, and its board.
-        self._stops: list[list[Scene]] = [[dealt(seen(env.snapshot(), seat))]]
-        self._next: list[Move | None] = []
-        self._boards: list[Board] = []
-        self._taken: list[int] = []  # how many of the record's actions are taken on leaving it
-        total = len(actions)
-        while actions:
-            try:
-                move = make_move(env, lambda _: actions.pop())
-            except IndexError:  # the record breaks off in the middle of a meld
-                break
+        env, taken = record.start(), 0
+        self._stops: list[_Stop] = []
+        scenes = [dealt(seen(env.snapshot(), seat))]
+        board = scenes[0].board
+        for move in make_moves(env, record.actions):
+            taken += len(move.actions)
             if not move.is_seen_by(seat):
                 continue
-            taken = total - len(actions)
-            self._leave(move, read_board(seen(move.before, seat)), taken)
-            self._stops.append(move.scenes(seat))
+            self._stops.append(_Stop(scenes, read_board(seen(move.before, seat)), move, taken))
+            scenes, last = move.scenes(seat), move.after
             if move.points is not None and not env.view().over:
-                self._leave(None, self._stops[-1][-1].board, taken)
-                self._stops.append([dealt(seen(env.snapshot(), seat))])
-            last = move.after if move.points is None or env.view().over else env.snapshot()
-        self._leave(None, read_board(seen(last, seat)) if self._next else self._stops[0][0].board, total)
+                self._stops.append(_Stop(scenes, scenes[-1].board, None, taken))
+                scenes, last = [dealt(seen(env.snapshot(), seat))], env.snapshot()
+        board = read_board(seen(last, seat)) if self._stops else board
+        self._stops.append(_Stop(scenes, board, None, taken))
 
-    def _leave(self, move: Move | None, board: Board, taken: int) -> None:
-        self._next.append(move)
-        self._boards.append(board)
-        self._taken.append(taken)
-
-    def step_before(self, move: int) -> int:
+    def step_before(self, move: int, scored: bool = False) -> int:
         """The step at which the record's action of this number, from 1, comes next.
 
         The two counts differ: a deal is a step, a meld is many actions, and a seat does not see every action.
+        With `scored`, it is the step before that action's deal, at which the round before is scored.
         """
-        return bisect_left(self._taken, move)
+        step = min(bisect_left(self._stops, move, key=lambda stop: stop.taken), len(self._stops) - 1)
+        return step - 1 if scored and step and self._stops[step - 1].move is None else step
 
     @property
     def scenes(self) -> list[Scene]:
-        return [scene for stop in self._stops for scene in stop]
+        return [scene for stop in self._stops for scene in stop.scenes]
 
-    def position(self, step: int, adviser: Agent) -> dict[str, Any]:
-        """The table after this many moves, with advice on the next if the viewer can see the mover's hand."""
-        step = min(step, len(self._stops) - 1)
-        events = [scene.event for stop in self._stops[: step + 1] for scene in stop]
-        move, hint = self._next[step], None
-        if move is not None and self.seat in (None, move.mover):
-            view = seen(move.before, move.mover)
-            hint = advise(adviser, view)
-            if move.points is None or move.after.states["rounds_scored"][0] == view.round:
-                hint["made"] = moves_of(view.game).offer(view, move.actions).event
+    def _stop(self, step: int) -> _Stop:
+        return self._stops[min(step, len(self._stops) - 1)]
+
+    def _made(self, move: Move | None) -> dict[str, Any] | None:
+        """The next move, if the viewer can see the mover's hand."""
+        if move is None or self.seat not in (None, move.mover):
+            return None
+        view = seen(move.before, move.mover)
+        cut_short = move.points is not None and move.after.states["rounds_scored"][0] < view.round
+        return None if cut_short else moves_of(view.game).offer(view, move.actions).event
+
+    def hint(self, step: int, adviser: Agent | None, goal: Goal = "win") -> dict[str, Any] | None:
+        """Advice on the next move, from the mover's view alone, if the viewer can see that."""
+        if (move := self._stop(step).move) is None or self.seat not in (None, move.mover):
+            return None
+        hint = advise(adviser, seen(move.before, move.mover), goal)
+        if made := self._made(move):
+            hint["made"] = made
+            for each in hint["moves"]:
+                each["made"] = shape_of(each["event"]) == shape_of(made)
+        return hint
+
+    def position(self, step: int) -> dict[str, Any]:
+        """The table after this many steps. `move` and `scored` lead back to it from any seat."""
+        step, last = min(step, len(self._stops) - 1), len(self._stops) - 1
+        scenes, board, move, taken = self._stops[step]
+        events = [scene.event for stop in self._stops[: step + 1] for scene in stop.scenes]
+        deals = (bool(stop.scenes) and stop.scenes[0].event["verb"] == "deal" for stop in self._stops)
         return {
             "game": self.record.game.name,
             "names": self.record.names,
             "step": step,
-            "steps": len(self._stops) - 1,
-            "rounds": [at for at, stop in enumerate(self._stops) if stop and stop[0].event["verb"] == "deal"],
-            "board": self._boards[step],
-            "latest": [scene.event for scene in self._stops[step]],
+            "steps": last,
+            "move": taken + 1 - (len(move.actions) if move else 0),
+            "moves": len(self.record.actions),
+            "scored": move is None and step < last,
+            "rounds": [at for at, is_deal in enumerate(deals) if is_deal],
+            "board": board,
+            "latest": [scene.event for scene in scenes],
+            "made": self._made(move),
             "log": events[-LOG_LINES:],
             "sheet": [event for event in events if "totals" in event],
-            "hint": hint,
         }
+
+
+class Study:
+    """One record, with its replays and reviews. Each is made when it is first asked for."""
+
+    def __init__(self, record: Record, adviser: Agent | None, seat: int | None = None) -> None:
+        """A review grades the decisions of `seat`, or of everyone."""
+        self.record, self.adviser = record, adviser
+        self.replay = lru_cache(maxsize=3)(lambda viewer: Replay(record, viewer))
+        self._seats = None if seat is None else [seat]
+        self._reviews: dict[Goal, Review] = {}
+
+    def review(self, goal: Goal) -> dict[str, Any]:
+        """The review, or how far it has come. One that failed raises its error, and is then begun afresh."""
+        review = self._reviews.setdefault(goal, Review(self.record, self._seats, self.adviser, goal))
+        try:
+            return review.poll()
+        except Exception:
+            self._reviews.pop(goal, None)
+            raise
 
 
 class Shelf:
@@ -91,7 +133,7 @@ class Shelf:
     def __init__(
         self,
         records: Sequence[Record],
-        adviser_for: Callable[[Game], Agent],
+        adviser_for: Callable[[Game], Agent | None],
         first: int,
         seat: int | None,
         move: int | None = None,
@@ -99,16 +141,27 @@ class Shelf:
         """`first`, `seat` and `move` are where a page begins."""
         self.records = records
         self._adviser_for = lru_cache(maxsize=8)(adviser_for)
-        self._replay = lru_cache(maxsize=8)(lambda index, seat: Replay(self.record(index), seat))
-        step = 0 if move is None else self._replay(first, seat).step_before(move)
-        self._start = {"first": first, "seat": seat, "step": step}
-        self.position(first, seat, step)
+        self.study = lru_cache(maxsize=8)(self._study)
+        replay = self.study(first).replay(seat)
+        self._start = {"first": first, "seat": seat, "step": replay.step_before(move) if move else 0}
 
-    def record(self, index: int) -> Record:
-        return self.records[whole_number("match", index, 0, len(self.records) - 1)]
+    def _study(self, index: int) -> Study:
+        record = self.records[whole_number("match", index, 0, len(self.records) - 1)]
+        return Study(record, self._adviser_for(record.game))
 
     def position(self, index: int, seat: int | None, step: int) -> dict[str, Any]:
-        return self._replay(index, seat).position(step, self._adviser_for(self.record(index).game))
+        """With its hint."""
+        study = self.study(index)
+        return study.replay(seat).position(step) | {"hint": study.replay(seat).hint(step, study.adviser)}
+
+    @cached_property
+    def _matches(self) -> list[dict[str, Any]]:
+        """The highest total need not win, as a player may be out of the match."""
+        return [
+            {"names": each.names, "totals": each.totals, "finished": each.finished}
+            | {"winners": members(each.after().view().record["winners"])}
+            for each in self.records
+        ]
 
     def as_json(self) -> dict[str, Any]:
-        return {"matches": [{"names": r.names, "totals": r.totals} for r in self.records], **self._start}
+        return {"matches": self._matches, **self._start}

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sunwise.app.table.moves import Gesture, Moves, Offer, Scene, imagined, legal_in, seen, stepped
+from sunwise.app.table import seasons_refusals, seasons_rules
+from sunwise.app.table.moves import Gesture, Moves, Offer, Scene, Topics, imagined, legal_in, seen, stepped
 from sunwise.app.table.seasons_plays import card_of, tablings
 from sunwise.app.table.words import Event
 from sunwise.configs.errors import InputError
@@ -14,20 +15,11 @@ from sunwise.envs.art.boards import read_board
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.seasons.actions import COMMIT, DISCARD, NEW_RUN, OPEN, PLAY, STEAL, TAKE, TAKE_DEEPER
 from sunwise.envs.seasons.art.artist import wild_months
-from sunwise.envs.seasons.cards import (
-    BIRTHDAY,
-    FACE_NAMES,
-    FACES,
-    FIRST_HOLIDAY,
-    MONTHS,
-    WILD,
-    card_name,
-    card_words,
-    parse_card,
-)
+from sunwise.envs.seasons.cards import FACE_NAMES, FACES, WILD, card_name, card_words, parse_card
+from sunwise.envs.seasons.game import Seasons
 from sunwise.envs.seasons.play import taken_from
 from sunwise.envs.seasons.scoring import score_lines
-from sunwise.envs.seasons.state import BUILDING, LINES, SHORTEST_MELD, STEALING
+from sunwise.envs.seasons.state import BUILDING, LINES, STEALING
 from sunwise.envs.seasons.view import SeasonsView, read_meld, read_pile
 
 
@@ -43,7 +35,7 @@ def _event(view: SeasonsView, after: np.void, steps: Sequence[int]) -> Event:
     """What everyone sees of a move. `after` is read only for melds."""
     action, before, rules, backs = steps[0], view.record, view.game.rules[0], view.game.options.backs
     if action < TAKE:
-        return {"verb": "draw", "owner": backs.index(action)}
+        return {"verb": "draw", "owner": backs.index(action), "own": backs.index(action) == view.player}
     if action < DISCARD:
         back, place = map(int, taken_from(before, action))
         card, *above = read_pile(before, back)[place:]
@@ -61,13 +53,15 @@ def _event(view: SeasonsView, after: np.void, steps: Sequence[int]) -> Event:
             added.remove(old)
         event = {"verb": "lay" if action >= OPEN else "meld"}
         event |= {"cards": [card for card, _ in added], "stands": [month for _, month in added]}
-    return event | {"meld": meld, "owner": int(after["meld_owner"][meld])}
+    owner = int(after["meld_owner"][meld])
+    return event | {"meld": meld, "number": meld + 1, "owner": owner, "own": owner == view.player}
 
 
 class SeasonsMoves(Moves):
     shows_hands = True
     typing_help = (
-        "To meld, lay off, steal or dig with cards from your hand, type them, as in `C4 C5 W C7@winter`."
+        "To meld, lay off, steal or dig with cards from your hand, type them, as in `C4 C5 W C7@winter`. "
+        "`back` takes back a dig or a play."
     )
 
     def card_name(self, game: Game, card: int) -> str:
@@ -145,26 +139,17 @@ class SeasonsMoves(Moves):
     def is_midway(self, tables: Tables) -> bool:
         return bool(tables.counts[0]) and tables.states["phase"][0] in (BUILDING, STEALING)
 
+    def is_reversible(self, actions: Sequence[int]) -> bool:
+        return not (actions[0] < TAKE or DISCARD <= actions[0] < NEW_RUN)
+
     def why_not(self, view: SeasonsView, gesture: Gesture) -> str:
-        if gesture.kind in ("draw", "take"):
-            if view.phase != "drawing":
-                return "already_drawn"
-            buried = any(gesture.cards == [card] for pile in view.piles for card in pile)
-            return "stock" if gesture.kind == "draw" else "dig" if buried else "illegal"
-        held, selected = Counter(view.hand), Counter(gesture.cards)
-        if not selected or selected - held:
-            return "not_in_hand"
-        if view.phase == "drawing":
-            return "draw_first" if gesture.dig is None else "dig"
-        if view.dug is not None and (gesture.kind == "discard" or view.dug not in selected):
-            return "dug_first"
-        if gesture.kind not in ("meld", "lay", "steal"):
-            return "illegal"
-        if selected == held:
-            return "keep_one"
-        if selected - (held - Counter(view.stolen)):
-            return "stolen_wild"
-        return _flaw(gesture)
+        return seasons_refusals.why_not(view, gesture)
+
+    def topics(self, game: Seasons) -> Topics:
+        return seasons_rules.topics(game)
+
+    def endings(self, before: SeasonsView, after: SeasonsView, mover: int) -> list[Event]:
+        return seasons_rules.endings(before, after, mover)
 
     def scenes(
         self, before: SeasonsView, after: SeasonsView, mover: int, actions: Sequence[int]
@@ -175,7 +160,7 @@ class SeasonsMoves(Moves):
         if event["verb"] == "draw" and board["viewer"] in (None, mover):
             earlier = Counter(read_board(before)["seats"][mover]["hand"])
             event |= {"verb": "draw_seen", "cards": list(Counter(board["seats"][mover]["hand"]) - earlier)}
-        elif event["verb"] == "draw" and event["owner"] == mover:
+        elif event["verb"] == "draw" and event["own"]:
             event["verb"] = "draw_own"
         return [Scene(board, event)]
 
@@ -184,25 +169,6 @@ class SeasonsMoves(Moves):
         record["hands"] = record["known"]  # hands are shown as a round is scored
         score_lines(record, view.game.rules[0], seat, lines)
         return {name: value for name, value in zip(view.game.lines, lines.tolist(), strict=True) if value}
-
-
-def _flaw(gesture: Gesture) -> str:
-    """What to tell a player whose cards the engine would not table."""
-    faces = [card % FACES for card in gesture.cards]
-    naturals = [face for face in faces if face < FIRST_HOLIDAY]
-    if gesture.kind == "steal":
-        return "steal"
-    if gesture.kind == "lay":
-        return "lay_wild" if WILD in faces else "lay"
-    if len(faces) < SHORTEST_MELD:
-        return "too_few"
-    if not naturals:
-        return "no_natural"
-    if BIRTHDAY in faces:
-        return "birthday"
-    if len({face // MONTHS for face in naturals}) > 1 and len({face % MONTHS for face in naturals}) > 1:
-        return "mixed"
-    return "holiday" if any(FIRST_HOLIDAY <= face < BIRTHDAY for face in faces) else "gap"
 
 
 MOVES = SeasonsMoves()

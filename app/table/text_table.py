@@ -2,14 +2,16 @@
 
 from functools import partial
 
+from sunwise.app.table.advice import Goal
 from sunwise.app.table.match import Match
 from sunwise.app.table.moves import Offer
 from sunwise.app.table.turns import moves_of
-from sunwise.app.table.words import Event, in_words, phrase
+from sunwise.app.table.words import Event, endings_in_words, in_words, phrase
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import fold
 
-HELP = "Type a move's number, `hint` or `quit`."
+HELP = "Type a move's number, `hint` (to win the match), `hint points` (for this round) or `quit`."
+_HINTS: dict[str, Goal] = {"hint": "win", "h": "win", "hint points": "margin"}
 
 
 class TextTable:
@@ -26,6 +28,10 @@ class TextTable:
     def _print_scenes(self) -> None:
         for _, event in self.match.scenes:
             print(self._words("did", event))
+            for ending in (
+                endings_in_words(event, self.match.game.name, self._seats) if "totals" in event else ()
+            ):
+                print(f"  {ending}")
             for seat, lines in enumerate(event["lines"] if event["verb"] == "scored" else []):
                 paid = ", ".join(f"{name.replace('_', ' ')} {points:+d}" for name, points in lines.items())
                 total = f"total {event['totals'][seat]}"
@@ -37,18 +43,13 @@ class TextTable:
         for number, offer in enumerate(offers, 1):
             print(f"{number:>3}. {self._words('do', offer.event)}")
 
-    def _print_hint(self) -> None:
-        hint = self.match.hint()
-        print(f"{hint['adviser']} would:")
-        for choice in hint["choices"]:
-            print(f"  {choice['share']:>4.0%}  {self._words('do', choice['event'])}")
-        for verb in ("stop", "continue") if hint["call"] else ():
-            value = hint["call"][verb]
-            print(
-                f"  {verb}: margin {value['margin']:+.1f} this round, {value['match']:.0%} to win the match"
-            )
-        if hint["call"]:
-            print(f"  These figures are for play by {hint['call']['agent']}.")
+    def _print_hint(self, goal: Goal) -> None:
+        hint = self.match.hint(goal)
+        print(f"{phrase(f'goal.{goal}')}. {phrase('hint.basis').format(**hint['basis'])}")
+        print("  Match won  Round margin")
+        for each in hint["moves"]:
+            figures = f"{each['match'][0]:>11.1%}{each['margin'][0]:>+14.1f}"
+            print(f"{figures}  {self._words('do', each['event'])}. {each['reason']['en']}")
 
     def _read_move(self) -> Offer | None:
         """None if the player leaves."""
@@ -58,8 +59,12 @@ class TextTable:
             try:
                 if typed in [str(number) for number in range(1, len(offers) + 1)]:
                     return offers[int(typed) - 1]
-                if typed in ("hint", "h"):
-                    self._print_hint()
+                if typed in _HINTS:
+                    self._print_hint(_HINTS[typed])
+                elif typed == "back":
+                    self.match.take_back(self.match.turn)
+                    print(f"\n{self.match.view}")
+                    self._print_offers(offers := self.match.offers())
                 elif not self._moves.typing_help or not typed or typed.isdecimal():
                     print(HELP, self._moves.typing_help)
                 elif plays := self.match.plays(cards := self._moves.typed_cards(self.match.view, typed)):

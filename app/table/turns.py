@@ -1,6 +1,6 @@
 """Steps an environment by whole moves, and tells each as one seat saw it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sunwise.app.table.moves import Moves, Scene, seen
@@ -29,11 +29,15 @@ class Move(NamedTuple):
 
     def scenes(self, seat: int | None) -> list[Scene]:
         """The move from a seat, and the scorepad if it ended a round."""
-        moves, after = moves_of(self.before.game), seen(self.after, seat)
-        scenes = moves.scenes(seen(self.before, seat), after, self.mover, self.actions)
+        moves, before, after = moves_of(self.before.game), seen(self.before, seat), seen(self.after, seat)
+        scenes = moves.scenes(before, after, self.mover, self.actions)
         if self.private:  # the next seat may or may not be asked in turn
             scenes = [Scene(dealt(after).board, scene.event) for scene in scenes]
-        return scenes if self.points is None else [*scenes, _scored(moves, after, self.points)]
+        if self.points is not None:
+            scenes.append(_scored(moves, after, self.points))
+            if scenes[-1].event["verb"] != "cut":
+                scenes[-1].event["endings"] = moves.endings(before, after, self.mover)
+        return scenes
 
 
 def _scored(moves: Moves, view: View, points: list[int]) -> Scene:
@@ -43,6 +47,7 @@ def _scored(moves: Moves, view: View, points: list[int]) -> Scene:
         "round": view.round,
         "points": points,
         "totals": view.scores,
+        "endings": [],
         "lines": [moves.score_lines(view, seat, own) if scored else {} for seat, own in enumerate(points)],
     }
     if moves.shows_hands:
@@ -68,3 +73,14 @@ def make_move(env: Environment, choose: Callable[[View], int]) -> Move:
         return Move(view.seat, actions, before, after, None, private)
     after, points = env.last_round
     return Move(view.seat, actions, before, after, points, private)
+
+
+def make_moves(env: Environment, actions: Sequence[int]) -> Iterator[Move]:
+    """Takes these actions, a whole move at a time. It stops where they do, even in the middle of a meld."""
+    left = list(reversed(actions))
+    while left and not env.view().over:
+        try:
+            move = make_move(env, lambda _: left.pop())
+        except IndexError:
+            return
+        yield move

@@ -32,8 +32,18 @@ def in_words(tense: str, event: Event, game: str, names: Sequence[str], name: Ca
         fields[key] = ", ".join(
             name(card) + mark for card, mark in zip(event.get(key, []), marks, strict=True)
         )
-    text = phrase(f"{tense}.{event['verb']}", game).format(**event | fields)
+    key = f"{tense}.{event['verb']}"
+    own = event.get("own") and f"{key}.own" in _english()  # of the mover's own stock or meld
+    text = phrase(f"{key}.own" if own else key, game).format(**event | fields)
     return phrase("do.dig_then").format(**fields) + text if "dug" in event else text
+
+
+def endings_in_words(pad: Event, game: str, names: Sequence[str]) -> list[str]:
+    """Why a round ended as it did."""
+    return [
+        phrase(f"ended.{each['topic']}", game).format(seat=names[each.get("seat", 0)])
+        for each in pad["endings"]
+    ]
 
 
 class RefusalError(InputError):

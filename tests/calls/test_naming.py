@@ -31,7 +31,7 @@ def test_values_and_advice_name_both_agents():
     advice = advise(view, *basis.values())
     assert basis.items() <= advice.summary().items()
     assert "heuristic plays on for you, and greedy for your rivals" in str(advice)
-    assert hint(load_agent("greedy", view.game), view)["call"]["agent"] == "ppo"
+    assert hint(load_agent("greedy", view.game), view)["call"]["agent"] == "greedy"
 
 
 def test_on_a_deck_that_ppo_cannot_read_the_stand_in_is_named(tmp_path, caplog):

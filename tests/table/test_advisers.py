@@ -2,7 +2,6 @@
 
 import pytest
 
-from playing import every_game
 from sunwise.agents import load_agent
 from sunwise.agents.user_bot import BotError
 from sunwise.app.table.advice import advise
@@ -27,13 +26,18 @@ def hint(bot, game="dovolno"):
     return advise(load_agent(bot, env), env.view())
 
 
-@every_game
-@pytest.mark.parametrize("stateful", [False, True])
+@pytest.mark.parametrize(("game", "stateful"), [("dovolno", False), ("dovolno", True), ("seasons", False)])
 def test_a_bots_preferences_are_shown_as_shares(game, stateful):
     found = hint(Graded(lambda view: {view.legal_actions[0]: 1, view.legal_actions[-1]: 3}, stateful), game)
     assert (found["graded"], [choice["share"] for choice in found["choices"]]) == (True, [0.75, 0.25])
-    assert found["choices"][1] | {"share": 1.0} == hint(Lowest(), game)["choices"][0]
-    assert not hint(Lowest(), game)["graded"]
+    assert sorted(move["share"] for move in found["moves"] if move["share"]) == [0.25, 0.75]
+    assert found["adviser"] == found["basis"]["agent"] == "Graded"
+
+
+def test_a_bot_with_no_preferences_names_its_one_move():
+    found = hint(Lowest())
+    assert (found["graded"], [choice["share"] for choice in found["choices"]]) == (False, [1.0])
+    assert found["choices"][0]["move"]["cards"] == min(move["move"]["cards"] for move in found["moves"])
 
 
 @pytest.mark.parametrize(

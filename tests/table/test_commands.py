@@ -7,10 +7,9 @@ import sys
 
 import httpx
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from playing import started, transcript
-from sunwise.agents import load_agent
 from sunwise.agents.user_bot import BotError
 from sunwise.app.cli import main
 from sunwise.app.table.lobby import start_match
@@ -19,8 +18,8 @@ from sunwise.app.table.server import listen
 from sunwise.app.table.text_table import TextTable
 from sunwise.envs import make_game
 from sunwise.envs.records import read_records, write_records
-from sunwise.evaluation.calls.values import default_policy
-from table.serving import before_a_dig
+from sunwise.evaluation.moves.models import default_policy
+from table.serving import before_a_dig, played
 
 
 @pytest.fixture
@@ -45,7 +44,10 @@ def test_a_match_in_the_terminal_is_saved(typed):
     printed = typed(command, "hint\n99\n" + "1\n" * 30)
     (record,) = read_records("new.jsonl")
     assert record.names == ["human", "greedy", "random"]
-    assert "would:" in printed and f"total {record.totals[0]}" in printed
+    assert (
+        "To win the match. These figures are for play by hard" in printed
+        and f"total {record.totals[0]}" in printed
+    )
 
 
 @pytest.mark.parametrize("keys", ["1\nquit\n", "1\n", ""])
@@ -74,26 +76,30 @@ def test_a_match_is_saved_when_a_rivals_move_is_cut_off(typed, monkeypatch, faul
 def test_every_move_of_a_record_has_its_step(game):
     env = started(game)
     transcript(env, limit=300)
-    record, adviser = env.record(), load_agent("greedy", env)
+    record = env.record()
     replay, starts = Replay(record, None), []
     for number, (at, _) in enumerate(record.replay(), 1):
         step, view = replay.step_before(number), at.view()
-        board = replay.position(step, adviser)["board"]
+        position = replay.position(step)
+        board = position["board"]
         assert (board["round"], board["mover"]) == (view.round, view.seat)
         if step not in starts:  # a meld's later actions share the step of its first
             starts.append(step)
+            assert position["move"] == number
             assert sorted(board["seats"][view.seat]["hand"]) == sorted(view.hand)
     assert game == "seasons" or len(starts) == len(record.actions)
 
 
 def test_seasons_in_the_terminal_takes_typed_cards(monkeypatch, capsys):
     game = make_game("seasons", rounds=1)
-    keys = ["c8 m8 p8", "1", "C9", "m5 m7", "m5", "1", "m7", "1", "1"]
+    keys = ["back", "c8 m8 p8", "1", "back", "c8 m8 p8", "1", "C9", "m5 m7", "m5", "1", "m7", "1", "1"]
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(keys)))
     assert TextTable(start_match(game, ["greedy"], 0, default_policy(game), 0, before_a_dig)).play()
     printed = capsys.readouterr().out
     for words in "dug for S8@spring", "you hold no C9", "Keep a card", "stole W@summer", "laid off M7@spring":
         assert words in printed
+    assert printed.count("no move to take back") == 1 and printed.count("dug for S8@spring") == 2
+    assert "player_0 went out" in printed
 
 
 def test_a_round_is_exported_as_a_gif(typed):
@@ -101,6 +107,27 @@ def test_a_round_is_exported_as_a_gif(typed):
     with Image.open("out/one.gif") as gif:
         assert gif.n_frames == frames > 5
         assert gif.convert("L").getextrema()[1] > 230
+
+
+def test_a_gif_tells_equal_names_apart_and_cuts_nothing_off(typed, monkeypatch):
+    name, written = "runs/" + "a-long-experiment/" * 4 + "seed-1", []
+    write_records("seven.jsonl", [record := played("prigorok", 7).record([name] * 7)])
+    draw = ImageDraw.ImageDraw.text
+
+    def spy(pen, place, text, fill, font, anchor):
+        if pen.im.size[0] == 960:  # and not a card's own label
+            written.append((text, place[0] + font.getlength(text)))
+        draw(pen, place, text, fill, font, anchor)
+
+    monkeypatch.setattr(ImageDraw.ImageDraw, "text", spy)
+    typed("replay seven.jsonl --gif seven.gif")
+    titles = [text for text, _ in written if ": total" in text][-7:]
+    for seat, (title, total) in enumerate(zip(titles, record.totals, strict=True), 1):
+        assert f"seed-1 {seat}: total {total} ({total:+d})" in title
+        assert ("win" in title) == (total == max(record.totals))
+    assert all(right <= 960 and not text.endswith("…") for text, right in written)
+    captured = [int(text.split()[1].strip(",")) for text, _ in written if text.startswith("captured")][-7:]
+    assert sum(captured) == 48
 
 
 @pytest.mark.parametrize(
@@ -134,15 +161,18 @@ def test_a_busy_port_is_named(typed):
         assert "choose another --port" in typed(f"play --port {taken.getsockname()[1]}", status=2)
 
 
-def test_play_prints_an_address_that_answers_and_stops_quietly():
+def test_play_prints_an_address_that_answers_saves_its_matches_and_stops_quietly(data_folder):
     command = [sys.executable, "-m", "sunwise.app", "play", "seasons", "--players", "3", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = next(word for word in server.stdout.readline().split() if word.startswith("http"))
             menu = httpx.get(f"{address}api/menu", trust_env=False, timeout=30).json()
+            wanted = {"game": "dovolno", "opponents": ["greedy"]}
+            match = httpx.post(f"{address}api/matches", json=wanted, trust_env=False, timeout=300).json()
             server.send_signal(signal.SIGINT)
             assert server.wait(30) == 0
         finally:
             server.kill()
+    assert [path.name for path in (data_folder / "matches").iterdir()] == [f"{match['id']}.match"]
     assert address.startswith("http://127.0.0.1:")
     assert [game["players"] for game in menu["games"] if game["name"] == menu["first"]] == [3]

@@ -95,7 +95,7 @@ def test_the_limit_on_steps_ends_a_match_in_the_middle_of_a_gesture():
         ("C4 C5 C6 C7", "meld", "C4 C5 C6 C7", "keep_one"),
         ("C4 C5 C6 P9", "meld", "C4 C5 C6 C7", "not_in_hand"),
         ("C5 P9", "steal", "C5", "steal"),
-        ("W P9", "lay", "W", "lay_wild"),
+        ("W P9", "lay", "W", "lone_wild"),
         ("C5 P9", "draw", "", "already_drawn"),
     ],
 )

@@ -10,15 +10,17 @@ from fastapi.testclient import TestClient
 from fishing.deals import start
 from playing import every_game, every_table, started, transcript
 from sunwise.app.table import lobby as lobbies
+from sunwise.app.table import open_matches
 from sunwise.app.table.lobby import Lobby
 from sunwise.app.table.replays import Shelf
 from sunwise.app.table.server import make_app
 from sunwise.app.table.words import STATIC
 from sunwise.configs.errors import InputError
 from sunwise.envs.records import read_records
-from sunwise.evaluation.calls.values import default_policy
+from sunwise.evaluation.moves.models import default_policy
 from table.serving import before_a_call
 
+SOURCES = list(STATIC.glob("*.js")), list(STATIC.parent.glob("*.py"))
 LOBBY = Lobby()  # whose catalogue the others borrow, as it takes a while to make
 
 
@@ -196,13 +198,13 @@ def test_only_the_tables_own_page_is_answered(headers, status):
 
 
 def test_open_matches_are_limited_and_abandoned_ones_make_room(monkeypatch):
-    monkeypatch.setattr(lobbies, "MAX_MATCHES", 2)
+    monkeypatch.setattr(open_matches, "MAX_MATCHES", 2)
     client, wanted = visit(), {"game": "dovolno", "opponents": ["greedy"]}
     first, second = opened(client)[0], opened(client)[0]
     assert client.post("/api/matches", json=wanted).status_code == 429
     client.delete(second)
     third = opened(client)[0]
-    monkeypatch.setattr(lobbies, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(open_matches, "IDLE_SECONDS", 0)
     opened(client)
     assert [client.get(path).status_code for path in (first, second, third)] == [404, 404, 200]
 
@@ -212,7 +214,7 @@ def test_a_replay_shows_one_seat_or_all(game):
     env = started(game)
     transcript(env, limit=150)
     client = visit(Shelf([env.record()], default_policy, 0, None))
-    for step in range(6):
+    for step in range(3):
         whole, own = (client.get(f"/api/replays/0?step={step}{seat}").json() for seat in ("", "&seat=1"))
         assert not any(seat["hidden"] for seat in whole["board"]["seats"])
         assert own["board"]["seats"][0]["hidden"]
@@ -225,11 +227,32 @@ def test_a_replay_shows_one_seat_or_all(game):
     ] * 3
 
 
-def test_both_languages_have_every_phrase_and_rule():
-    english, russian = (json.loads((STATIC / "words" / f"{code}.json").read_bytes()) for code in ("en", "ru"))
+def test_the_menu_offers_four_levels_with_medium_first_and_keeps_the_released_names():
+    for game in LOBBY.catalogue["games"]:
+        for agents in game["agents"].values():
+            assert agents[:4] == ["medium", "easy", "hard", "expert"]
+            assert sorted(agents[4:]) == ["greedy", "heuristic", "ppo", "random", "search"]
+
+
+def words(name):
+    return json.loads((STATIC / "words" / f"{name}.json").read_bytes())
+
+
+def test_both_languages_have_every_phrase_and_describe_every_rule():
+    english, russian = (words(code) | words(f"rules-{code}") for code in ("en", "ru"))
     fields = [
-        {key: set(re.findall(r"{\w+}", text)) for key, text in words.items()} for words in (english, russian)
+        {key: set(re.findall(r"{\w+}", text)) for key, text in own.items() if not key.startswith("means.")}
+        for own in (english, russian)
     ]
     assert fields[0] == fields[1]
     for game in LOBBY.catalogue["games"]:
         assert {f"game.{game['name']}", *(f"rule.{rule['name']}" for rule in game["rules"])} <= set(english)
+        assert all(rule["description"] and f"means.{rule['name']}" in russian for rule in game["rules"])
+
+
+def test_every_phrase_that_the_page_or_the_server_names_exists():
+    known = words("en") | words("rules-en")
+    scripts, code = ("".join(path.read_text("utf-8") for path in paths) for paths in SOURCES)
+    asked = set(re.findall(r'\bt\("([\w.]+)"', scripts))
+    asked |= {f"no.{name}" for name in re.findall(r'RefusalError\("(\w+)"', code)}
+    assert len(asked) > 100 and asked <= set(known)

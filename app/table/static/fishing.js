@@ -1,31 +1,21 @@
 // The board of «Довольно!», «Пригорок» and Koi-Koi.
 
-import { back, card, deck, fan, spread } from "./cards.js";
+import { back, card, deck, fan, fitted, gap, steady } from "./cards.js";
+import { combinationsTable, progressChips } from "./combinations.js";
+import { openDialog } from "./dialogs.js";
 import { button, byId, h } from "./dom.js";
-import { hintBadge, seatHeading } from "./panels.js";
-import { t } from "./words.js";
+import { inWords, seatHeading, seatName } from "./events.js";
+import { hintBadge } from "./hint.js";
+import { figure, gallery, magnify } from "./look.js";
+import { lineName } from "./scores.js";
+import { lastDevice } from "./taps.js";
+import { explain } from "./topics.js";
+import { listed, signed, t } from "./words.js";
 
+const TABLE_PLACES = 10; // kept even when fewer cards lie there, so that their size seldom changes
 const monthOf = (id) => Math.floor(id / 4) + 1;
-const NEAREST = 3; // unfinished combinations named under a seat
-
-function progress(seat) {
-  const rows = seat.progress.map((row, k) => ({ ...row, name: deck.combinations[k].name }));
-  const near = rows
-    .filter((row) => row.open && row.have && row.have < row.need)
-    .sort((a, b) => a.need - a.have - (b.need - b.have) || b.have - a.have);
-  const chips = [
-    rows.filter((row) => row.points).map((row) => h("span.chip.made", null, `✓ ${row.name} ${row.points}`)),
-    near.slice(0, NEAREST).map((row) => h("span.chip", null, `${row.name} ${row.have}/${row.need}`)),
-  ];
-  return h(".chips", null, chips);
-}
-
-function captures(seat, board) {
-  const ranks = [...new Set(deck.ranks)].sort((a, b) => b - a); // one for each kind of card
-  const groups = ranks.map((rank) => seat.captures.filter((id) => deck.ranks[id] === rank));
-  const shown = (id) => card(id, { flags: { trump: monthOf(id) === board.trump } });
-  return h(".captures.small", null, groups.map((group) => group.length > 0 && fan("small", group.map(shown))));
-}
+const matches = (board, id) => board.table.filter((other) => monthOf(other) === monthOf(id));
+const byKind = (cards) => [...cards].sort((a, b) => deck.ranks[b] - deck.ranks[a]);
 
 function point(month) {
   for (const each of byId("board").querySelectorAll(".table [data-card]")) {
@@ -33,17 +23,31 @@ function point(month) {
   }
 }
 
-function movable(id, board, { offers, move, hint }, inHand) {
+/** A click or a key plays a card. A finger is less sure of its aim, so it only selects one. */
+function movable(id, board, { offers, move, pick, picked, hint }, inHand) {
+  if (id === null) return null;
   const offer = offers.find(({ move }) => move.cards?.[0] === id);
-  const takes = inHand && board.table.some((other) => monthOf(other) === monthOf(id));
-  const flags = { legal: offer, takes: offer && takes, marked: board.marked.includes(id) };
+  const chosen = picked?.move.cards?.[0];
+  const act = () => {
+    if (lastDevice() !== "touch") return move(offer.move);
+    magnify(chosen === id ? null : id);
+    pick(chosen === id ? null : offer);
+  };
   const pointing = offer && inHand && (() => point(monthOf(id)));
   const leaving = pointing && (() => point(null));
+  const reachable = !inHand && board.phase === "play" && monthOf(chosen) === monthOf(id);
   return card(id, {
-    flags: { ...flags, trump: monthOf(id) === board.trump },
+    flags: {
+      legal: offer,
+      final: offer && lastDevice() !== "touch",
+      takes: offer && inHand && matches(board, id).length,
+      marked: board.marked.includes(id) || reachable,
+      trump: monthOf(id) === board.trump,
+    },
     key: `card-${id}`,
+    pressed: offer && chosen === id,
     badge: hintBadge(hint, (event) => event.cards?.[0] === id),
-    onclick: offer && (() => move(offer.move)),
+    onclick: offer && act,
     onpointerenter: pointing,
     onfocus: pointing,
     onpointerleave: leaving,
@@ -51,75 +55,101 @@ function movable(id, board, { offers, move, hint }, inHand) {
   });
 }
 
-function seatPanel(state, board, index, controls, near) {
+function notesOn(board, index) {
   const seat = board.seats[index];
-  const notes = [
-    t("captured", seat),
+  const unsure = seat.progress.some((row) => "unsure" in row);
+  return [
+    t(unsure ? "captured_at_most" : "captured", seat),
+    seat.stake !== seat.points && t("stake", seat),
     board.dealer === index && t("dealer"),
-    seat.continued > 0 && t("continued", seat),
   ];
-  const cards = [...seat.hidden.map(() => back(0)), ...seat.hand.map((id) => movable(id, board, controls, true))];
-  const hand = near ? spread("large", cards) : fan(seat.hand.length ? "medium" : "small", cards);
+}
+
+function lookAtSeat(state, board, index) {
+  const seat = board.seats[index];
+  const figures = (cards) => gallery(cards.map((id) => figure(id)));
+  return openDialog("look", seatHeading(state, board, index, ...notesOn(board, index)), [
+    h("h3", null, t("look.captures", { count: seat.captures.length })),
+    figures(byKind(seat.captures)),
+    h("h3", null, t("look.hand", { count: seat.hand.length + seat.hidden.length })),
+    seat.hidden.length ? fan("medium", seat.hidden.map(() => back(0))) : figures(seat.hand),
+    h("h3", null, t("combinations")),
+    combinationsTable(board, index),
+  ]);
+}
+
+function seatPanel(state, board, index) {
+  const seat = board.seats[index];
+  const face = (id) => card(id, { flags: { trump: monthOf(id) === board.trump } });
+  const hand = [...seat.hidden.map(() => back(0)), ...seat.hand.map(face)];
+  const attributes = { "data-seat": index, "data-key": `seat-${index}`, onclick: () => lookAtSeat(state, board, index) };
   return h(
-    "section.seat",
-    { flags: { near, moving: board.mover === index }, "data-seat": index },
-    seatHeading(state, board, index, ...notes),
-    h(".holdings", null, h(".hand", { flags: { closed: !seat.hand.length } }, hand), captures(seat, board)),
-    progress(seat),
+    "button.seat",
+    { ...attributes, flags: { near: index === (board.viewer ?? 0), moving: board.mover === index } },
+    seatHeading(state, board, index, ...notesOn(board, index)),
+    h(
+      "span.holdings",
+      null,
+      index !== board.viewer && h("span.hand", { flags: { closed: seat.hidden.length } }, seat.hand.length > 0 && h("small", null, t("hand")), fan("small", hand)),
+      h("span.captures", null, fan("small", byKind(seat.captures).map(face))),
+    ),
+    h("span.note.count", null, t("cards", { count: seat.captures.length })),
+    progressChips(seat),
   );
+}
+
+function supply(board) {
+  const lookAtStock = () => openDialog("look", t("stock", board), h(".one", null, h(".huge", null, back(0)), h("p", null, t("look.stock"))));
+  const stock = h("button.stock", { "data-key": "stock", onclick: lookAtStock }, board.stock > 0 ? back(0) : gap(), t("stock", board));
+  const spot = h(".spot", null, board.spot === null ? gap() : card(board.spot, { flags: { marked: true } }));
+  const month = board.trump && `${board.trump} · ${deck.months[board.trump - 1]}`;
+  const lookAtTrump = () =>
+    openDialog("look", `♛ ${month}`, [h("p", null, explain("trump")), gallery([4, 3, 2, 1].map((slot) => figure(4 * board.trump - slot)))]);
+  const trump = month && h("button.trump-month", { "data-key": "trump", onclick: lookAtTrump }, `♛ ${t("trump")}`, h("b", null, month));
+  return h(".draw", null, stock, spot, trump);
 }
 
 export function boardOf(state, board, controls) {
   const near = board.viewer ?? 0;
   const rivals = board.seats.slice(1).map((_, step) => (near + 1 + step) % board.seats.length);
-  const stock = h(".stock.large", null, board.stock > 0 ? back(0) : h(".card.empty"), t("stock", board));
-  const spot = h(".spot.large", null, board.spot === null ? h(".card.empty") : card(board.spot, { flags: { marked: true } }));
-  const month = board.trump && `${board.trump} · ${deck.months[board.trump - 1]}`;
-  const trump = month && h(".trump-month", null, `♛ ${t("trump")}`, h("b", null, month));
-  const table = spread("large", board.table.map((id) => movable(id, board, controls, false)));
+  const table = steady(`table ${board.round}`, board.table).map((id) => movable(id, board, controls, false));
   return [
-    h(".rivals", { flags: { many: rivals.length > 2 } }, rivals.map((seat) => seatPanel(state, board, seat, controls))),
-    h(".centre", null, h(".draw", null, stock, spot, trump), h(".table", null, table)),
-    seatPanel(state, board, near, controls, true),
+    h(".rivals", { flags: { many: rivals.length > 2 } }, rivals.map((seat) => seatPanel(state, board, seat))),
+    h(".centre", null, supply(board), h(".table", null, fitted(table, TABLE_PLACES))),
+    seatPanel(state, board, near),
   ];
 }
 
-export function promptOf(state, board, { offers, move }) {
-  const calls = offers.filter((offer) => offer.move.kind !== "card");
-  const fields = { card: deck.names[board.spot], points: board.seats[board.viewer].stake };
-  const buttons = calls.map(({ move: chosen, event }) =>
-    button(chosen.kind, t(`do.${event.verb}`), () => move(chosen), { call: true, primary: chosen.kind === "stop" }),
-  );
-  return [t(`ask.${board.phase}`, fields), buttons];
+export function heldOf(board, index, controls) {
+  const dealt = deck.topics.turn.hand;
+  const hand = steady(`hand ${board.round} ${index}`, board.seats[index].hand, true);
+  return h(".hand", { flags: { long: dealt > 8 } }, fitted(hand.map((id) => movable(id, board, controls, true)), dealt));
 }
 
-function houseRules() {
-  const shown = (value) => {
-    if (Array.isArray(value)) return value.join(", ");
-    return typeof value === "boolean" ? t(value ? "yes" : "no") : `${value}`;
-  };
-  const rows = Object.entries(deck.house_rules).map(([name, value]) =>
-    h("tr", null, h("th", null, t(`rule.${name}`)), h("td", null, shown(value))),
-  );
-  return rows.length > 0 && h("section.house-rules", null, h("h2", null, t("house_rules")), h("table", null, rows));
+function callQuestion(board) {
+  const seat = board.seats[board.viewer];
+  if (board.phase === "reaping") return t("ask.reaping", { points: seat.declaring });
+  const extras = Object.entries(seat.extras).map(([line, points]) => `${lineName(line).toLowerCase()} ${signed(points)}`);
+  const sum = extras.length ? `${seat.stake} (${[t("captured", seat), ...extras].join(", ")})` : seat.stake;
+  return t(seat.hand.length ? "ask.call" : "ask.call_last", { points: sum });
 }
 
-/** Every combination that the months in play allow, with the near seat's progress and the cards that it takes. */
-export function sideOf(state, board) {
-  const seat = board.seats[board.viewer ?? 0];
-  const rows = deck.combinations.map((each, k) => {
-    if (!each.in_play) return null;
-    const { have, need, open, points } = seat.progress[k];
-    const kind = each.need > 0 && `${each.need} × ${t(`kind.${each.kind}`)}`;
-    const named = each.trump ? [0, 1, 2, 3].map((slot) => 4 * board.trump - 4 + slot) : each.cards;
-    const cards = named.map((id) => card(id, { flags: { lacking: !seat.captures.includes(id) } }));
-    return h(
-      "tr",
-      { flags: { made: points, closed: !open } },
-      h("th", null, each.name, h("small", null, `${each.points}${each.further ? "+" : ""}`)),
-      h("td", null, h(".needs", null, kind, fan("tiny", cards))),
-      h("td", null, points ? `✓ ${points}` : open ? `${have}/${need}` : "✕"),
+export function promptOf(state, board, { offers, move, picked }) {
+  if (["call", "reaping"].includes(board.phase)) {
+    const [first, second] = offers.map((offer) =>
+      button(offer.move.kind, t(`do.${offer.event.verb}`), () => move(offer.move), { call: true, final: true }),
     );
-  });
-  return [h("section.combinations", null, h("h2", null, t("combinations")), h("table", null, rows)), houseRules()];
+    return { text: callQuestion(board), first, second };
+  }
+  const asked = t(`ask.${board.phase}`, { card: deck.names[board.spot] });
+  if (!picked) return { text: asked, first: lastDevice() === "touch" && button("confirm", t("select_a_card"), null, { broad: true }) };
+  const taken = matches(board, picked.move.cards[0]).map((id) => deck.names[id]);
+  const outcome = ["stays", "takes", "takes_one", "takes"][taken.length];
+  return {
+    text: board.phase === "play" ? t(`picked.${outcome}`, { cards: listed(taken) }) : asked,
+    first: button("confirm", inWords(state, "do", picked.event), () => move(picked.move), { primary: true, broad: true }),
+  };
 }
+
+export const sideOf = (state, board, seat) =>
+  h("section.progress", null, h("h2", null, t("combinations"), h("small", null, seatName(state, seat))), combinationsTable(board, seat));

@@ -1,33 +1,41 @@
 // A match in play: sends gestures, and shows the moves that answer them one at a time.
 
-import { api, report } from "./api.js";
+import { api, PATIENCE, report, reportError, request } from "./api.js";
 import { deck, loadDeck } from "./cards.js";
-import { button, byId, fill, h, select } from "./dom.js";
-import { inWords, showPad, verdict } from "./panels.js";
+import { button, byId, fill, h, waitingFor } from "./dom.js";
+import { inWords, verdict } from "./events.js";
+import { showHelp } from "./help.js";
+import { hintPanel } from "./hint.js";
+import { newTopics, teach } from "./lessons.js";
+import { magnify } from "./look.js";
+import { PACES, pref, prefControl } from "./prefs.js";
+import { showPad } from "./scores.js";
 import { handKeys } from "./seasons.js";
-import { drawTable, engine, IDLE, reveal } from "./table.js";
+import { drawSide, drawTable, engine, IDLE, onPhone, reveal, scorePanels } from "./table.js";
+import { lastDevice, lifted, settle, settling } from "./taps.js";
 import { t } from "./words.js";
 
-const PACES = { slow: 2000, normal: 1100, fast: 500, instant: 0 }; // milliseconds for a rival's move
-const OWN_MOVE = 0.5; // of that: one's own move needs less watching
-const PATIENCE = 600; // milliseconds before a slow answer is remarked on
-const pace = () => (localStorage.getItem("pace") in PACES ? localStorage.getItem("pace") : "normal");
+const OWN_MOVE = 0.5; // of the pace: one's own move needs less watching
 
 export class Play {
-  busy = false;
+  busy = true;
   left = false;
   selected = [];
   plays = [];
+  side = null; // "hint", or on a phone "score", while that is open
 
-  constructor(id) {
-    this.path = `matches/${id}`;
+  /** `inReplay` is for a position that is tried again from a file's record. */
+  constructor(id, inReplay) {
+    Object.assign(this, { id, inReplay, path: `matches/${encodeURIComponent(id)}` });
   }
 
   /** `fresh` is the reply that opened the match, if this page has just done so. */
   async open(fresh) {
-    this.state = fresh ?? (await api(this.path));
+    const reply = fresh ?? (await api(this.path));
     await loadDeck(this.path);
-    await this.answer(this.state, { log: [], sheet: [] });
+    const told = reply.scenes?.length ?? 0;
+    const pads = (reply.scenes ?? []).filter(({ event }) => event.totals).length;
+    this.answer(reply, { log: reply.log.slice(0, reply.log.length - told), sheet: reply.sheet.slice(0, reply.sheet.length - pads) });
   }
 
   async translate() {
@@ -37,60 +45,99 @@ export class Play {
   }
 
   tools() {
-    const paces = Object.keys(PACES).map((name) => [name, t(`pace.${name}`)]);
-    return [
-      select("pace", paces, pace(), (name) => localStorage.setItem("pace", name), t("pace")),
-      button("new", t("new_match"), () => this.abandon(), { quiet: true }),
-    ];
+    return {
+      always: [button("rules", t("rules"), () => this.help(), { quiet: true }), button("score", t("score"), () => this.toggleSide("score"), { quiet: true, narrow: true })],
+      more: () => [prefControl("pace"), button("new", t(this.inReplay ? "to_replay" : "new_match"), () => this.quit(), { quiet: true })],
+    };
   }
 
-  async abandon() {
-    // A finished match stays on the server, so that Back can still reach its record.
-    if (!this.state.board.over) {
+  help() {
+    if (this.shown) showHelp(this.state, this.shown.board, this.state.seat);
+  }
+
+  /** A saved match stays in the list. A finished one stays on the server, so that Back can reach it. */
+  async quit() {
+    if (this.state && !this.state.saved && !this.state.board.over) {
       if (!confirm(t("abandon"))) return;
-      await api(this.path, null, "DELETE").catch((error) => report(error.message));
+      await api(this.path, null, "DELETE").catch(reportError);
     }
-    location.hash = "";
+    if (this.inReplay && history.state?.fromReplay) history.back();
+    else location.hash = "";
   }
 
   leave() {
     this.left = true;
     this.skip?.();
-    byId("pad").close();
   }
 
   get controls() {
     const { offers, usable, board } = this.state;
-    const { selected, plays, why, hint } = this;
-    const actions = { move: (move) => this.move(move), toggle: (key) => this.toggle(key), redraw: () => this.draw() };
-    return board.over ? IDLE : { active: true, offers, usable, selected, plays, why, hint, ...actions };
+    const { selected, plays, why, picked } = this;
+    const actions = {
+      move: (move) => this.send("moves", { move }),
+      pick: (offer) => this.pick(offer),
+      toggle: (key) => this.choose(selected.includes(key) ? selected.filter((each) => each !== key) : [...selected, key]),
+      playsOn: (target) => this.ask("plays", { cards: selected.map((key) => parseInt(key)), target }),
+      redraw: () => this.draw(),
+    };
+    const hint = this.side === "hint" || onPhone() ? this.hint : null;
+    return board.over ? IDLE : { active: true, offers, usable, selected, plays, why, picked, hint, ...actions };
+  }
+
+  /** Each control has a place of its own in the bar, whatever else is there. */
+  drawBar({ text, first, second, spare, hint = button("hint", t("hint"), null, { quiet: true }) }) {
+    const places = Object.entries({ first, second, spare, hint }).map(([place, content]) => content && h(`.place.${place}`, null, content));
+    byId("bar").className = "playing";
+    fill(byId("bar"), h(".told", { tabindex: -1, "data-key": "told" }, text), places);
+  }
+
+  show(board, log, sheet, controls) {
+    this.shown = { board, log, sheet, latest: controls.latest };
+    drawTable(this.state, board, controls);
+    this.drawSide();
+  }
+
+  drawSide() {
+    const { board, log, sheet, latest } = this.shown;
+    const advising = this.side === "hint" && !this.busy && !board.over;
+    const hint = advising && hintPanel(this.state, this.hint, { pick: (offer) => this.pick(offer, true), regoal: () => this.advise() });
+    const scores = !(advising && onPhone()) && scorePanels(this.state, board, log, sheet, latest);
+    drawSide(advising ? "hint" : "score", advising || this.side === "score", hint, scores);
+    document.querySelector('#tools [data-key="score"]')?.setAttribute("aria-pressed", this.side === "score");
   }
 
   draw() {
+    if (this.left || this.busy) return;
     const { state, controls } = this;
-    if (this.left) return;
-    drawTable(state, state.board, state.log, state.sheet, controls);
+    this.show(state.board, state.log, state.sheet, controls);
     byId("match").dataset.turn = state.turn;
     if (state.board.over) {
-      const save = h("a.action.primary", { href: `/api/${this.path}/record`, download: true, "data-key": "save" }, t("save"));
-      fill(byId("bar"), h(".prompt", null, h("p.verdict", null, verdict(state, state.board)), save));
-      return;
+      const first = button("review", t("review.open"), () => (location.hash = `review=${this.id}`), { primary: true, final: true });
+      const second = button("save", t("save"), () => this.download().catch(reportError), { final: true });
+      return this.drawBar({ text: h("p.verdict", null, verdict(state, state.board)), first, second, hint: null });
     }
-    const [text, buttons] = engine().promptOf(state, state.board, controls);
-    const hint = button("hint", t("hint"), () => this.advise(), { quiet: true });
-    fill(byId("bar"), h(".prompt", null, h("p", null, text), buttons, hint));
-    reveal(byId("board").querySelector(state.board.phase === "take" ? ".table" : ".near .hand"));
+    const undo = state.can_take_back && (() => this.send("take-back"));
+    const hint = Object.assign(button("hint", t("hint"), () => this.toggleSide("hint"), { quiet: true }), { ariaPressed: `${this.side === "hint"}` });
+    const spare = "take_back" in deck.topics && button("undo", t("take_back"), undo, { quiet: true });
+    this.drawBar({ ...engine().promptOf(state, state.board, controls), spare, hint });
   }
 
-  async watch({ board, event }, log, sheet) {
+  async download() {
+    const href = URL.createObjectURL(await (await request(`${this.path}/record`)).blob());
+    report(null);
+    h("a", { href, download: `${this.state.game}.jsonl` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  async watch({ board, event }, log, sheet, wait, topics) {
     const { state } = this;
-    drawTable(state, board, log, sheet, { ...IDLE, latest: event });
-    const words = inWords(state, "did", event);
-    byId("spoken").textContent = words.join("");
-    fill(byId("bar"), h(".prompt", null, h("p", null, words), button("skip", t("skip"), () => this.skip(), { quiet: true })));
-    reveal(byId("board").querySelector(".centre") ?? byId("board").querySelector(`[data-seat="${event.seat}"]`));
+    this.show(board, log, sheet, { ...IDLE, latest: event });
+    const text = inWords(state, "did", event);
+    byId("spoken").textContent = text.join("");
+    this.drawBar({ text, spare: button("skip", t("skip"), () => this.skip?.(), { quiet: true }) });
+    reveal(event.owner, event.seat);
     if (event.totals) return showPad(state, event, board.over && verdict(state, board));
-    const wait = PACES[pace()] * (event.verb === "deal" || event.seat === state.seat ? OWN_MOVE : 1);
+    if (topics.length) return teach(topics);
     await new Promise((resolve) => {
       this.skip = resolve;
       setTimeout(resolve, wait);
@@ -101,102 +148,133 @@ export class Play {
   async answer(reply, earlier) {
     const [log, sheet] = [[...earlier.log], [...earlier.sheet]];
     const keep = this.selected;
-    Object.assign(this, { busy: true, state: reply, selected: [], plays: [], why: null, hint: null });
+    Object.assign(this, { state: reply, selected: [], plays: [], why: null, picked: null, hint: undefined, side: null });
     const scenes = reply.scenes ?? [];
     for (const [at, scene] of scenes.entries()) {
       if (this.left) return;
-      log.push(scene.event);
-      if (scene.event.totals) sheet.push(scene.event);
+      const { board, event } = scene;
+      log.push(event);
+      if (event.totals) sheet.push(event);
       // In Seasons a player's own move shows itself, and the turn goes on at once.
-      const own = deck.engine === "seasons" && scene.event.seat === reply.seat && at === scenes.length - 1;
-      if (scene.event.totals || (PACES[pace()] && !own)) await this.watch(scene, log, sheet);
+      const own = deck.engine === "seasons" && event.seat === reply.seat && at === scenes.length - 1;
+      const wait = own ? 0 : PACES[pref("pace")] * (event.verb === "deal" || event.seat === reply.seat ? OWN_MOVE : 1);
+      const topics = event.totals ? [] : newTopics(reply, board, event);
+      if (event.totals || wait || topics.length) await this.watch(scene, log, sheet, wait, topics);
     }
-    this.busy = false;
+    if (this.left) return;
+    this.handBack();
+    reveal(reply.seat);
+    if (reply.saved === false) report(t("no.saving"));
+    const topics = reply.board.over ? [] : newTopics(reply, reply.board);
+    if (topics.length) await teach(topics);
     const { dug, seats } = reply.board;
     if (Number.isInteger(dug)) {
       const held = handKeys(seats[reply.seat].hand);
       await this.choose([...new Set([...keep.filter((key) => held.includes(key)), `${dug}-0`])]);
     }
-    this.draw();
-    if (!this.left && deck.engine === "seasons") reveal(byId("board").querySelector(".near"));
-    if (this.byKeys) this.focusable()[0]?.focus();
+    // Never on an answer to a call: the key that comes next may have been meant for something else.
+    if (lastDevice() === "keys") (byId("match").querySelector("button.legal, .offered") ?? byId("bar").firstChild).focus();
   }
 
-  async move(move) {
+  handBack() {
+    this.busy = false;
+    byId("match").ariaBusy = "false";
+    settle();
+    this.draw();
+  }
+
+  /** A move, or the taking back of one. */
+  async send(what, body) {
     if (this.busy) return;
+    const { state } = this;
     this.busy = true;
-    report(null);
     byId("match").ariaBusy = "true";
-    const notice = setTimeout(() => fill(byId("bar"), h("p.prompt", null, t("thinking"))), PATIENCE);
+    report(null);
+    magnify(null);
+    const notice = setTimeout(() => {
+      if (this.left) return;
+      this.show({ ...state.board, mover: null }, state.log, state.sheet, IDLE);
+      this.drawBar({ text: waitingFor(t("thinking")) });
+    }, PATIENCE);
     try {
-      const sent = api(`${this.path}/moves`, { turn: this.state.turn, move });
-      await this.answer(await sent.finally(() => clearTimeout(notice)), this.state);
+      const reply = await api(`${this.path}/${what}`, { turn: state.turn, ...body }).finally(() => clearTimeout(notice));
+      await this.answer(reply, state);
     } catch (error) {
-      report(error.message);
-      if (error.code === "stale") await this.answer(await api(this.path), this.state);
-      else this.draw();
-    } finally {
-      this.busy = false;
-      byId("match").ariaBusy = "false";
+      const latest = error.code === "stale" && (await api(this.path).catch(() => null));
+      if (latest) await this.answer(latest, latest);
+      else this.handBack();
+      if (!this.left) report(error.message);
     }
   }
 
-  toggle(key) {
-    const { selected } = this;
-    return this.choose(selected.includes(key) ? selected.filter((each) => each !== key) : [...selected, key]);
+  /** Gets a move ready for its button in the bar. */
+  pick(offer, fromHint) {
+    if (this.busy) return;
+    if (fromHint && onPhone()) this.side = null;
+    const { kind, cards = [] } = offer?.move ?? {};
+    const fromHand = ["meld", "lay", "steal", "discard"].includes(kind);
+    this.picked = ["card", "draw", "take"].includes(kind) ? offer : null;
+    this.choose(fromHand ? handKeys([...cards].sort((a, b) => a - b)) : [], this.picked, fromHand && kind !== "discard" && offer);
   }
 
-  async choose(selected) {
-    Object.assign(this, { selected, plays: [], why: null });
+  /** Selects cards of a Seasons hand, and asks what they can do, unless `only` one play is wanted. */
+  async choose(selected, picked = null, only = null) {
+    if (this.busy) return;
+    Object.assign(this, { selected, picked, plays: only ? [only] : [], why: null });
     report(null);
     this.draw();
-    if (!selected.length) return;
+    if (!selected.length || only) return;
     const found = await this.ask("plays", { cards: selected.map((key) => parseInt(key)) });
     if (!found || this.selected !== selected) return;
     Object.assign(this, { plays: found.offers, why: found.why });
     this.draw();
   }
 
+  toggleSide(name) {
+    if (!this.shown || (name === "hint" && (this.busy || this.state.board.over))) return;
+    this.side = this.side === name ? null : name;
+    if (this.side === "hint" && this.hint?.goal !== pref("goal")) return this.advise();
+    return this.busy ? this.drawSide() : this.draw();
+  }
+
   async advise() {
-    const hint = this.hint ? null : await this.ask("hint");
-    if (this.busy) return;
-    this.hint = hint;
+    const [goal, { state }] = [pref("goal"), this];
+    this.hint = undefined;
     this.draw();
-    reveal(byId("side").querySelector(".hint"));
+    const hint = await this.ask(`hint?goal=${goal}`);
+    if (this.state !== state || goal !== pref("goal")) return;
+    this.hint = hint;
+    if (!hint && this.side === "hint") this.side = null;
+    this.draw();
   }
 
   /** An answer about the present position, or null if it failed or a move has been made since. */
   async ask(what, body) {
     const { state } = this;
-    const reply = await api(`${this.path}/${what}`, body).catch((error) => report(error.message));
-    return reply && this.state === state && !this.busy ? reply : null;
+    const isCurrent = () => this.state === state && !this.busy && !this.left;
+    const reply = await api(`${this.path}/${what}`, body).catch((error) => void (isCurrent() && report(error.message)));
+    await lifted();
+    return reply && isCurrent() ? reply : null;
   }
 
-  focusable() {
-    const all = [...byId("felt").querySelectorAll("button, a")];
-    return [...all.filter((each) => each.matches(".legal")), ...all.filter((each) => !each.matches(".legal"))];
-  }
-
-  onPointer() {
-    this.byKeys = false;
+  /** Arrows go round the moves on offer, and then the rest. */
+  step(by) {
+    const all = [...byId("match").querySelectorAll(":is(#board, #held, #bar) button:enabled")];
+    const moves = all.filter((each) => each.matches(".legal, .offered, .call"));
+    const order = [...moves, ...all.filter((each) => !moves.includes(each))];
+    const at = order.indexOf(document.activeElement);
+    order.at(at < 0 ? 0 : (at + by) % order.length)?.focus();
   }
 
   onKey(event) {
-    this.byKeys = true;
-    const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-    if (this.busy) {
-      if (step) this.skip?.();
-    } else if (step) {
-      const all = this.focusable();
-      const at = all.indexOf(document.activeElement);
-      all.at(at < 0 ? 0 : (at + step) % all.length)?.focus();
-    } else if (event.code === "KeyH" && !this.state.board.over) {
-      this.advise();
-    } else if (event.code === "KeyM") {
-      byId("bar").querySelector(".prompt .action:not(.quiet)")?.focus();
-    } else if (event.key === "Escape") {
-      this.choose([]);
-    }
-    if (step) event.preventDefault();
+    const by = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+    if (by) event.preventDefault();
+    if (event.key === "?" || event.code === "KeyR") this.help();
+    else if (this.busy) by && this.skip?.();
+    else if (by) settling() && byId("bar").querySelector(".call") ? settle() : this.step(by); // it may have been meant to skip
+    else if (event.code === "KeyH") this.toggleSide("hint");
+    else if (event.code === "KeyZ" && this.state.can_take_back) this.send("take-back");
+    else if (event.code === "KeyM") byId("bar").querySelector(":is(.first, .second) :enabled")?.focus();
+    else if (event.key === "Escape") this.pick(null, true);
   }
 }

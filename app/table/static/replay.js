@@ -1,81 +1,142 @@
-// Stepping through recorded matches. The address holds the place, so a reload keeps it.
+// Stepping through a recorded match, with advice and its review. The address holds the place, as a link to it.
 
-import { api, report } from "./api.js";
+import { api, report, reportError } from "./api.js";
 import { loadDeck } from "./cards.js";
-import { button, byId, fill, h, select } from "./dom.js";
-import { inWords, seatName, verdict } from "./panels.js";
-import { drawTable, IDLE, reveal } from "./table.js";
+import { button, byId, h, pause, select } from "./dom.js";
+import { inWords, seatName, verdict } from "./events.js";
+import { showHelp } from "./help.js";
+import { hintPanel } from "./hint.js";
+import { pref } from "./prefs.js";
+import { reviewPanels } from "./review.js";
+import { endingsOf } from "./scores.js";
+import { drawSide, drawTable, IDLE, onPhone, reveal, scorePanels, seatOnShow } from "./table.js";
+import { lifted } from "./taps.js";
+import { Transport } from "./transport.js";
 import { minus, t } from "./words.js";
 
 const STEP_MS = 1400;
+const POLL = 400; // milliseconds between questions about a review
+const TABS = ["review", "advice", "score"];
 
 export class Replay {
   timer = null;
+  left = false;
+  hints = new Map();
+  reviews = new Map();
 
-  constructor(menu, retool) {
-    const asked = new URLSearchParams(location.hash.slice(1));
-    const number = (key, otherwise) => (/^\d+$/.test(asked.get(key)) ? Number(asked.get(key)) : otherwise);
-    this.matches = menu.matches;
-    this.retool = retool;
-    const match = Math.min(number("match", menu.first), menu.matches.length - 1);
-    const seat = number("seat", asked.has("seat") ? null : menu.seat);
-    const step = number("step", match === menu.first ? menu.step : 0);
-    this.place = { match, seat: seat < menu.matches[match].names.length ? seat : null, step };
+  /** Of the file that `menu` lists or, with an `id`, of one of this table's finished matches. */
+  constructor(menu, id, { retool, started }) {
+    Object.assign(this, { menu, id, retool, started });
+    this.tab = id || new URLSearchParams(location.hash.slice(1)).has("review") ? "review" : "advice";
+    this.drawer = this.tab === "review";
   }
 
-  open() {
-    byId("match").classList.add("replay");
-    return this.go({}, true);
+  get path() {
+    return this.id ? `matches/${encodeURIComponent(this.id)}/replay` : `replays/${this.place.match}`;
+  }
+
+  /** Goes to the place that the address names. */
+  async open() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    const number = (key, otherwise) => (/^\d{1,9}$/.test(asked.get(key)) ? Number(asked.get(key)) : otherwise);
+    if (this.id) this.own ??= await api(`matches/${encodeURIComponent(this.id)}`);
+    const { matches, first, seat: usualSeat, step } = this.id ? { matches: [this.own], first: 0, seat: this.own.seat, step: 10 ** 9 } : this.menu;
+    const match = Math.min(number("match", first), matches.length - 1);
+    const seat = number("seat", asked.has("seat") ? null : usualSeat);
+    const at = number("move", 0) ? { move: number("move"), scored: asked.has("scored") } : { step: number("step", match === first ? step : 0) };
+    const changed = match !== this.place?.match;
+    this.matches = matches;
+    this.place = { match, seat: seat < matches[match].names.length ? seat : null };
+    await this.load(at, changed);
   }
 
   translate() {
-    return this.go({}, true);
+    return this.go(this.place, true);
   }
 
   leave() {
+    this.left = true;
     clearInterval(this.timer);
   }
 
-  tools() {
-    const { match, seat } = this.place;
-    const titles = this.matches.map(({ names, totals }, at) => [at, `${at + 1}. ${names.join(" – ")} ${totals.map(minus).join(":")}`]);
-    const own = this.matches[match];
-    const seats = [[null, t("all_cards")], ...own.names.map((_, at) => [at, t("seen_by", { seat: seatName(own, at) })])];
-    return [
-      titles.length > 1 && select("match", titles, match, (at) => this.go({ match: at, seat: null, step: 0 }, true), t("match")),
-      select("seat", seats, seat, (at) => this.go({ seat: at }), t("seat")),
-    ];
+  link(move, scored) {
+    const source = this.id ? { review: this.id } : { match: this.place.match };
+    const reviewing = !this.id && this.tab === "review" && { review: "" };
+    return `#${new URLSearchParams({ ...source, seat: this.place.seat ?? "all", move, ...(scored && { scored: 1 }), ...reviewing })}`;
   }
 
-  async go(changes, newDeck = false) {
-    const place = (this.place = { ...this.place, ...changes });
-    const path = `replays/${place.match}`;
-    try {
-      if (newDeck) await loadDeck(path);
-      const state = await api(`${path}?step=${place.step}${place.seat === null ? "" : `&seat=${place.seat}`}`);
-      if (place !== this.place) return;
-      Object.assign(place, { step: state.step });
-      history.replaceState(null, "", `#match=${place.match}&seat=${place.seat ?? "all"}&step=${place.step}`);
-      this.state = state;
-      if (state.step === state.steps) this.run(false);
-      if (newDeck) this.retool();
-      this.draw();
-      this.uncover(newDeck);
-    } catch (error) {
+  tools() {
+    if (!this.state) return {};
+    const { match, seat } = this.place;
+    const title = (each, at) => {
+      const names = each.names.map((name, own) => (each.winners?.includes(own) ? `★ ${name}` : name));
+      return [at, `${at + 1}. ${names.join(" – ")} ${each.totals.map(minus).join(":")}${each.finished ? "" : ` (${t("unfinished")})`}`];
+    };
+    const seats = [[null, t("all_cards")], ...this.state.names.map((_, at) => [at, t(at === this.state.seat ? "seen_by_you" : "seen_by", { seat: seatName(this.state, at) })])];
+    const change = (changes, at, newDeck) => {
+      Object.assign(this.place, changes);
+      this.go(at, newDeck);
+    };
+    const toMatch = (at) => change({ match: at, seat: this.place.seat < this.matches[at].names.length ? this.place.seat : null }, { step: 0 }, true);
+    const tab = (name) =>
+      Object.assign(button(`tab-${name}`, t(`tab.${name}`), () => this.openTab(name), { quiet: true }), {
+        ariaPressed: `${name === this.tab && (this.drawer || !onPhone())}`,
+      });
+    return {
+      always: button("rules", t("rules"), () => this.help(), { quiet: true }),
+      more: () => [
+        this.matches.length > 1 && select("match", this.matches.map(title), match, toMatch, t("match")),
+        this.id && button("new", t(this.menu.matches ? "to_replay" : "new_match"), () => (location.hash = ""), { quiet: true }),
+      ],
+      // Another seat counts steps differently, so it is asked for the same move.
+      tabs: [select("seat", seats, seat, (at) => change({ seat: at }, this.place), t("seat")), TABS.map(tab)],
+    };
+  }
+
+  help() {
+    showHelp(this.state, this.state.board, seatOnShow(this.state.board));
+  }
+
+  openTab(name, drawer = name !== this.tab || !this.drawer) {
+    Object.assign(this, { tab: name, drawer });
+    history.replaceState(null, "", this.link(this.place.move, this.place.scored));
+    this.retool();
+    this.draw();
+  }
+
+  /** `at` is a `step`, or a `move` and whether to stop where the round before it is `scored`. */
+  async load({ step, move, scored }, newDeck) {
+    const { place, path } = this;
+    const asked = (this.asked = move ? { move, scored: Boolean(scored) } : { step });
+    if (newDeck || this.deckOf !== path) {
+      await loadDeck(path);
+      newDeck = this.deckOf = path;
+    }
+    const state = await api(`${path}?${new URLSearchParams({ ...asked, ...(place.seat !== null && { seat: place.seat }), hint: false })}`);
+    if (asked !== this.asked || this.left) return;
+    report(null);
+    this.asked = null;
+    this.state = { ...state, seat: this.own?.seat };
+    Object.assign(place, { move: move ? Math.min(move, state.move) : state.move, scored: state.scored });
+    history.replaceState(null, "", this.link(place.move, place.scored));
+    if (newDeck) this.transport = new Transport(this);
+    if (state.step === state.steps) this.run(false);
+    this.draw();
+    if (newDeck || this.toolsFor !== place.seat) this.retool();
+    this.toolsFor = place.seat;
+    reveal(state.latest.at(-1)?.seat, state.board.mover);
+  }
+
+  go(at, newDeck = false) {
+    return this.load(at, newDeck).catch((error) => {
+      this.asked = null;
       this.run(false);
       report(error.message);
-    }
-  }
-
-  /** Scrolls the near hand out from under the bar, unless the viewer has scrolled up to the other seats. */
-  uncover(always) {
-    const [near, bar] = [byId("board").querySelector(".near"), byId("bar").getBoundingClientRect()];
-    const { top, bottom } = near.getBoundingClientRect();
-    if (bottom > bar.top && (always || top < bar.top)) reveal(near.querySelector(".hand"));
+    });
   }
 
   step(by) {
-    return this.go({ step: Math.min(Math.max(this.place.step + by, 0), this.state.steps) });
+    return this.go({ step: Math.min(Math.max((this.asked?.step ?? this.state.step) + by, 0), this.state.steps) });
   }
 
   /** To the start of the next round, or back to that of this or the one before. */
@@ -87,33 +148,89 @@ export class Replay {
   run(running) {
     clearInterval(this.timer);
     this.timer = running ? setInterval(() => this.step(1), STEP_MS) : null;
+    this.transport?.showRunning(running);
+  }
+
+  get hintPath() {
+    const { seat } = this.place;
+    return `${this.path}/hint?step=${this.state.step}&goal=${pref("goal")}${seat === null ? "" : `&seat=${seat}`}`;
+  }
+
+  /** One request at a time, so that stepping quickly leaves no queue behind. */
+  async fetchHint() {
+    if (this.advising || this.hints.has(this.hintPath)) return;
+    const path = (this.advising = this.hintPath);
+    const reply = await api(path).catch(reportError);
+    await lifted();
+    this.advising = null;
+    if (reply) this.hints.set(path, reply.hint);
+    if (reply || path !== this.hintPath) this.draw();
+    else this.drawSide(true);
+  }
+
+  get reviewPath() {
+    return `${this.path}/review?goal=${pref("goal")}`;
+  }
+
+  async fetchReview() {
+    const path = this.reviewPath;
+    if (this.reviews.has(path)) return;
+    for (this.reviews.set(path, {}); !this.left; await pause(POLL)) {
+      const found = await api(path).catch((error) => ({ failed: error.message }));
+      await lifted();
+      const panel = byId("side").querySelector(".review .wait progress");
+      this.reviews.set(path, found);
+      if (found.review || found.failed) return this.draw();
+      if (panel && found.done && path === this.reviewPath) Object.assign(panel, { max: found.total, value: found.done });
+    }
+  }
+
+  async tryAgain(move) {
+    this.run(false);
+    await api(`${this.path}/tries`, { move }).then(this.started, reportError);
+  }
+
+  adviceSide(failed) {
+    const { state } = this;
+    const link = h("a", { href: this.link(state.move) }, t("link_to_move", state));
+    const extra = state.made ? h(".choices", null, link, button("try", t("try_here"), () => this.tryAgain(state.move))) : h("p", null, t("hint.none"));
+    return hintPanel(state, state.made && !failed ? this.hints.get(this.hintPath) : null, { regoal: () => this.draw(), extra });
+  }
+
+  reviewSide() {
+    const show = (move) => {
+      if (onPhone()) this.openTab("review", false);
+      this.go({ move });
+    };
+    const regoal = () => {
+      if (this.reviews.get(this.reviewPath)?.failed) this.reviews.delete(this.reviewPath);
+      this.draw();
+    };
+    const actions = { link: (move) => this.link(move), go: (move) => this.go({ move }), show, regoal, tryAgain: (move) => this.tryAgain(move) };
+    return reviewPanels(this.state, this.reviews.get(this.reviewPath), this.place.seat, actions);
+  }
+
+  drawSide(failed) {
+    const { state, tab } = this;
+    const scores = () => scorePanels(state, state.board, state.log, state.sheet, state.latest.at(-1));
+    const panels = { review: () => this.reviewSide(), advice: () => this.adviceSide(failed), score: scores };
+    drawSide(tab, this.drawer, panels[tab]());
   }
 
   draw() {
-    const { state } = this;
-    const { board, hint, latest } = state;
-    drawTable(state, board, state.log, state.sheet, { ...IDLE, hint, latest: latest.at(-1) });
+    if (this.left || this.asked) return;
+    const { state, tab } = this;
+    const { board, latest, made } = state;
+    if (tab === "review") this.fetchReview();
+    if (tab === "advice" && made && (this.drawer || !onPhone())) this.fetchHint();
+    const hint = tab === "advice" ? this.hints.get(this.hintPath) : null;
+    drawTable(state, board, { ...IDLE, hint, latest: latest.at(-1), redraw: () => this.draw() });
+    this.drawSide();
     byId("match").dataset.step = state.step;
-    const toggle = () => {
-      this.run(!this.timer);
-      this.draw();
-    };
-    const keys = [
-      ["earlier_round", "«", () => this.jump(false)],
-      ["back", "‹", () => this.step(-1)],
-      ["run", t(this.timer ? "pause" : "run"), toggle],
-      ["forward", "›", () => this.step(1)],
-      ["next_round", "»", () => this.jump(true)],
-    ].map(([key, face, act]) => Object.assign(button(key, face, act), { title: t(key), ariaLabel: t(key) }));
-    const range = { type: "range", min: 0, max: state.steps, value: state.step, "aria-label": t("move") };
-    const slider = h("input", { ...range, "data-key": "slider", onchange: (e) => this.go({ step: Number(e.target.value) }) });
-    const told = board.over ? verdict(state, board) : latest.map((event) => [inWords(state, "did", event), ". "]);
-    const coming = hint?.made && [h("b", null, t("next_move", { seat: seatName(state, board.mover) })), inWords(state, "do", hint.made)];
-    fill(
-      byId("bar"),
-      h(".prompt", null, h("p", null, told, " ", coming)),
-      h(".prompt.transport", null, keys, slider, h("span", null, `${state.step} / ${state.steps}`)),
-    );
+    const told = latest.map((event) => [inWords(state, "did", event), ". ", event.totals && `${endingsOf(state, event).join(" ")} `]);
+    const coming = made && [h("b", null, t("next_move", { seat: seatName(state, board.mover) })), inWords(state, "do", made)];
+    this.transport.show(state, board.over ? [h("b", null, verdict(state, board)), " ", told.at(-1)] : [told, coming]);
+    this.transport.showRunning(this.timer);
   }
 
   onKey(event) {
@@ -124,7 +241,8 @@ export class Replay {
       PageUp: () => this.jump(false),
       Home: () => this.go({ step: 0 }),
       End: () => this.go({ step: this.state.steps }),
-    }[event.key];
+      "?": () => this.help(),
+    }[event.code === "KeyR" ? "?" : event.key];
     if (!act) return;
     event.preventDefault();
     act();

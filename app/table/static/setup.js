@@ -1,45 +1,47 @@
 // The form for a new match. Its games, opponents and rule options all come from the server.
 
-import { api, report } from "./api.js";
-import { byId, fill, h, select } from "./dom.js";
-import { has, language, setGame, t } from "./words.js";
+import { api, report, reportError } from "./api.js";
+import { button, byId, fill, h, pause, select, waitingFor } from "./dom.js";
+import { field, ruleField } from "./fields.js";
+import { recall, remember } from "./prefs.js";
+import { listSaved } from "./saved.js";
+import { language, setGame, t, word } from "./words.js";
 
-const word = (prefix, name) => (has(`${prefix}.${name}`) ? t(`${prefix}.${name}`) : name);
-const field = (text, control) => h("label", null, h("span", null, text), control);
 const POLL = 300; // milliseconds between questions about a game that is being compiled
-const MONTHS = Array.from({ length: 12 }, (_, at) => at + 1);
-const monthName = (month) => new Date(2000, month - 1).toLocaleString(language, { month: "short" });
 
 export class Setup {
   constructor(menu, started) {
-    this.games = menu.games;
-    this.started = started;
-    this.notice = h(".preparing", { role: "status" });
-    this.pick(menu.games.find((game) => game.name === menu.first));
+    Object.assign(this, { menu, started, notice: h(".preparing"), saved: h("section.saved") });
+    // What the server's command asked for goes before what is remembered from other days.
+    if (menu.given && recall("form").given !== menu.given) remember("form", { given: menu.given, game: menu.first, [menu.first]: null });
+    this.pick(menu.games.find(({ name }) => name === recall("form").game) ?? menu.games.find(({ name }) => name === menu.first));
   }
 
-  pick(game) {
-    this.game = game;
-    this.rules = Object.fromEntries(game.rules.map((rule) => [rule.name, rule.default]));
-    this.opponents = [];
-    this.houseOpen = game.house_rules_set;
-    this.resize(game.players);
-    this.ready = this.prepare(game).catch((error) => report(error.message));
+  pick(game, kept = recall("form")[game.name] ?? {}) {
+    const value = ({ name, default: usual }) => [name, kept.rules && name in kept.rules ? kept.rules[name] : usual];
+    Object.assign(this, { rules: Object.fromEntries(game.rules.map(value)), opponents: kept.opponents ?? [], seat: kept.seat ?? 0 });
+    this.houseOpen = game.house_rules_set || game.rules.some((rule) => rule.house && `${this.rules[rule.name]}` !== `${rule.default}`);
+    if (this.game !== game) this.ready = this.prepare((this.game = game)).catch(reportError);
+    this.resize(this.opponents.length + 1 in game.agents ? this.opponents.length + 1 : game.players);
+  }
+
+  keep() {
+    const { game, rules, opponents, seat } = this;
+    remember("form", { game: game.name, [game.name]: { rules, opponents, seat } });
   }
 
   /** Has the server compile the game, and shows how far that is until it is ready or another is picked. */
   async prepare(game) {
     const began = Date.now();
     fill(this.notice);
-    for (let shown; ; ) {
+    for (let shown; ; await pause(shown ? POLL : POLL / 4)) {
       const { stage, done, total } = await api("matches/prepare", { game: game.name });
       if (this.game !== game) return;
       if (stage === "ready") return fill(this.notice);
       if (shown !== stage + language && Date.now() - began > POLL) {
         shown = stage + language;
-        fill(this.notice, h("progress", { value: done + 0.5, max: total, "aria-hidden": "true" }), t(`preparing.${stage}`), " ", t("preparing"));
+        fill(this.notice, waitingFor(`${t(`preparing.${stage}`)} ${t("preparing")}`, done + 0.5, total));
       }
-      await new Promise((resolve) => setTimeout(resolve, shown ? POLL : POLL / 4));
     }
   }
 
@@ -47,7 +49,7 @@ export class Setup {
     const agents = this.game.agents[players];
     const kept = (at) => [this.opponents[at], this.opponents[0]].find((name) => agents.includes(name));
     this.opponents = Array.from({ length: players - 1 }, (_, at) => kept(at) ?? agents[0]);
-    this.seat = 0;
+    if (!(this.seat < players)) this.seat = 0;
     for (const { name, type, choices } of this.game.rules) {
       if (type === "array" && choices && this.rules[name]?.length !== players) this.rules[name] = null;
     }
@@ -55,16 +57,22 @@ export class Setup {
 
   open() {
     this.draw();
+    listSaved(this.saved).catch(reportError);
+  }
+
+  tools() {
+    return { always: button("saved", t("saved.title"), () => this.saved.scrollIntoView(), { quiet: true }) };
   }
 
   translate() {
-    this.draw();
+    this.open();
   }
 
   /** A handler that makes a change and draws the form again. */
   changing(change) {
     return (value) => {
       change(value);
+      this.keep();
       report(null);
       this.draw();
     };
@@ -78,81 +86,61 @@ export class Setup {
     }
   }
 
-  monthsControl() {
-    const toggle = (month) => () => {
-      const chosen = this.rules.months ?? MONTHS;
-      this.rules.months = MONTHS.filter((each) => chosen.includes(each) !== (each === month));
-    };
-    const buttons = MONTHS.map((month) => {
-      const pressed = `${(this.rules.months ?? MONTHS).includes(month)}`;
-      const attributes = { type: "button", "data-key": `month-${month}`, "aria-pressed": pressed };
-      return h("button", { ...attributes, onclick: this.changing(toggle(month)) }, monthName(month));
-    });
-    return h(".months", { role: "group", "aria-label": t("rule.months") }, h("span", null, t("rule.months")), buttons);
+  ruleFields(house) {
+    return this.game.rules
+      .filter((rule) => rule.house === house)
+      .map((rule) => {
+        const set = (value) => {
+          if (rule.name === "style" && this.game.styles) this.restyle(value);
+          else this.rules[rule.name] = value;
+          this.keep();
+        };
+        return ruleField(rule, this.rules[rule.name], { players: this.opponents.length + 1, deals: this.game.deals, set, change: this.changing(set) });
+      });
   }
 
-  ruleField(rule) {
-    return rule.name === "months" ? this.monthsControl() : field(word("rule", rule.name), this.ruleControl(rule));
-  }
-
-  ruleControl({ name, type, choices, least, most }) {
-    const set = (value) => (this.rules[name] = value);
-    const value = this.rules[name];
-    if (type === "boolean") {
-      return h("input", { type: "checkbox", name, checked: value, onchange: (e) => set(e.target.checked) });
-    }
-    if (type === "integer" && !choices) {
-      const oninput = ({ target }) => set(target.value === "" ? null : Number(target.value));
-      const [hand_size, table_size] = this.game.deals[this.opponents.length + 1] ?? [];
-      const placeholder = { hand_size, table_size }[name] ?? "—";
-      return h("input", { type: "number", name, value, min: least, max: most, placeholder, oninput });
-    }
-    const pairs = choices.map((choice) => [choice, word("choice", choice)]);
-    if (name === "style") return select(name, pairs, value, this.changing((style) => this.restyle(style)));
-    if (type !== "array") return select(name, pairs, value, set);
-    // One different choice for each seat: taking another seat's swaps the two.
-    const taken = value ?? choices.slice(0, this.opponents.length + 1);
-    const swap = (at) => (choice) => set(taken.map((old, i) => (i === at ? choice : old === choice ? taken[at] : old)));
-    return h(".several", null, taken.map((own, at) => select(`${name}-${at}`, pairs, own, this.changing(swap(at)))));
+  tableFields() {
+    const { game, opponents, menu } = this;
+    const players = opponents.length + 1;
+    const sizes = Object.keys(game.agents).map((size) => [Number(size), size]);
+    const seats = Array.from({ length: players }, (_, seat) => [seat, `${seat + 1}`]);
+    const offered = game.agents[players];
+    const names = new Set([...menu.levels.filter((level) => offered.includes(level)), ...offered]);
+    const agents = [...names].map((name) => [name, word("agent", name, word("level", name))]);
+    const opponent = (name, at) =>
+      field(t("opponent", { number: at + 1 }), select(`opponent-${at}`, agents, name, this.changing((own) => (opponents[at] = own))), word("plays", name, ""));
+    return [
+      field(t("players"), select("players", sizes, players, this.changing((size) => this.resize(size)))),
+      field(t("your_seat"), select("seat", seats, this.seat, this.changing((seat) => (this.seat = seat)))),
+      opponents.map(opponent),
+    ];
   }
 
   draw() {
-    const { game, opponents } = this;
+    const { game } = this;
     setGame(game.name);
     fill(byId("title"), "Sunwise");
     byId("match").hidden = true;
     byId("setup").hidden = false;
-    const games = this.games.map((each) => {
+    const games = this.menu.games.map((each) => {
       const onclick = this.changing(() => this.pick(each));
       const attributes = { type: "button", "data-key": each.name, "aria-pressed": `${each === game}`, onclick };
-      return h("button.game", attributes, h("b", null, t(`game.${each.name}`)), t(`about.${each.name}`));
+      return h("button.game", attributes, h("b", null, word("game", each.name)), word("about", each.name, ""));
     });
-    const players = opponents.length + 1;
-    const sizes = Object.keys(game.agents).map((size) => [Number(size), size]);
-    const seats = Array.from({ length: players }, (_, seat) => [seat, `${seat + 1}`]);
-    const agents = game.agents[players].map((name) => [name, word("agent", name)]);
-    const table = [
-      field(t("players"), select("players", sizes, players, this.changing((size) => this.resize(size)))),
-      field(t("your_seat"), select("seat", seats, this.seat, (seat) => (this.seat = seat))),
-      opponents.map((name, at) =>
-        field(t("opponent", { number: at + 1 }), select(`opponent-${at}`, agents, name, (own) => (opponents[at] = own))),
-      ),
-    ];
-    const fields = (house) => game.rules.filter((rule) => rule.house === house).map((rule) => this.ruleField(rule));
-    const house = fields(true);
+    const house = this.ruleFields(true);
     const folding = { open: this.houseOpen, ontoggle: ({ target }) => (this.houseOpen = target.open) };
     const group = (legend, fields) => h("fieldset", null, h("legend", null, t(legend)), fields);
+    const reset = button("reset", t("usual_rules"), this.changing(() => this.pick(game, { opponents: this.opponents, seat: this.seat })), { quiet: true });
     const form = h(
       "form",
       { onsubmit: (event) => this.submit(event) },
       h(".games", null, games),
-      h("p.how", null, t(`how.${game.name}`)),
-      h(".groups", null, group("table", table), group("rules", fields(false))),
+      h("p.how", null, word("how", game.name, "")),
+      h(".groups", null, group("table", this.tableFields()), group("rules", [this.ruleFields(false), reset])),
       house.length > 0 && h("details.house", folding, h("summary", null, t("house_rules")), h(".groups", null, house)),
-      h("button.action.primary.call", { "data-key": "start" }, t("start")),
-      this.notice,
+      h(".deal", null, this.notice, h("button.action.primary.call", { "data-key": "start" }, t("start"))),
     );
-    fill(byId("setup"), form);
+    fill(byId("setup"), form, this.saved);
   }
 
   async submit(event) {
@@ -160,17 +148,15 @@ export class Setup {
     if (this.waiting) return;
     this.waiting = true;
     const { game } = this;
-    this.notice.scrollIntoView({ block: "nearest" });
     await this.ready;
     if (this.game !== game) return void (this.waiting = false);
     // An empty field means "none" where the rule allows that, and otherwise its default.
-    const given = this.game.rules.filter(({ name, nullable }) => nullable || this.rules[name] !== null);
+    const given = game.rules.filter(({ name, nullable }) => nullable || this.rules[name] !== null);
     const rules = Object.fromEntries(given.map(({ name }) => [name, this.rules[name]]));
-    try {
-      this.started(await api("matches", { game: this.game.name, opponents: this.opponents, seat: this.seat, rules }));
-    } catch (error) {
-      report(error.message);
-    }
+    this.keep();
+    fill(this.notice, waitingFor(t("dealing")));
+    await api("matches", { game: game.name, opponents: this.opponents, seat: this.seat, rules }).then(this.started, reportError);
+    fill(this.notice);
     this.waiting = false;
   }
 }

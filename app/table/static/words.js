@@ -9,9 +9,10 @@ let phrases = {};
 let game = "";
 
 export async function setLanguage(wanted = localStorage.getItem("language") ?? navigator.language.slice(0, 2)) {
-  language = LANGUAGES.some(([code]) => code === wanted) ? wanted : "en";
-  phrases = await (await fetch(`words/${language}.json`)).json();
-  document.documentElement.lang = language;
+  const code = LANGUAGES.some(([known]) => known === wanted) ? wanted : "en";
+  const read = async (name) => (await fetch(`words/${name}.json`)).json();
+  phrases = Object.assign(...(await Promise.all([read(code), read(`rules-${code}`)])));
+  document.documentElement.lang = language = code;
 }
 
 /** A game may have words of its own, as Koi-Koi has for the call. */
@@ -19,7 +20,7 @@ export function setGame(name) {
   game = name;
 }
 
-export const has = (key) => Object.hasOwn(phrases, key);
+export const has = (key) => Object.hasOwn(phrases, key) || Object.hasOwn(phrases, `${key}@${game}`);
 
 /** A number with a true minus sign. Anything else is left as it is. */
 export const minus = (value) => (typeof value === "number" && value < 0 ? `−${-value}` : value);
@@ -32,9 +33,15 @@ export function parts(key, fields = {}) {
 
 export const t = (key, fields) => parts(key, fields).join("");
 
-export function signed(number, digits = 0) {
-  const format = { signDisplay: "exceptZero", minimumFractionDigits: digits, maximumFractionDigits: digits };
+/** The phrase for a name, or the name itself if a user's own game or agent brought it. */
+export const word = (prefix, name, otherwise = name) => (has(`${prefix}.${name}`) ? t(`${prefix}.${name}`) : otherwise);
+
+export const listed = (names) => new Intl.ListFormat(language).format(names);
+
+export function decimal(number, digits = 0, signDisplay = "negative") {
+  const format = { signDisplay, minimumFractionDigits: digits, maximumFractionDigits: digits };
   return number.toLocaleString(language, format).replace("-", "−");
 }
 
-export const percent = (share) => `${Math.round(100 * share)}%`;
+export const signed = (number, digits = 0) => decimal(number, digits, "exceptZero");
+export const percent = (share, digits = 0) => `${decimal(100 * share, digits)}%`;
