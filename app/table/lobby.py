@@ -27,6 +27,7 @@ from sunwise.envs.records import Record
 
 USUAL_LEVEL = "medium"
 STAND_INS = ("hard", "heuristic")  # the first that fits takes the seat of a rival who cannot be loaded
+_SEATED_AS = {"expert": "hard"}  # it fits the same tables, and loading it would compile the game
 
 
 def _shown_games() -> dict[str, type[Game]]:
@@ -80,6 +81,7 @@ class Lobby:
         games: list[dict[str, Any]] = []
         faults: dict[str, InputError] = {}
         advisers = [] if self._adviser is None else [self._adviser]
+        named = [*self._own, *advisers]
         offered = dict.fromkeys([*self._own, USUAL_LEVEL, *LEVELS, *advisers, "ppo", "heuristic", *BUILT_IN])
         for name, kind in _shown_games().items():
             tables: dict[int, list[str]] = {}
@@ -87,13 +89,13 @@ class Lobby:
                 game, tables[players] = self._table(name, players, {}), []
                 for agent in offered:
                     try:
-                        load_agent(agent, game, 0)
+                        load_agent(agent if agent in named else _SEATED_AS.get(agent, agent), game, 0)
                         tables[players].append(agent)
                     except InputError as error:
                         faults.setdefault(agent, error)
             chosen = self._game if self._game and self._game.name == name else make_game(name)
             games.append({"name": name, "players": chosen.players, "agents": tables} | form(chosen))
-        for agent in [*self._own, *advisers]:
+        for agent in named:
             if not any(agent in seated for game in games for seated in game["agents"].values()):
                 raise faults[agent]
         return {

@@ -68,6 +68,7 @@ def test_a_double_tap_on_play_does_not_land_on_the_call_that_takes_its_place(vis
     with seated(before_a_call(make_game("dovolno"))) as url:
         page = visit(url, **PHONE)
         play_card(page, key(page, "card-28"))
+        page.locator("body:not(.settling)").wait_for()  # or a real timer would outlive the clock's change
         page.clock.install()
         key(page, "card-12").tap()
         page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)

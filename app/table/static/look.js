@@ -32,7 +32,7 @@ function seasonsNotes(id) {
   return [t("look.back", { season: t(`season.${Math.floor(id / FACES)}`) }), t("look.points", points), topics[kind].map(explain)];
 }
 
-export function lookAtCard(id) {
+function lookAtCard(id) {
   const notes = (deck.engine === "seasons" ? seasonsNotes : fishingNotes)(id).flat();
   const paragraphs = notes.map((note) => note && h("p", null, note));
   return openDialog("look", cardName(id), h(".one", null, h(".huge.shown", null, card(id)), h("div", null, paragraphs)));
