@@ -1,5 +1,6 @@
 """Why one move is worse than another, in a sentence that a player can check. `reasons.yaml` has the words."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -48,7 +49,8 @@ class Reason(NamedTuple):
             name: getattr(it, language) if isinstance(it, Words) else it for name, it in self.facts.items()
         }
         facts |= _phrases()["next" if self.of_next else "this"][language]
-        return " ".join(_phrases()[key][language].format(**facts) for key in self.keys)
+        text = " ".join(_phrases()[key][language].format(**facts) for key in self.keys)
+        return re.sub(r"(?<=\d)\.(?=\d)", ",", text) if language == "ru" else text
 
     def __str__(self) -> str:
         return self.text()

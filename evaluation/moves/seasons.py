@@ -11,12 +11,13 @@ from sunwise.agents.whole_moves import after_move
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import PLAYING, Array
 from sunwise.envs.seasons.actions import DISCARD, NEW_RUN, OPEN, PLAY, STEAL, TAKE
+from sunwise.envs.seasons.art.cards import name
 from sunwise.envs.seasons.cards import FACES, FIRST_HOLIDAY, MONTHS, SEASONS, WILD, card_names, listed
 from sunwise.envs.seasons.links import fitting, meld_makers
 from sunwise.envs.seasons.melds import hand_of
 from sunwise.envs.seasons.scoring import area_points, hand_points
 from sunwise.envs.seasons.view import SeasonsView, read_meld
-from sunwise.evaluation.moves.reasons import BETTER, WORSE, Contrast, Reason, Reasons, Words
+from sunwise.evaluation.moves.reasons import BETTER, LANGUAGES, WORSE, Contrast, Reason, Reasons, Words
 
 Fact = tuple[str, dict[str, Any]]
 
@@ -49,8 +50,7 @@ def _own_back(view: SeasonsView) -> int:
 
 
 def _names(view: SeasonsView, cards: list[int]) -> Words:
-    names = card_names(cards, _own_back(view))
-    return Words(names, names)
+    return Words.listing([Words(*(name(view.game, card, each) for each in LANGUAGES)) for card in cards])
 
 
 def _partners(view: SeasonsView, card: int) -> list[int]:
