@@ -10,12 +10,11 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.agents.call_rule import CallRule, shipped_rule
 from sunwise.agents.call_table import CallTable, shipped_table
-from sunwise.agents.compiled import CompiledAgent
 from sunwise.agents.expert import ExpertAgent
 from sunwise.agents.reading import guessed, learn_reading
 from sunwise.agents.rollouts import play_out, roll_out, seated, view_keys
 from sunwise.agents.search import SearchAgent
-from sunwise.agents.strategies import strategy
+from sunwise.agents.strategies import playout_agent
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.schema import fold, whole_number
 from sunwise.envs import Views
@@ -129,7 +128,7 @@ def stand_in(agent: Agent) -> Agent:
         return stand_in(agent.cards) if slow or stand_in(agent.cards) is not agent.cards else agent
     if isinstance(agent, SearchAgent | ExpertAgent):
         return stand_in(agent.policy)
-    return agent if agent.threadsafe else CompiledAgent(agent.game, strategy("playout", agent.game), 0)
+    return agent if agent.threadsafe else playout_agent(agent.game, 0)
 
 
 def with_calls(agent: Agent, calls: str | CallRule | CallTable, seed: int | None = None) -> Agent:

@@ -19,7 +19,7 @@ from sunwise.agents.shipped import NEWEST
 from sunwise.agents.solved.agent import load_solved
 from sunwise.agents.solved.strategy import holds_strategy
 from sunwise.agents.stored import load_shipped, load_stored
-from sunwise.agents.strategies import baselines, strategy
+from sunwise.agents.strategies import baselines, playout_agent, strategy
 from sunwise.agents.user_bot import Bot, UserBot, import_bot, made_bot
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import parse_assignments, user_path
@@ -142,7 +142,7 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         search = SearchSettings.parse(settings, "the agent search")
         passed = ",trust=true" * search.trust + f",version={search.version}" * (search.version is not None)
         if search.policy is None:
-            policy: Agent = CompiledAgent(game, strategy("playout", game))
+            policy: Agent = playout_agent(game)
         elif isinstance(policy := load_agent(search.policy + passed, game, seed), SearchAgent | ExpertAgent):
             raise InputError("the agent search: policy: search cannot play its own rollouts")
         usual = max(game.search_caution, 1.0 if search.policy else 0.0)

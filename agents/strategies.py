@@ -1,6 +1,6 @@
 """A game's compiled strategies, from its `baselines` hook. `playout` is the one that search rolls out."""
 
-from sunwise.agents.compiled import Strategy, at_random
+from sunwise.agents.compiled import CompiledAgent, Strategy, at_random
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 
@@ -15,3 +15,10 @@ def strategy(name: str, game: Game) -> Strategy:
     if name not in strategies:
         raise InputError(f"{game.name} has no agent {name}; its baselines are {', '.join(baselines(game))}")
     return strategies[name]
+
+
+def playout_agent(game: Game, seed: int | None = None) -> CompiledAgent:
+    """Under the name of the baseline that it is, if any."""
+    agent = CompiledAgent(game, strategy("playout", game), seed)
+    agent.name = next((name for name in baselines(game) if strategy(name, game) is agent.strategy), "playout")
+    return agent

@@ -27,8 +27,13 @@ def after_move(view: Views, move: Move) -> Tables:
     return tables
 
 
-def whole_moves(view: Views, policy: Agent, most: int, including: Move = ()) -> WholeMoves:
-    """One view's moves, found by trying them. Orders of actions that end alike count once."""
+def whole_moves(
+    view: Views, policy: Agent, most: int, including: Move = (), every_single: bool = False
+) -> WholeMoves:
+    """One view's moves, found by trying them. Orders of actions that end alike count once.
+
+    With `every_single`, those of one action are kept beyond the `most`.
+    """
     tables, likings, complete, policy = after_move(view, ()), np.zeros(1), True, policy.reseeded(0)
     paths: list[Move] = [()]
     finished: dict[bytes, tuple[float, Move]] = {}
@@ -42,7 +47,7 @@ def whole_moves(view: Views, policy: Agent, most: int, including: Move = ()) -> 
         (tables := tables.take(parents)).play(actions)
         midway, rows = (
             view.game.is_midway(tables.states),
-            tables.states.view(np.uint8).reshape(len(tables), -1),
+            view.game.as_compared(tables.states).view(np.uint8).reshape(len(tables), -1),
         )
         going: dict[bytes, int] = {}
         for lane in np.argsort(-likings, kind="stable").tolist():
@@ -56,9 +61,12 @@ def whole_moves(view: Views, policy: Agent, most: int, including: Move = ()) -> 
         complete &= len(lanes) == len(going)
         paths = [(*paths[parents[lane]], int(actions[lane])) for lane in lanes]
         tables, likings = tables.take(lanes), likings[lanes]
-    kept = sorted(finished, key=lambda ending: -finished[ending][0])[:most]
+    ranked = sorted(finished, key=lambda ending: -finished[ending][0])
+    kept = ranked[:most] + [
+        ending for ending in ranked[most:] if every_single and len(finished[ending][1]) == 1
+    ]
     if including:
-        ending = after_move(view, including).states.tobytes()
+        ending = view.game.as_compared(after_move(view, including).states).tobytes()
         finished[ending] = finished.get(ending, (finished[kept[-1]][0],))[0], including
         kept += [ending] * (ending not in kept)
     likings = np.array([finished[ending][0] for ending in kept])

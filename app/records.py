@@ -39,7 +39,7 @@ def dataset(
     file: Annotated[Path, typer.Argument(metavar="RECORDS", help="A file of records.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="A new .npz file, for numpy.load.")],
     encoder: Annotated[str, typer.Option(help="cards, rich, history or module:attribute.")] = "cards",
-    reward: Annotated[str, typer.Option(help="margin, win or module:attribute.")] = "margin",
+    reward: Annotated[str, typer.Option(help="margin, win, equity or module:attribute.")] = "margin",
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep this player's moves alone.")
     ] = None,

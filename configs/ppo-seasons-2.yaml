@@ -1,12 +1,11 @@
-# The shipped `ppo` for two-player Seasons.
+# The shipped `ppo` for two-player Seasons. Train `ppo-seasons-start` first. Fixed opponents keep its rounds short.
 format: 1
 game: seasons
 seed: 0
 players: 2
-steps: 70_000_000
-opponents: {current: 0.8, snapshots: 0.1, heuristic: 0.08, greedy: 0.02}
-league: {snapshot_every: 3_000_000, size: 3}
-imitation: {agent: heuristic, steps: 30_000}
-network: {critic_sees_hidden: true, width: 96, head: 48, critic_width: 96}
-ppo: {games: 2048, learning_rate: [2.5e-3, 0], entropy: [0.04, 0.003], gae_lambda: 0.6, reward_scale: 30}
-evaluation: {baselines: ["ppo,version=1"], curve_points: 7, curve_matches: 600, matches: 3000, seed: 500}
+steps: 18_000_000
+start_from: runs/ppo-seasons-start
+opponents: {current: 0.2, "ppo,version=1": 0.65, heuristic: 0.15}
+network: {critic_sees_hidden: true, width: 96, head: 48, critic_width: 96, precision: auto}
+ppo: {learning_rate: [1.5e-3, 0], entropy: [0.03, 0.01], gae_lambda: 0.7, reward_scale: 30}
+evaluation: {baselines: ["ppo,version=1"], curve_points: 6, curve_matches: 500, matches: 2000, seed: 500}

@@ -97,6 +97,7 @@ def _adjusted(tally: Tally, agent: int, mirror: bool) -> list[tuple[np.ndarray, 
 
 def _adjusted_standing(tally: Tally, agent: int, mirror: bool) -> Row:
     margin, wins = (ratio(*each) for each in _adjusted(tally, agent, mirror))
+    wins = Estimate(*np.clip(wins, min(0, wins.value), max(1, wins.value)).tolist())
     return columns("adjusted_win_rate", wins) | columns(
         "adjusted_margin_per_round", margin, "adjusted_margin"
     )

@@ -158,6 +158,10 @@ class Game(metaclass=_Sealed):
         """Whether each mover is part of the way through a move that takes several actions."""
         return np.zeros(len(states), bool)
 
+    def as_compared(self, states: np.ndarray) -> np.ndarray:
+        """The states, in a form in which those that play alike have equal bytes. It is not for play."""
+        return states
+
     def hook(self, name: str) -> Any:
         """One of the class's hooks, loaded."""
         given = getattr(type(self), name)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.game import ELIMINATED, Deal, Game
 from sunwise.envs.core.verbs import PLAYING, Verbs
 from sunwise.envs.seasons import (
@@ -20,7 +21,7 @@ from sunwise.envs.seasons import (
     render,
     rounds,
 )
-from sunwise.envs.seasons.cards import CARDS
+from sunwise.envs.seasons.cards import CARDS, MONTHS
 from sunwise.envs.seasons.deck import Deck, Points, load_deck
 from sunwise.envs.seasons.fixed_decks import dealt_decks, parse_setup, setup_for
 from sunwise.envs.seasons.options import SeasonsOptions, rules_record
@@ -88,6 +89,14 @@ class Seasons(Game):
 
     def is_midway(self, states: np.ndarray) -> np.ndarray:
         return (states["status"] == PLAYING) & (states["phase"] >= BUILDING)
+
+    def as_compared(self, states: np.ndarray) -> np.ndarray:
+        """It does not matter which of a back's two Wilds was tabled first."""
+        copies = take_records(states, np.arange(len(states)))
+        places = MONTHS * copies["wild_meld"].astype(np.int64) + copies["wild_month"]
+        places = np.sort(places.reshape(len(states), -1, 2)).reshape(places.shape)
+        copies["wild_meld"], copies["wild_month"] = np.divmod(places, MONTHS)
+        return copies
 
     def parse_setup(self, options: Mapping[str, Any]) -> np.ndarray:
         return parse_setup(self.backs, options)

@@ -71,6 +71,12 @@ def _view(typed: Position) -> View:
     if max(named, default=2) > seats:
         raise InputError(f"{RIVALS[named[-1] - 2]} is given, but the table has {seats} players")
 
+    for key in "totals", "foreign":
+        if typed.round == 1 and any(getattr(typed, key) or ()):
+            raise InputError(f"{key}: there are none in round 1; give the round too")
+    if max(typed.totals or [0]) >= game.target_total:
+        raise InputError(f"totals: a match ends when one reaches {game.target_total}")
+
     def each(key: str, count: int, default: Any) -> list[Any]:
         given = getattr(typed, key)
         if given is not None and len(given) != count:

@@ -93,9 +93,12 @@ class _Comparison:
                 yield more * combination.points / len(self.rivals), key, told
             if (more := own[BETTER, k] - own[WORSE, k]) > TELLING:
                 key, told = "costs_own", facts | {"rates": tuple(own[:, k].tolist())}
-                if gained := self._gained(cards):
-                    key, told = "misses", told | {"cards": self._names(gained)}
-                elif not self.taken[WORSE] and any(card // 4 == self.placed[WORSE] // 4 for card in cards):
+                gained, live = self._gained(cards), set(cards).difference(*self.view.captures)
+                if lying := [card for card in gained if card in self.view.table]:
+                    key, told = "misses", told | {"cards": self._names(lying)}
+                elif gained and gained != [self.placed[WORSE]]:
+                    key, told = "holds_back", told | {"cards": self._names(gained)}
+                elif not self.taken[WORSE] and any(card // 4 == self.placed[WORSE] // 4 for card in live):
                     key, told = "gives_up", told | {"cards": self._names([self.placed[WORSE]])}
                 yield more * combination.points, key, told
 
@@ -160,6 +163,9 @@ def _of_call(contrast: Contrast) -> Reason:
     won, gains = scored[:, view.seat], played["scores"][:, view.seat] - view.scores[view.seat]
     facts = {
         "count": int(stopped["scores"][view.seat]) - view.scores[view.seat],
+        "stopping": Words("declaring", "объявления")
+        if view.phase == "reaping"
+        else Words("stopping", "остановки"),
         "won": float(won.mean()),
         "lost": float((scored.any(axis=1) & ~won).mean()),
         "drawn": float((~scored.any(axis=1)).mean()),

@@ -60,7 +60,7 @@ class MatchReview(NamedTuple):
     reward: str
     course: np.ndarray  # before each action and at the end × seats: the chance to win, with every hand known
     chances: np.ndarray  # rounds × seats: the chance to win as each round ends
-    margins: np.ndarray  # rounds × seats; for a round that the record leaves unfinished, the forecast
+    margins: np.ndarray  # rounds × seats; zeros, as its luck is, for a round that was not scored
     luck: np.ndarray  # rounds × seats, in points of margin
     match_luck: np.ndarray  # likewise, in the chance of winning the match
 
@@ -189,7 +189,8 @@ def _fortunes(tables: Tables, actions: np.ndarray, lanes: np.ndarray, key: int) 
     lucky = luck.of_deals(before, states[:1], np.array([key]))
     lucky += luck.of_moves(states, actions[lanes]).sum(axis=1, keepdims=True)
     during, ending = luck.values(states), luck.values(end)
-    return [np.concatenate([during[1], ending[1]]), ending[1], ending[0] - start, *lucky]
+    scored = end["rounds_scored"][0] == end["round"][0]
+    return [np.concatenate([during[1], ending[1]]), ending[1], (ending[0] - start) * scored, *lucky * scored]
 
 
 def review_match(

@@ -8,6 +8,7 @@ from sunwise.agents.calls import LANES, stand_in
 from sunwise.agents.loading import is_built_in
 from sunwise.agents.rollouts import seated
 from sunwise.agents.shipped import usual_version
+from sunwise.agents.stored import load_shipped
 from sunwise.agents.strategies import baselines
 from sunwise.agents.valuation import Model, horizon_of, reading_for
 from sunwise.configs.errors import InputError
@@ -48,7 +49,8 @@ def default_policy(game: Game, reward: str = "margin") -> Agent:
     """The shipped agent for that reward, or the best baseline for a game or deck that has none."""
     name = "ppo" if reward == "margin" else "hard"
     try:
-        return load_agent(name, game, 0)
+        (agent := load_shipped({"reward": reward}, game, 0, name)).name = name
+        return agent
     except InputError as error:
         log.warning("%s stands in for %s: %s", baselines(game)[-1], name, error)
         return load_agent(baselines(game)[-1], game, 0)

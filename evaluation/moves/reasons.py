@@ -75,6 +75,8 @@ class Contrast(NamedTuple):
                 if self.margins[WORSE] > self.margins[BETTER] and keys == ("margin",)
                 else (*keys, "match")
             )
+        if abs(self.margins[WORSE] - self.margins[BETTER]) < 0.1:  # they would be printed alike
+            keys = tuple("level" if key == "margin" else key for key in keys)
         return Reason(keys, facts | figures)
 
 

@@ -9,8 +9,11 @@ next:
   ru: {Worse: Второй по силе ход, worse: второго по силе хода, better: этого хода, Better: этот ход}
 
 margin:
-  en: "Your margin in this round averages {margins[0]:+.1f} after {worse}, and {margins[1]:+.1f} after {better}."
-  ru: "Ваш перевес в раунде в среднем {margins[0]:+.1f} после {worse} и {margins[1]:+.1f} после {better}."
+  en: "Your margin in this round averages {margins[0]:+z.1f} after {worse}, and {margins[1]:+z.1f} after {better}."
+  ru: "Ваш перевес в раунде в среднем {margins[0]:+z.1f} после {worse} и {margins[1]:+z.1f} после {better}."
+level:
+  en: "{Worse} and {better} come out level in points."
+  ru: "{Worse} и {Better} по очкам равны."
 match:
   en: "You win the match {chances[0]:.1%} of the time after {worse}, and {chances[1]:.1%} after {better}."
   ru: "Шанс выиграть партию: {chances[0]:.1%} после {worse} и {chances[1]:.1%} после {better}."
@@ -24,20 +27,20 @@ match_lost:
   ru: "Остановка заканчивает партию поражением. Если продолжать, шанс выиграть её — {chances[1]:.0%}."
 risks:
   en: >-
-    Playing on risks the {count} that stopping pays: a rival takes the round {lost:.0%} of the time,
+    Playing on risks the {count} that {stopping} pays: a rival takes the round {lost:.0%} of the time,
     and nobody stops {drawn:.0%} of the time.
   ru: >-
     Продолжая, вы рискуете верными очками ({count}): в {lost:.0%} случаев раунд забирает соперник,
     а в {drawn:.0%} его не останавливает никто.
 no_turn:
-  en: "You have no card left, so playing on gives up the {count} that stopping pays."
+  en: "You have no card left, so playing on gives up the {count} that {stopping} pays."
   ru: "Карт у вас не осталось, поэтому, продолжая, вы просто теряете свои очки ({count})."
 banks:
   en: >-
-    Stopping pays only {count}. If you play on, you win the round {won:.0%} of the time, for {mean:.1f} points
+    You get only {count} by {stopping}. If you play on, you win the round {won:.0%} of the time, for {mean:.1f} points
     on average, and a rival takes it {lost:.0%} of the time.
   ru: >-
-    Остановка даёт только {count}. Если продолжать, вы выигрываете раунд в {won:.0%} случаев, в среднем
+    От {stopping} вы получаете только {count}. Если продолжать, вы выигрываете раунд в {won:.0%} случаев, в среднем
     с очками {mean:.1f}, а соперник — в {lost:.0%}.
 
 # Cards of the fishing games
@@ -72,6 +75,13 @@ misses:
   ru: >-
     {Worse} не берёт нужное для комбинации «{line}» ({cards}): вы получаете за неё очки в {rates[0]:.0%} случаев,
     а после {better} — в {rates[1]:.0%}.
+holds_back:
+  en: >-
+    {Worse} does not bring in your {cards}, which you need for {line}: you score it {rates[0]:.0%} of the time,
+    and {rates[1]:.0%} after {better}.
+  ru: >-
+    {Worse} не забирает вашу карту {cards}, нужную для комбинации «{line}»: вы получаете за неё очки
+    в {rates[0]:.0%} случаев, а после {better} — в {rates[1]:.0%}.
 gives_up:
   en: >-
     {Worse} lays down {cards}, whose month you need for {line}: you score it {rates[0]:.0%} of the time,
@@ -93,8 +103,8 @@ takes_less:
   en: "{Worse} captures {points[0]} points, where {better} takes {cards}, worth {points[1]}."
   ru: "{Worse} приносит очков: {points[0]}, а {Better} — {points[1]} ({cards})."
 ends_with_less:
-  en: "By the round's end your cards are worth {points[0]:.1f} on average after {worse}, and {points[1]:.1f} after {better}."
-  ru: "К концу раунда ваши карты стоят в среднем {points[0]:.1f} после {worse} и {points[1]:.1f} после {better}."
+  en: "By the round's end your cards are worth {points[0]:z.1f} on average after {worse}, and {points[1]:z.1f} after {better}."
+  ru: "К концу раунда ваши карты стоят в среднем {points[0]:z.1f} после {worse} и {points[1]:z.1f} после {better}."
 wins_less:
   en: "You win the round {rates[0]:.0%} of the time after {worse}, and {rates[1]:.0%} after {better}."
   ru: "Вы выигрываете раунд в {rates[0]:.0%} случаев после {worse} и в {rates[1]:.0%} после {better}."
@@ -143,11 +153,11 @@ keeps_costly:
   en: "{Worse} keeps {cards}, which costs {cost} if it stays in your hand."
   ru: "{Worse} оставляет на руке карту {cards}, а штраф за неё — {cost}."
 later_tabled:
-  en: "{when}, your melds are worth {points[0]:.1f} on average after {worse}, and {points[1]:.1f} after {better}."
-  ru: "{when} ваши комбинации стоят в среднем {points[0]:.1f} после {worse} и {points[1]:.1f} после {better}."
+  en: "{when}, your melds are worth {points[0]:z.1f} on average after {worse}, and {points[1]:z.1f} after {better}."
+  ru: "{when} ваши комбинации стоят в среднем {points[0]:z.1f} после {worse} и {points[1]:z.1f} после {better}."
 later_held:
-  en: "{when}, your hand costs you {points[0]:.1f} on average after {worse}, and {points[1]:.1f} after {better}."
-  ru: "{when} штраф за вашу руку в среднем {points[0]:.1f} после {worse} и {points[1]:.1f} после {better}."
+  en: "{when}, your hand costs you {points[0]:z.1f} on average after {worse}, and {points[1]:z.1f} after {better}."
+  ru: "{when} штраф за вашу руку в среднем {points[0]:z.1f} после {worse} и {points[1]:z.1f} после {better}."
 later_rivals:
-  en: "{when}, a rival has {points[0]:.1f} points on average after {worse}, and {points[1]:.1f} after {better}."
-  ru: "{when} у соперника в среднем очков: {points[0]:.1f} после {worse} и {points[1]:.1f} после {better}."
+  en: "{when}, a rival has {points[0]:z.1f} points on average after {worse}, and {points[1]:z.1f} after {better}."
+  ru: "{when} у соперника в среднем очков: {points[0]:z.1f} после {worse} и {points[1]:z.1f} после {better}."

@@ -78,6 +78,8 @@ def conclusion(review: Review) -> list[str]:
         losses.append(f"{review.loss(row)} for {review.label(row)}")
         told = f"{review.label(row)} had a margin of {row['margin_per_round']:+z.2f} points a round"
         told += "." if np.isnan(luck := row["luck_per_round"]) else f", of which {luck:+z.2f} was luck."
+        if np.isnan(row["margin_per_round"]):
+            told = f"{review.label(row)} played no round to its end."
         if row["mistakes"] + row["blunders"]:
             kinds = review.kinds[
                 (review.kinds["name"] == row["name"]) & (review.kinds["game"] == row["game"])

@@ -65,15 +65,9 @@ class Review:
             for (at, seat), margin in np.ndenumerate(match.margins):
                 if self.player in (None, record.names[seat]):
                     whose = number, record.game.name, record.names[seat], at + 1, seat
-                    rows.append(
-                        (
-                            *whose,
-                            margin,
-                            match.luck[at, seat],
-                            match.match_luck[at, seat],
-                            match.chances[at, seat],
-                        )
-                    )
+                    fortunes = np.array([margin, match.luck[at, seat], match.match_luck[at, seat]])
+                    unscored = np.nan if record.rounds[at].scores is None else 0
+                    rows.append((*whose, *fortunes + unscored, match.chances[at, seat]))
         names = ["match", "game", "player", "round", "seat", "margin", "luck", "match_luck", "chance"]
         losses = self.decisions.groupby(_WHOSE)[["loss", "match_loss"]].sum().astype(float)
         return (
@@ -88,7 +82,7 @@ class Review:
         sums = (
             values.astype(float)
             .groupby([(rounds if decisions is None else decisions)[key] for key in keys])
-            .sum(min_count=1)
+            .sum()
         )
         return sums.reindex(
             pd.MultiIndex.from_frame(rounds[keys].drop_duplicates()), fill_value=0.0
@@ -104,8 +98,9 @@ class Review:
             return skewed_ratio(sums, counts, float(np.sqrt((sums**2).mean())))
 
         def mean(values: pd.Series) -> Estimate:
-            sums = self._by_round(rounds, values)
-            return ratio(sums, counts, skew_variance(sums, counts))
+            known = rounds[values.notna()]
+            sums, seats = (self._by_round(known, each[known.index]) for each in (values, rounds["round"] > 0))
+            return ratio(sums, seats, skew_variance(sums, seats))
 
         calls = own[own["continued"].notna()]
         made, asked = (

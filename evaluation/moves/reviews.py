@@ -137,9 +137,10 @@ def review(
                 for each in islice(results, len(tasks[number])):
                     rounds.append(each)
                     report("rounds", done := done + 1, total)
-                found[number] = MatchReview.join(rounds)
+                match = MatchReview.join(rounds)
                 if folder:
-                    write_atomically(paths[number], _stored(found[number]))
+                    write_atomically(paths[number], _stored(match))
+                found[number] = match
         except STOPS as stop:
             if folder and found:
                 stop.add_note(f"The finished matches are kept in {folder}. To go on, add --resume.")

@@ -23,8 +23,8 @@ from sunwise.evaluation.moves.reasons import Contrast, Reason, reasons_of
 from sunwise.evaluation.statistics import Estimate, row_means
 
 ROLLOUTS = 12_000  # for all of a view's moves by default; half as many where a forecast ends them
-SAMPLES = 64, 2000  # the least and the most that each move then gets
-MOST_MOVES = 300  # a large hand of Seasons may make thousands of plays; the policy's likeliest are kept
+SAMPLES = 24, 2000  # the least and the most that each move then gets
+MOST_MOVES = 200  # a large hand of Seasons may make thousands of plays; the policy's likeliest are kept
 _KEPT = 1000  # rollouts of each move from which its reason is read
 
 
@@ -161,7 +161,7 @@ def value_moves(
         policy: who plays on for that seat: anything that `load_agent` takes. Default: `ppo`, or `hard` when
             playing to win. An agent that searches lends its policy.
         rivals: who plays on for the other seats, and by whose habits their hands are read. Default: `policy`.
-        samples: deals of the hidden cards. By default, as many as take about a quarter of a second.
+        samples: deals of the hidden cards. By default up to 2,000, and fewer for many moves.
         seed: the result depends on it, on the view and on its history alone.
         reward: `margin` plays for this round's points, and `win` for the match. Points settle a tie.
     """
@@ -171,7 +171,7 @@ def value_moves(
         raise InputError("this view's seat is not to move, so it has no move to value")
     reward, key = check_reward(fold(str(reward))), seed_key(whole_number("seed", seed, 0), "values")
     model = model_of(view.game, policy, rivals, reward, lend=True)
-    moves, _, complete = whole_moves(view.batch, model.agents[0], MOST_MOVES)
+    moves, _, complete = whole_moves(view.batch, model.agents[0], MOST_MOVES, every_single=True)
     if samples is None:
         samples = int(np.clip(ROLLOUTS // (2 if horizon_of(view.game) else 1) // len(moves), *SAMPLES))
     trial = Trial(view, moves, model, whole_number("samples", samples, 2, MAX_SAMPLES), key)

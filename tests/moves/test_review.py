@@ -80,7 +80,7 @@ def test_a_decision_is_judged_without_the_cards_that_the_mover_could_not_see():
         for each in (deal, deal._replace(cards=cards.tolist()))
     ]
     assert reviews[0].decisions == reviews[1].decisions != []
-    assert reviews[0].luck.tolist() != reviews[1].luck.tolist()
+    assert reviews[0].course.tolist() != reviews[1].course.tolist()
 
 
 def test_choosing_and_valuing_apart_finds_no_loss_in_noise(tmp_path):
@@ -128,6 +128,7 @@ def test_its_files_hold_every_decision_and_keep_names_as_text(reviewed):
         (g, n) for g in ("dovolno", "seasons") for n in NAMES
     ]
     assert {"name", "decisions", "loss_per_round", "loss_ci", "luck_per_round"} < set(summary["players"][0])
+    assert [row["margin_per_round"] is None for row in summary["players"]] == [False, False, True, True]
     page = (folder / "out" / "report.html").read_text("utf-8")
     assert "&lt;b&gt;$Ёж$" in page and "<b>" not in page and "The course of each match" in page
 

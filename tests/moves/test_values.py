@@ -113,7 +113,7 @@ def test_every_position_of_a_round_gets_ordered_values_and_reasons_in_both_langu
 
 def test_every_sentence_has_both_languages_and_can_be_told():
     facts = dict.fromkeys(("rates", "points", "now", "margins", "chances"), (0.25, 0.5))
-    facts |= dict.fromkeys(("cards", "held", "line", "when"), Words("Hive", "Улей"))
+    facts |= dict.fromkeys(("cards", "held", "line", "when", "stopping"), Words("Hive", "Улей"))
     facts |= dict.fromkeys(("count", "cost", "won", "lost", "drawn", "mean"), 1)
     for key in _phrases().keys() - {"this", "next"}:
         for language in LANGUAGES:
@@ -191,3 +191,17 @@ def test_bad_arguments_are_named():
         with pytest.raises(InputError, match=cause):
             value_moves(*arguments)
     assert value_moves(env.view(), "expert", samples=2).basis.agent == "hard"
+
+
+def test_two_wilds_of_one_back_make_no_move_twice():
+    view = typed_view("seasons", {"phase": "play", "hand": "C4 W W SB S3 M9", "holds": 4})
+    names = [move.name for move in value_moves(view, "greedy", samples=2).moves]
+    assert "meld the run W SB C4 W" in names and len(set(names)) == len(names)
+
+
+def test_a_users_file_does_not_replace_the_default_adviser(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hard").write_text("not an agent")
+    view = started("koikoi", starting_points=31).view()
+    assert value_moves(view, samples=2, reward="win").basis.agent == "hard"
+    assert value_moves(view, "search", samples=2).basis.agent == "heuristic"
