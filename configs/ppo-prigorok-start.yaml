@@ -1,4 +1,4 @@
-# The first stage of the shipped two-player «Пригорок» agents. `ppo-prigorok-2` goes on from its run.
+# The first stage of the shipped two-player «Пригорок» agents. Its weights are in stages/.
 format: 1
 game: prigorok
 seed: 0

@@ -1,10 +1,10 @@
-# The shipped `ppo` for two-player Seasons. Train `ppo-seasons-start` first. Fixed opponents keep its rounds short.
+# The shipped `ppo` for two-player Seasons. It goes on from `ppo-seasons-start`. Fixed opponents keep its rounds short.
 format: 1
 game: seasons
 seed: 0
 players: 2
 steps: 18_000_000
-start_from: runs/ppo-seasons-start
+start_from: stages/ppo-seasons-start.safetensors
 opponents: {current: 0.2, "ppo,version=1": 0.65, heuristic: 0.15}
 network: {critic_sees_hidden: true, width: 96, head: 48, critic_width: 96, precision: auto}
 ppo: {learning_rate: [1.5e-3, 0], entropy: [0.03, 0.01], gae_lambda: 0.7, reward_scale: 30}

@@ -1,5 +1,5 @@
 # The first stage of the shipped two-player Seasons agents. Late in it, self-play drifts into long rounds of hoarding,
-# which `ppo-seasons-2` undoes.
+# which `ppo-seasons-2` undoes. Its weights are in stages/.
 format: 1
 game: seasons
 seed: 0

@@ -3,6 +3,8 @@
 import json
 import pickle
 import zipfile
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,7 +17,7 @@ from sunwise.agents.network import actor_shapes
 from sunwise.agents.shipped import shipped_weights
 from sunwise.configs import DECKS, presets
 from sunwise.envs import GAMES, make, make_batch, make_game
-from sunwise.training import load_config
+from sunwise.training import Config, load_config
 
 
 @pytest.mark.rules
@@ -204,13 +206,17 @@ def test_damaged_foreign_and_newer_files_are_refused(saved, tmp_path):
 
 @every_game
 def test_shipped_agents_cover_every_table_and_match_their_presets(game):
-    for players in GAMES[game].table_sizes:
-        path = shipped_weights(make_game(game, players=players))
+    for players, (reward, version) in product(
+        GAMES[game].table_sizes, [("margin", 1), ("margin", 2), ("win", 2)]
+    ):
+        path = shipped_weights(make_game(game, players=players), reward, version)
         metadata = read_agent(path).metadata
         assert path.stat().st_size <= 2_000_000
         assert players in metadata["players"]
-        assert metadata["preset"] in presets()
+        assert metadata["preset"] == path.stem and path.stem in presets()
+        assert path.stem.startswith("hard-") == (reward == "win")
         assert len(metadata["commit"]) == 12
-        preset = load_config(metadata["preset"]).model_dump(mode="json")
-        assert metadata["steps"] >= preset["steps"]
-        assert {key: preset[key] for key in metadata["config"]} == metadata["config"]
+        preset, made = load_config(path.stem), Config.parse(metadata["config"], "its config")
+        assert metadata["steps"] >= preset.steps
+        assert Path(preset.start_from or "").stem == Path(made.start_from or "").stem
+        assert preset.model_dump(exclude={"start_from"}) == made.model_dump(exclude={"start_from"})

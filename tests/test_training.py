@@ -194,7 +194,7 @@ def test_the_exploiter_finds_the_holes_in_greedy(tmp_path):
     assert run.results["margin_low"][0] > 0
 
 
-@pytest.mark.parametrize(("agent", "reward"), [("ppo", "margin"), ("ppo,reward=win", "win")])
+@pytest.mark.parametrize(("agent", "reward"), [("ppo", "margin"), ("ppo,reward=win,version=1", "win")])
 def test_the_exploiter_of_a_trained_agent_starts_as_its_copy(agent, reward, tmp_path):
     settings = {key: value for key, value in SMALL.items() if key != "steps"}
     run = exploit(agent, minutes=0.001, overrides=settings, out=tmp_path)

@@ -50,7 +50,7 @@ def test_a_wider_network_with_more_inputs_starts_out_as_the_agent_that_it_grew_f
     assert features.positions[:, len(old.weights["position_weight"]) :].any(axis=0).mean() > 0.7
     with torch.no_grad():
         trained = model.policy._move_scores(ragged_inputs(*features[:2], views.counts)).numpy()
-    assert trained == pytest.approx(scores, abs=tolerance * np.abs(scores).max())
+    assert trained == pytest.approx(scores, abs=tolerance * float(np.abs(scores).max()))
 
 
 def test_a_run_for_equity_over_several_rules_saves_an_agent_that_knows_their_decks(tmp_path, caplog):

@@ -80,7 +80,7 @@ def test_files_as_people_save_them(encoding, tmp_path):
         ("continued", "", "2, 0", "more than your earlier turns allow"),
         ("game", "", "prigorok", "prigorok has no call"),
         ("players", "", "4", "players"),
-        ("format", "1", "2", "reads up to 1"),
+        ("format", "1", "3", "reads up to 2"),
         ("hnad", "", "Fox", "did you mean 'hand'"),
     ],
 )
