@@ -31,7 +31,7 @@ def usual_version() -> int:
 def shipped_weights(
     game: Game, reward: str = "margin", version: int | None = None, players: int | None = None
 ) -> Path:
-    """The newest file for this table, up to `version`. `hard` may play by weights trained for points."""
+    """The newest file for this table, up to `version`."""
     players = game.players if players is None else players
     for number in range(version or usual_version(), 0, -1):
         prefix = _STEMS[number, reward].format(game=game.name)
@@ -39,8 +39,6 @@ def shipped_weights(
             sizes = [int(size) for size in path.stem.removeprefix(prefix).split("-")]
             if sizes[0] <= players <= sizes[-1]:
                 return path
-    if reward == "win" and (version or usual_version()) > 1:
-        return shipped_weights(game, "margin", version, players)
     which = f"reward={reward}" + ",version=1" * (version == 1)
     raise InputError(f"no ppo agent for {which} is shipped for {game.name} with {players} players")
 
