@@ -12,7 +12,7 @@ from sunwise.evaluation.tournaments import against_table
 from sunwise.training import SelfPlay, load_config
 
 PRESETS = {"ppo": "dovolno-ppo", "mmd": "dovolno-mmd", "dmc": "dovolno-dmc"}
-RIVALS = "greedy", "heuristic", "ppo"
+RIVALS = "greedy", "heuristic", "ppo,version=1"
 EVALUATION_SEED = 1000
 
 

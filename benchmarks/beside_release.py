@@ -49,7 +49,9 @@ from sunwise.agents.rollouts import play_out, seated
 from sunwise.envs import make_batch
 batch = make_batch(game, 1024, 0)
 batch.reset()
-move = seated([load_agent("ppo", batch.game, 0)], 0, 0)
+import sunwise.agents
+same_weights = "ppo,version=1" if hasattr(sunwise.agents, "LEVELS") else "ppo"
+move = seated([load_agent(same_weights, batch.game, 0)], 0, 0)
 def work():
     counts = []
     def counting(tables, lanes):

@@ -45,7 +45,7 @@ def exact(args: argparse.Namespace) -> None:
     solution = solve(GAME)
     print(f"Value {solution.value:+.5f}, exploitability {solution.exploitability:.6f}", end=" ")
     print(f"in {time.monotonic() - started:.1f} s.\n\n| Agent | Exploitability | Seconds |\n|---|--:|--:|")
-    for name in args.agents or ["random", "greedy", "heuristic", "ppo"]:
+    for name in args.agents or ["random", "greedy", "heuristic", "ppo,version=1"]:
         started = time.monotonic()
         gain = exploitability(name, GAME, workers=args.workers).gain
         print(f"| `{name}` | {gain:.5f} | {time.monotonic() - started:.1f} |", flush=True)
@@ -134,7 +134,7 @@ def calls(args: argparse.Namespace) -> None:
         print(f"{who}: continues {share(own, own['continues'])}, mixes {share(own, mixes)}")
     print("\n| Calls of | Continues | Never perfect | Continues with no card | Loss a round |")
     print("|---|--:|--:|--:|--:|")
-    for name in args.agents or ["greedy", "heuristic", "ppo"]:
+    for name in args.agents or ["greedy", "heuristic", "ppo,version=1"]:
         theirs, made = play(perfect, load_agent(name, GAME, args.seed), args.rounds, args.seed)
         free, last = (made[(made["seat"] == 0) & (made["cards"] == cards)] for cards in (1, 0))
         wrong = (free["continues"] - free["chance"]).abs() > 1 - MIXED
@@ -145,7 +145,7 @@ def calls(args: argparse.Namespace) -> None:
 def exploiter(args: argparse.Namespace) -> None:
     print(f"{args.steps:,} steps, seed {args.seed}; measured on {args.rounds:,} rounds.\n")
     print("| Agent | True | Found | Share |\n|---|--:|--:|--:|")
-    for name in args.agents or ["heuristic", "ppo"]:
+    for name in args.agents or ["heuristic", "ppo,version=1"]:
         true = exploitability(name, GAME, workers=args.workers).gain
         with tempfile.TemporaryDirectory() as folder:
             budget: dict[str, Any] = {"steps": args.steps, "matches": args.rounds, "seed": args.seed}
