@@ -21,7 +21,14 @@ from sunwise.evaluation.statistics import mean
 from sunwise.evaluation.tournaments import against_table
 
 SEED = 14_000
-MATCHES = {"dovolno": 4000, "prigorok": 1000, "koikoi": 2000, "seasons": 800}
+# Each against `heuristic`, for so many matches.
+CONTESTS = [
+    ("dovolno", "ppo", 4000),
+    ("prigorok", "ppo", 1000),
+    ("koikoi", "ppo", 2000),
+    ("seasons", "ppo", 800),
+    ("seasons", "ppo,version=1", 800),
+]
 SMALL_GAME = {"months": [2, 4, 8], "hand_size": 2, "table_size": 4, "rounds": 1}
 
 
@@ -29,8 +36,8 @@ def saved() -> None:
     """The plain estimate's variance over the adjusted one's. Both have duplicate deals."""
     print("| Game | Matches | Plain margin | Adjusted | Times fewer matches, for a margin | For a win rate |")
     print("|---|--:|--:|--:|--:|--:|")
-    for name, matches in MATCHES.items():
-        results = tournament(name, ["ppo", "heuristic"], matches, SEED, adjust_luck=True)
+    for name, agent, matches in CONTESTS:
+        results = tournament(name, [agent, "heuristic"], matches, SEED, adjust_luck=True)
         tally, row, cells = results.tally, results.table.iloc[0], []
         draws = np.random.default_rng(SEED).integers(tally.groups, size=(1000, tally.groups))
         for totals, luck, counts in (
@@ -47,7 +54,12 @@ def saved() -> None:
             f"{row[f'{s}_per_round']:+.3f} ± {(row[f'{s}_high'] - row[f'{s}_low']) / 2:.3f}"
             for s in ("margin", "adjusted_margin")
         )
-        print("|", " | ".join([results.game.title, f"{matches:,}", *margins, *cells]), "|", flush=True)
+        print(
+            "|",
+            " | ".join([f"{results.game.title}, `{agent}`", f"{matches:,}", *margins, *cells]),
+            "|",
+            flush=True,
+        )
 
 
 def cost(repeats: int = 4) -> None:
