@@ -89,6 +89,7 @@ class Insight:
     every_deal: Callable[[Views, int], Tables | None] = lambda _view, _most: None
     # Odds for `reading.guessed`, from how some agents play; with none, guesses start out uniform.
     learn_reading: Callable[[Game, Sequence[Any]], np.ndarray] = lambda _game, _agents: np.zeros(0)
+    luck_weight: float = 1.0  # below 1 where forecasts are so noisy that they overstate luck
     horizon: int = 0  # the laps of the table after which a forecast ends a rollout; 0 plays the round out
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from sunwise.agents.forecast import Forecast, read_forecast, shipped_forecast
-from sunwise.agents.insight import compiled, outcomes, rig
+from sunwise.agents.insight import compiled, insight_of, outcomes, rig
 from sunwise.configs.files import user_path
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive_keys
@@ -53,6 +53,9 @@ class Luck:
         totals, chances = self.forecast(self.game, states)
         return np.array([margins(totals), chances])
 
+    def _weighted(self, luck: np.ndarray) -> np.ndarray:
+        return np.rint(luck * insight_of(self.game).luck_weight * _GRAIN) / _GRAIN
+
     def of_moves(self, states: np.ndarray, actions: np.ndarray) -> np.ndarray:
         """Of the cards that these actions are about to draw. A lane may WAIT."""
         game, counts = self.game, np.empty(len(states), np.int64)
@@ -65,7 +68,7 @@ class Luck:
             compiled(game, _draw_each, "rig")(drawn, game.rules, actions[owners], which)
             values = self.values(drawn)
             luck[:, lanes] = values[:, firsts] - np.add.reduceat(values, firsts, axis=1) / counts[lanes, None]
-        return np.rint(luck * _GRAIN) / _GRAIN
+        return self._weighted(luck)
 
     def of_deals(self, before: np.ndarray, dealt: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """`before` is the end of each lane's last round, or zeros. `keys` pick the deals to compare with."""
@@ -77,7 +80,7 @@ class Luck:
             shuffles = derive_keys(keys[lanes].repeat(each), np.tile(np.arange(each), len(lanes)))
             game.verbs.specialise(_deal_each)(others, game.rules, no_setup, shuffles)
             luck[:, lanes] -= self.values(others).reshape(2, len(lanes), each, -1).mean(axis=2)
-        return np.rint(luck * _GRAIN) / _GRAIN
+        return self._weighted(luck)
 
 
 def luck_in(game: Game, wanted: bool | str | Path) -> Luck | None:

@@ -14,5 +14,6 @@ INSIGHT = Insight(
     recall=belief.recall,
     seat_sizes=chance.seat_sizes,
     inputs={},
+    luck_weight=0.8,
     horizon=2,
 )
