@@ -50,7 +50,8 @@ def _own_back(view: SeasonsView) -> int:
 
 
 def _names(view: SeasonsView, cards: list[int]) -> Words:
-    return Words.listing([Words(*(name(view.game, card, each) for each in LANGUAGES)) for card in cards])
+    game: Any = view.game
+    return Words.listing([Words(*(name(game, card, each) for each in LANGUAGES)) for card in cards])
 
 
 def _partners(view: SeasonsView, card: int) -> list[int]:
