@@ -211,7 +211,7 @@ def _print_gain_as_json(agent: str, run: "Run") -> None:
         "agent": agent,
         "game": config.game,
         "rules": config.rules,
-        "reward": config.reward,
+        "reward": "win" if config.reward == "equity" else config.reward,  # what the gain is counted in
     }
     facts |= {"seed": config.seed, "run": str(run.folder)}
     budget = {"steps": run.steps, "seconds": run.seconds}
