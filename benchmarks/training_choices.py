@@ -4,11 +4,14 @@ python benchmarks/training_choices.py
 """
 
 import argparse
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 
+from sunwise.agents import Agent
 from sunwise.evaluation.statistics import mean
 from sunwise.evaluation.tournaments import against_table
 from sunwise.training import Config, SelfPlayPPO
@@ -28,29 +31,34 @@ CHOICES: dict[str, dict[str, Any]] = {
 }
 
 
+def compare(trials: Mapping[str, Callable[[int], Agent]], seeds: int, matches: int) -> None:
+    """Prints how the agents that each trial trains from a seed do, beside those of the first trial."""
+    torch.set_num_threads(1)
+    print(f"Margin a round over heuristic: {matches:,} matches a run, seed {EVALUATION_SEED}.")
+    print("Intervals are 95%, across training seeds.\n")
+    print("| Choice | By seed | Mean | Gain on the first |\n|---|---|--:|--:|")
+    found = []
+    for name, trained in trials.items():
+        agents = map(trained, range(seeds))
+        rows = [against_table(agent.game, agent, "heuristic", matches, EVALUATION_SEED) for agent in agents]
+        found.append(margins := np.array([row["margin_per_round"] for row in rows]))
+        cells = [f"{e.value:+.3f} ± {e.half_width:.3f}" for e in (mean(margins), mean(margins - found[0]))]
+        each = ", ".join(f"{margin:+.3f}" for margin in margins)
+        print(f"| {name} | {each} | {cells[0]} | {cells[1] if len(found) > 1 else ''} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--steps", type=int, default=2_000_000)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--matches", type=int, default=10_000)
     args = parser.parse_args()
-    torch.set_num_threads(1)
 
-    print(f"Margin a round over heuristic: {args.matches:,} matches a run, seed {EVALUATION_SEED}.")
-    print("Intervals are 95%, across training seeds.\n")
-    print("| Choice | By seed | Mean | Gain on plain |\n|---|---|--:|--:|")
-    found = []
-    for name, change in CHOICES.items():
-        margins = np.empty(args.seeds)
-        for seed in range(args.seeds):
-            settings = {"game": "dovolno", "seed": seed, "steps": args.steps, **PLAIN, **change}
-            model = SelfPlayPPO(Config.parse(settings, name)).learn()
-            row = against_table(model.games[0], model.agent(), "heuristic", args.matches, EVALUATION_SEED)
-            margins[seed] = row["margin_per_round"]
-        found.append(margins)
-        cells = [f"{e.value:+.3f} ± {e.half_width:.3f}" for e in (mean(margins), mean(margins - found[0]))]
-        each = ", ".join(f"{margin:+.3f}" for margin in margins)
-        print(f"| {name} | {each} | {cells[0]} | {cells[1] if change else ''} |", flush=True)
+    def trained(name: str, seed: int) -> Agent:
+        settings = {"game": "dovolno", "seed": seed, "steps": args.steps, **PLAIN, **CHOICES[name]}
+        return SelfPlayPPO(Config.parse(settings, name)).learn().agent()
+
+    compare({name: partial(trained, name) for name in CHOICES}, args.seeds, args.matches)
 
 
 if __name__ == "__main__":
