@@ -22,7 +22,13 @@ from sunwise.training import Algorithm, Config, Minibatch, Rollout, load_config
 from sunwise.training.selfplay.arena import NO_ROW, Arena
 from sunwise.training.trainer import SelfPlay
 
-PLAIN = {"keep_share": 0.5, "network.precision": "auto", "network.inputs": "months", "ppo.batch_size": 1024}
+PLAIN = {
+    "keep_share": 0.5,
+    "network.critic_sees_hidden": True,
+    "network.precision": "auto",
+    "network.inputs": "months",
+    "ppo.batch_size": 1024,
+}
 HAND_WEIGHT = 1.0  # of the rival's hand in the loss
 MEMORY = 0.9  # how much of the average of the weights each update leaves
 TAUGHT = 0.25  # the share of the time that goes to imitating search
