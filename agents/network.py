@@ -7,16 +7,18 @@ Playing needs no torch, and a view's scores do not depend on the batch that it i
 """
 
 import math
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from sunwise.agents.inputs import described, input_sizes
-from sunwise.agents.vectors import WIDE, active, add_times, load, store
+from sunwise.agents.vectors import IN_PAIRS, WIDE, add_times, load_strip, store_strip
 from sunwise.configs.errors import InputError
 from sunwise.envs.compile.bits import lowest, without_lowest
-from sunwise.envs.compile.jit import float_kernel, kernel
+from sunwise.envs.compile.blocks import as_bits, load
+from sunwise.envs.compile.jit import float_kernel, inline_kernel, kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.compile.streams import below, derive, uniform
 from sunwise.envs.core.game import Game
@@ -99,8 +101,8 @@ class Network(FrozenNetwork):
         self.inputs = tuple(inputs)
         self._weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
         *layers, last = (np.atleast_2d(self._weights[name]) for name in actor_shapes(0, 0, 0, 0))
-        self._arrays = (*map(_padded, layers), _padded(last, WIDE))
-        self._widest = max(array.shape[1] for array in self._arrays)
+        self._arrays = (*map(_padded, layers), _padded(last, 2 * WIDE))
+        self._work = _Work(max(array.shape[1] for array in self._arrays))
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, np.ndarray], Sequence[str]]]:
         return Network, (self._weights, self.inputs)  # a copy must be aligned afresh
@@ -125,8 +127,15 @@ class Network(FrozenNetwork):
     def scores(self, features: Features, key: int = 0) -> np.ndarray:
         scores = np.empty(len(features.moves) * len(self._arrays[-1]), np.float32)
         positions, moves = (rows if rows.shape[1] >= WIDE else _padded(rows, WIDE) for rows in features[:2])
-        _score(positions, moves, features.starts, self._arrays, _aligned((3, _TILE, self._widest)), scores)
+        _score(positions, moves, features.starts, self._arrays, self._work.tiles, scores)
         return scores
+
+
+class _Work(threading.local):
+    """Each thread's room for the layers' outputs."""
+
+    def __init__(self, width: int) -> None:
+        self.tiles = _aligned((3, _TILE, width))
 
 
 def _aligned(shape: tuple[int, ...]) -> np.ndarray:
@@ -143,37 +152,54 @@ def _padded(array: np.ndarray, multiple: int = 32) -> np.ndarray:
     return padded
 
 
+@inline_kernel
+def _in_use(one: Array, other: Array, first: int) -> int:
+    """Which of the WIDE inputs from `first` on are not zero in both rows. Those past the end are."""
+    start, zero = min(first, len(one) - WIDE), np.float32(0)
+    return as_bits((load(one, start, WIDE) != zero) | (load(other, start, WIDE) != zero)) >> first - start
+
+
 @kernel
 def _span(
-    inputs: Array, floor: np.float32, weight: Array, bias: Array, out: Array, at: int, length: int
+    inputs: Array,
+    weight: Array,
+    biases: Array,
+    picks: Array,
+    floor: np.float32,
+    out: Array,
+    at: int,
+    length: int,
 ) -> None:
     """`_layer` for a constant `length` of outputs from `at` on."""
-    sums = load(bias, at, length)
-    for first in range(0, len(inputs), WIDE):
-        start = min(first, len(inputs) - WIDE)  # the last block may overlap the one before it
-        rest = active(load(inputs, start, WIDE), floor) & (-1 << (first - start))
-        while rest:
-            k = np.uint64(start + lowest(rest))
-            sums = add_times(sums, inputs[k], load(weight[k], at, length))
-            rest = without_lowest(rest)
-    store(out, at, sums)
+    for i in range(0, len(picks), 1 + IN_PAIRS):
+        j = min(i + IN_PAIRS, len(picks) - 1)
+        one, other = inputs[i], inputs[j]
+        sums, others = load_strip(biases[picks[i]], at, length), load_strip(biases[picks[j]], at, length)
+        for first in range(0, len(one), 2 * WIDE):
+            rest = _in_use(one, other, first) | _in_use(one, other, first + WIDE) << WIDE
+            while rest:
+                k = np.uint64(first + lowest(rest))
+                row = load_strip(weight[k], at, length)
+                sums, others = add_times(sums, one[k], row), add_times(others, other[k], row)
+                rest = without_lowest(rest)
+        store_strip(out[i], at, sums, floor)
+        if IN_PAIRS:
+            store_strip(out[j], at, others, floor)
 
 
 @kernel
-def _layer(inputs: Array, floor: np.float32, weight: Array, biases: Array, picks: Array, out: Array) -> None:
-    """out[i] = max(inputs[i], floor) · weight + biases[picks[i]], where floor is 0 or -inf.
+def _layer(inputs: Array, weight: Array, biases: Array, picks: Array, floor: np.float32, out: Array) -> None:
+    """out[i] = max(inputs[i] · weight + biases[picks[i]], floor), where floor is 0 or -inf.
 
     Most inputs are zero. Their rows hold at least WIDE, and zeros past the weight's size.
     """
-    for i in range(len(picks)):
-        row, bias, sums = inputs[i], biases[picks[i]], out[i]
-        for at in range(0, weight.shape[1], 96):
-            if weight.shape[1] - at >= 96:
-                _span(row, floor, weight, bias, sums, at, 96)
-            elif weight.shape[1] - at == 64:
-                _span(row, floor, weight, bias, sums, at, 64)
-            else:
-                _span(row, floor, weight, bias, sums, at, 32)
+    for at in range(0, weight.shape[1], 96):
+        if weight.shape[1] - at >= 96:
+            _span(inputs, weight, biases, picks, floor, out, at, 96)
+        elif weight.shape[1] - at == 64:
+            _span(inputs, weight, biases, picks, floor, out, at, 64)
+        else:
+            _span(inputs, weight, biases, picks, floor, out, at, 32)
 
 
 @float_kernel
@@ -187,8 +213,8 @@ def _score(positions: Array, moves: Array, starts: Array, arrays: Array, work: A
     zeros[:] = 0
     for first in range(0, len(positions), _TILE):
         views = min(_TILE, len(positions) - first)
-        _layer(positions[first:], raw, position_weight, position_bias, zeros[:views], hidden)
-        _layer(hidden, relu, context_weight, context_bias, zeros[:views], context)
+        _layer(positions[first:], position_weight, position_bias, zeros[:views], relu, hidden)
+        _layer(hidden, context_weight, context_bias, zeros[:views], raw, context)
         owner = 0
         for start in range(starts[first], starts[first + views], _TILE):
             rows = min(_TILE, starts[first + views] - start)
@@ -196,13 +222,13 @@ def _score(positions: Array, moves: Array, starts: Array, arrays: Array, work: A
                 while starts[first + owner + 1] <= start + i:
                     owner += 1
                 owners[i] = owner
-            _layer(moves[start:], raw, move_weight, context, owners[:rows], hidden)
-            _layer(hidden, relu, head_weight, head_bias, zeros[:rows], head)
+            _layer(moves[start:], move_weight, context, owners[:rows], relu, hidden)
+            _layer(hidden, head_weight, head_bias, zeros[:rows], relu, head)
             for i in range(rows):
                 for output in range(len(score_weight)):
                     score, own, weight = np.float32(0), head[i], score_weight[output]
                     for j in range(len(weight)):
-                        score += (own[j] if own[j] > 0 else relu) * weight[j]
+                        score += own[j] * weight[j]
                     scores[(start + i) * len(score_weight) + output] = score
 
 

@@ -1,97 +1,63 @@
-"""Vector instructions for the network's kernel, which LLVM does not find in plain loops.
-
-A *block* is some float32s that stay in registers. Its length is a constant multiple of 16. LLVM splits
-it into whatever vectors the processor has, so the same code runs everywhere.
-"""
+"""Strips, in which the network's kernel keeps a row's sums: tuples of blocks of 16 float32s."""
 
 from collections.abc import Callable
 from typing import Any
 
-import numba
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba import types
+from numba.core import cgutils, codegen
+from numba.extending import intrinsic
 
-WIDE = 64  # the items that `active` tells apart
+from sunwise.envs.compile.blocks import Block, address_of, call_llvm, converted, larger
 
-_VECTOR = ir.VectorType(ir.FloatType(), 16)
-_FLAT = numba.types.Array(numba.float32, 1, "C")
+WIDE = 32  # the inputs that are told from zero at once
+# Whether there are registers for the sums of two rows at once, which then share each load of a weight.
+IN_PAIRS = int("+avx512f" in codegen.get_host_cpu_features())
 
-
-class _Block(numba.types.Type):
-    def __init__(self, length: int) -> None:
-        super().__init__(f"Block{length}")
-        self.parts = length // _VECTOR.count
-        self.vectors = ir.ArrayType(_VECTOR, self.parts)
+_PART = Block(types.float32, 16)
+_FLAT = types.Array(types.float32, 1, "C")
 
 
-register_model(_Block)(lambda manager, block: models.PrimitiveModel(manager, block, block.vectors))
+def _addresses(context: Any, builder: Any, array: Any, at: Any, strip: Any) -> list[Any]:
+    starts = (builder.add(at, at.type(part * _PART.length)) for part in range(len(strip)))
+    return [address_of(context, builder, _FLAT, array, start, _PART) for start in starts]
 
 
-def _addresses(context: Any, builder: Any, array: Any, at: Any, block: _Block) -> list[Any]:
-    data = context.make_array(_FLAT)(context, builder, array).data
-    first = builder.bitcast(builder.gep(data, [at]), _VECTOR.as_pointer())
-    return [builder.gep(first, [at.type(part)]) for part in range(block.parts)]
-
-
-def _spread(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_VECTOR(ir.Undefined), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), _VECTOR.count)(None))
-
-
-def _load(_context: Any, array: Any, at: Any, length: Any) -> Any:
-    """`load(array, at, length)` is a block."""
-    if not isinstance(length, numba.types.IntegerLiteral):
+def _load_strip(_context: Any, array: Any, at: Any, length: Any) -> Any:
+    """`load_strip(array, at, length)`, for a constant multiple of 16."""
+    if not isinstance(length, types.IntegerLiteral):
         return None
-    block = _Block(length.literal_value)
+    strip = types.UniTuple(_PART, length.literal_value // _PART.length)
 
     def build(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        addresses = _addresses(context, builder, arguments[0], arguments[1], block)
+        addresses = _addresses(context, builder, arguments[0], arguments[1], strip)
         return cgutils.pack_array(builder, [builder.load(address, align=4) for address in addresses])
 
-    return block(_FLAT, numba.int64, length), build
+    return strip(_FLAT, types.int64, length), build
 
 
-def _store(_context: Any, array: Any, at: Any, block: Any) -> Any:
+def _store_strip(_context: Any, array: Any, at: Any, strip: Any, floor: Any) -> Any:
+    """`store_strip(array, at, strip, floor)` writes the larger of each item and `floor`."""
+
     def build(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        for part, address in enumerate(_addresses(context, builder, arguments[0], arguments[1], block)):
-            builder.store(builder.extract_value(arguments[2], part), address, align=4)
+        least = converted(context, builder, arguments[3], types.float32, _PART)
+        for part, address in enumerate(_addresses(context, builder, arguments[0], arguments[1], strip)):
+            builder.store(larger(builder, least, builder.extract_value(arguments[2], part)), address, align=4)
 
-    return numba.types.void(_FLAT, numba.int64, block), build
+    return types.void(_FLAT, types.int64, strip, types.float32), build
 
 
-def _add_times(_context: Any, block: Any, factor: Any, other: Any) -> Any:
-    """`add_times(block, factor, other)` is block + factor × other."""
+def _add_times(_context: Any, strip: Any, factor: Any, other: Any) -> Any:
+    """`add_times(strip, factor, other)` is strip + factor × other."""
 
-    def build(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        shape = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        fused = cgutils.get_or_insert_function(builder.module, shape, f"llvm.fmuladd.v{_VECTOR.count}f32")
-        sums, items = (cgutils.unpack_tuple(builder, arguments[side], block.parts) for side in (0, 2))
-        times = _spread(builder, arguments[1])
-        parts = [builder.call(fused, [times, item, own]) for item, own in zip(items, sums, strict=True)]
+    def build(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        sums, items = (cgutils.unpack_tuple(builder, arguments[side], len(strip)) for side in (0, 2))
+        times = converted(context, builder, arguments[1], types.float32, _PART)
+        parts = [call_llvm(builder, "fmuladd", times, *pair) for pair in zip(items, sums, strict=True)]
         return cgutils.pack_array(builder, parts)
 
-    return block(block, numba.float32, block), build
+    return strip(strip, types.float32, strip), build
 
 
-def _active(_context: Any, block: Any, floor: Any) -> Any:
-    """`active(block, floor)` is the bits of the WIDE items that are above `floor` and not zero."""
-
-    def build(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        least, bits = _spread(builder, arguments[1]), ir.IntType(WIDE)(0)
-        for part, items in enumerate(cgutils.unpack_tuple(builder, arguments[0], WIDE // _VECTOR.count)):
-            above = builder.fcmp_ordered(">", items, least)
-            nonzero = builder.fcmp_ordered("!=", items, _VECTOR(None))
-            own = builder.bitcast(builder.and_(above, nonzero), ir.IntType(_VECTOR.count))
-            bits = builder.or_(
-                bits, builder.shl(builder.zext(own, bits.type), bits.type(part * _VECTOR.count))
-            )
-        return bits
-
-    return numba.int64(_Block(WIDE), numba.float32), build
-
-
-load: Callable[[Any, int, int], Any] = intrinsic(prefer_literal=True)(_load)
-store: Callable[[Any, int, Any], None] = intrinsic(_store)
+load_strip: Callable[[Any, int, int], Any] = intrinsic(prefer_literal=True)(_load_strip)
+store_strip: Callable[[Any, int, Any, Any], None] = intrinsic(_store_strip)
 add_times: Callable[[Any, Any, Any], Any] = intrinsic(_add_times)
-active: Callable[[Any, Any], int] = intrinsic(_active)

@@ -1,10 +1,9 @@
-"""Compares additions to the shipped agents' recipe on two-player «Довольно!», each for the same CPU time.
+"""Compares additions to the shipped agents' recipe on two-player «Довольно!», each for the same steps.
 
 python benchmarks/recipes.py
 """
 
 import argparse
-import time
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -18,33 +17,18 @@ from sunwise.agents.expert import ExpertAgent
 from sunwise.agents.forecast import shipped_forecast
 from sunwise.envs.core.tables import Outcome
 from sunwise.evaluation.luck import Luck
-from sunwise.training import Algorithm, Config, Minibatch, Rollout, load_config
+from sunwise.training import Algorithm, Minibatch, Rollout, load_config
 from sunwise.training.selfplay.arena import NO_ROW, Arena
 from sunwise.training.trainer import SelfPlay
 
 PLAIN = {
     "keep_share": 0.5,
     "network.critic_sees_hidden": True,
-    "network.precision": "auto",
-    "network.inputs": "months",
     "ppo.batch_size": 1024,
 }
 HAND_WEIGHT = 1.0  # of the rival's hand in the loss
 MEMORY = 0.9  # how much of the average of the weights each update leaves
-TAUGHT = 0.25  # the share of the time that goes to imitating search
-LESSONS = {"imitation.steps": 10**9, "imitation.learning_rate": 2e-4, "ppo.games": 64}
-
-
-class Timed(SelfPlay):
-    """A run whose schedules follow its CPU time."""
-
-    def __init__(self, seconds: float, seed: int, changes: Mapping[str, Any] | None = None) -> None:
-        self.allowed = seconds
-        super().__init__(configured(seed, changes or {}))
-
-    @property
-    def progress(self) -> float:
-        return self.cpu_seconds / self.allowed
+LESSONS = {"imitation.steps": 2048, "imitation.learning_rate": 2e-4, "ppo.games": 64}
 
 
 class PredictsHand(Algorithm):
@@ -76,17 +60,17 @@ class PredictsHand(Algorithm):
         return errors - gain.mean() - self.along(ppo.entropy) * entropy.mean()
 
 
-def configured(seed: int, changes: Mapping[str, Any]) -> Config:
-    return load_config("dovolno-ppo", {**PLAIN, "seed": seed, **changes})
+def begun(steps: int, seed: int, changes: Mapping[str, Any] | None = None) -> SelfPlay:
+    return SelfPlay(load_config("dovolno-ppo", {**PLAIN, "steps": steps, "seed": seed, **(changes or {})}))
 
 
-def changed(changes: Mapping[str, Any], seconds: float, seed: int) -> Agent:
-    return Timed(seconds, seed, changes).learn().agent()
+def changed(changes: Mapping[str, Any], steps: int, seed: int) -> Agent:
+    return begun(steps, seed, changes).learn().agent()
 
 
-def luck_adjusted(seconds: float, seed: int) -> Agent:
+def luck_adjusted(steps: int, seed: int) -> Agent:
     """The luck of each stock card is taken from the reward of the decision before it."""
-    model = Timed(seconds, seed)
+    model = begun(steps, seed)
     luck, rollout = Luck(model.games[0], shipped_forecast(model.games[0])), model.rollout_buffer
 
     def play(arena: Arena, actions: np.ndarray) -> Outcome:
@@ -101,9 +85,9 @@ def luck_adjusted(seconds: float, seed: int) -> Agent:
     return model.learn().agent()
 
 
-def averaged(seconds: float, seed: int) -> Agent:
+def averaged(steps: int, seed: int) -> Agent:
     """A moving average of the weights, in place of a learning rate that falls to zero."""
-    model = Timed(seconds, seed, {"ppo.learning_rate": [4e-3, 1.5e-3]})
+    model = begun(steps, seed, {"ppo.learning_rate": [4e-3, 1.5e-3]})
     mean = model.policy.arrays()
     for _ in model.updates():
         mean = {name: MEMORY * mean[name] + (1 - MEMORY) * own for name, own in model.policy.arrays().items()}
@@ -111,22 +95,21 @@ def averaged(seconds: float, seed: int) -> Agent:
     return model.agent()
 
 
-def taught_by_search(seconds: float, seed: int) -> Agent:
+def taught_by_search(steps: int, seed: int) -> Agent:
     """PPO, and then imitation of `expert`'s search on top of the network that PPO made."""
-    model = Timed((1 - TAUGHT) * seconds, seed).learn()
-    pupil = SelfPlay(configured(seed, LESSONS | {"ppo.rollout": 256, "ppo.batch_size": 256}))
+    model = begun(steps, seed).learn()
+    pupil = begun(steps, seed, LESSONS | {"ppo.rollout": 256, "ppo.batch_size": 256})
     pupil.policy.load_arrays(model.policy.arrays())
     pupil.teacher = ExpertAgent([model.agent()], "margin", 384, seed)
-    end = time.process_time() + TAUGHT * seconds
-    while time.process_time() < end:
+    while pupil.is_imitating:
         pupil.imitate()
     return pupil.agent()
 
 
 TRIALS: dict[str, Any] = {
-    "the `months` input": partial(changed, {}),
-    "without it": partial(changed, {"network.inputs": []}),
-    "with the cards and their history too": partial(changed, {"network.inputs": ["months", "cards"]}),
+    "none": partial(changed, {}),
+    "the `months` input": partial(changed, {"network.inputs": "months"}),
+    "the cards and their history as inputs": partial(changed, {"network.inputs": "cards"}),
     "a head that predicts the rival's hand": partial(changed, {"algorithm": PredictsHand}),
     "luck-adjusted returns": luck_adjusted,
     "averaged weights": averaged,
@@ -136,14 +119,11 @@ TRIALS: dict[str, Any] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=30, help="of CPU time for each run")
+    parser.add_argument("--steps", type=int, default=2_000_000)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--matches", type=int, default=10_000)
     args = parser.parse_args()
-    torch.set_num_threads(1)
-    for trial in TRIALS.values():
-        trial(0.01, 0)  # compiles
-    compare({name: partial(trial, args.seconds) for name, trial in TRIALS.items()}, args.seeds, args.matches)
+    compare({name: partial(trial, args.steps) for name, trial in TRIALS.items()}, args.seeds, args.matches)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ python benchmarks/training_choices.py
 """
 
 import argparse
+import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -36,15 +37,22 @@ def compare(trials: Mapping[str, Callable[[int], Agent]], seeds: int, matches: i
     torch.set_num_threads(1)
     print(f"Margin a round over heuristic: {matches:,} matches a run, seed {EVALUATION_SEED}.")
     print("Intervals are 95%, across training seeds.\n")
-    print("| Choice | By seed | Mean | Gain on the first |\n|---|---|--:|--:|")
+    print("| Choice | By seed | Mean | Gain on the first | Least CPU-seconds |\n|---|---|--:|--:|--:|")
     found = []
     for name, trained in trials.items():
-        agents = map(trained, range(seeds))
+        agents, seconds = [], []
+        for seed in range(seeds):
+            began = time.process_time()
+            agents.append(trained(seed))
+            seconds.append(time.process_time() - began)
         rows = [against_table(agent.game, agent, "heuristic", matches, EVALUATION_SEED) for agent in agents]
         found.append(margins := np.array([row["margin_per_round"] for row in rows]))
         cells = [f"{e.value:+.3f} ± {e.half_width:.3f}" for e in (mean(margins), mean(margins - found[0]))]
         each = ", ".join(f"{margin:+.3f}" for margin in margins)
-        print(f"| {name} | {each} | {cells[0]} | {cells[1] if len(found) > 1 else ''} |", flush=True)
+        print(
+            f"| {name} | {each} | {cells[0]} | {cells[1] if len(found) > 1 else ''} | {min(seconds):.0f} |",
+            flush=True,
+        )
 
 
 def main() -> None:

@@ -39,8 +39,12 @@ USED = {
             for name in ("make_array", "get_abi_sizeof", "get_data_type")
         ),
     ],
-    "envs/compile/bits.py": ["llvmlite.ir:IRBuilder.ctpop", "llvmlite.ir:IRBuilder.cttz"],
-    "agents/vectors.py": [
+    "agents/vectors.py": ["numba.core.codegen:get_host_cpu_features"],
+    "envs/compile/blocks.py": [
+        "numba.core.typing.templates:AbstractTemplate",
+        "numba.core.typing.templates:infer_global",
+        "numba.core.cgutils:do_boundscheck",
+        "numba.np.numpy_support:as_dtype",
         "numba.core.cgutils:get_or_insert_function",
         "llvmlite.ir:VectorType.as_pointer",
         "llvmlite.ir:IRBuilder.shuffle_vector",

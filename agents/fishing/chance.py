@@ -13,7 +13,7 @@ from sunwise.envs.core.verbs import PLAYING, Array, Record
 from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.knowledge import conceal
 from sunwise.envs.fishing.outlook import (
-    chance_to_grow,
+    chances_to_grow,
     lost_cards,
     missing,
     threat,
@@ -22,7 +22,17 @@ from sunwise.envs.fishing.outlook import (
 )
 from sunwise.envs.fishing.rules import legal, play, reaping_points
 from sunwise.envs.fishing.scoring import in_force, payout, score_combinations, score_seat, stake
-from sunwise.envs.fishing.state import CALL, CARDS, MAX_HAND, NO_CARD, OUT_OF_REACH, REAPING, STATE, TAKE
+from sunwise.envs.fishing.state import (
+    CALL,
+    CARDS,
+    MAX_COMBINATIONS,
+    MAX_HAND,
+    NO_CARD,
+    OUT_OF_REACH,
+    REAPING,
+    STATE,
+    TAKE,
+)
 from sunwise.envs.fishing.stock import read_stock, write_stock
 
 _GROUPS = 10  # of cards, by where they and the others of their month are
@@ -115,9 +125,11 @@ def _describe_seat(
 
     counting, lost, scale = in_force(rules, hand, cards), lost_cards(state, rules, seat), rules.scale
     likely, expected, nothing = cards | safe | (contested if wait == 0 else 0), 0.0, 1.0
+    growing = scratch(MAX_COMBINATIONS, np.float64)
+    chances_to_grow(rules, cards, trump, chances, growing)
     for k in range(size(rules.combinations)):
         lacking = missing(rules, k, cards, lost, trump)
-        chance = chance_to_grow(rules, k, cards, trump, chances) if lacking < OUT_OF_REACH else 0.0
+        chance = growing[k] if lacking < OUT_OF_REACH else 0.0
         expected, nothing = expected + chance * rules.points[k], nothing * (1 - chance)
         if own_deck:
             row = out[_ANY_DECK + _GROUPS * (1 + rules.track_count) + 4 * k :]

@@ -8,9 +8,9 @@ from sunwise.envs.compile.memory import scratch
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import month_of
 from sunwise.envs.fishing.knowledge import unseen_cards
-from sunwise.envs.fishing.outlook import best_capture, capture_chances, chance_to_grow, total, weigh_cards
+from sunwise.envs.fishing.outlook import best_capture, capture_chances, chances_to_grow, total, weigh_cards
 from sunwise.envs.fishing.scoring import call_bonus, in_force, payout, score_combinations, score_seat, stake
-from sunwise.envs.fishing.state import CALL, CARDS, CONTINUE, REAPING, STOP, TAKE
+from sunwise.envs.fishing.state import CALL, CARDS, CONTINUE, MAX_COMBINATIONS, REAPING, STOP, TAKE
 
 BLOCKING = 0.9  # what denying a rival a point is worth beside making one
 MAKING = 0.6  # the bonus for each point of a combination completed now
@@ -90,16 +90,16 @@ def merit_of_playing(view: Record, rules: Record, weights: Array, near: int, uns
 def gain_from_continuing(view: Record, rules: Record) -> float:
     """An estimate of the points ahead after continuing, less the points for stopping."""
     me, unseen = view.seat + 0, unseen_cards(view, rules, view.seat + 0)
-    chances = scratch(CARDS, np.float32)
+    chances, growing = scratch(CARDS, np.float32), scratch(MAX_COMBINATIONS, np.float64)
     now = later = grows = rivals_take = 0.0
     rivals_fail = 1.0
     for seat in range(rules.players):
         capture_chances(view, rules, seat, unseen, chances)
         cards, nothing, expected = view.captures[seat], 1.0, 0.0
+        chances_to_grow(rules, cards, view.trump, chances, growing)
         for k in range(size(rules.combinations)):
-            chance = chance_to_grow(rules, k, cards, view.trump, chances)
-            nothing *= 1 - chance
-            expected += chance * rules.points[k]
+            nothing *= 1 - growing[k]
+            expected += growing[k] * rules.points[k]
         held, made = score_seat(rules, view.hands[seat], cards, view.trump)
         typical = expected / max(1 - nothing, 1e-9)  # what it adds, if it adds anything
         grown, calls = round(held + typical), view.continued[seat] + 0

@@ -4,26 +4,31 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numba
+from llvmlite import ir
 from numba.extending import intrinsic
 
+from sunwise.envs.compile.blocks import Block, call_llvm
 
-def _operation(emit: Callable[..., Any]) -> Callable[[Any], int]:
-    """A few instructions on one int64, inlined so that no width of argument is compiled twice."""
 
-    def typed(_context: Any, _value: Any) -> Any:
-        def build(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            return emit(builder, arguments[0], context)
+def _operation(emit: Callable[..., Any]) -> Callable[[Any], Any]:
+    """A few instructions on an int64 or a block of them, inlined so that no width is compiled twice."""
 
+    def typed(_context: Any, value: Any) -> Any:
+        def build(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return emit(builder, arguments[0])
+
+        if isinstance(value, Block):
+            return Block(numba.int64, value.length)(value), build
         return numba.int64(numba.int64), build
 
     return intrinsic(typed)
 
 
 # For kernels only.
-bit = _operation(lambda b, n, _: b.shl(n.type(1), n))  # the set of n alone
-size = _operation(lambda b, bits, _: b.ctpop(bits))
-lowest = _operation(lambda b, bits, c: b.cttz(bits, c.get_constant(numba.boolean, False)))  # 64 if empty
-without_lowest = _operation(lambda b, bits, _: b.and_(bits, b.sub(bits, bits.type(1))))
+bit = _operation(lambda b, n: b.shl(n.type(1), n))  # the set of n alone
+size = _operation(lambda b, bits: call_llvm(b, "ctpop", bits))
+lowest = _operation(lambda b, bits: call_llvm(b, "cttz", bits, ir.IntType(1)(0)))  # 64 if empty
+without_lowest = _operation(lambda b, bits: b.and_(bits, b.sub(bits, bits.type(1))))
 
 
 def to_bits(items: Iterable[int]) -> int:

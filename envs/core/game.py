@@ -4,7 +4,7 @@ import inspect
 from abc import ABCMeta
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from functools import partial
+from functools import cache, partial
 from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -20,6 +20,7 @@ from sunwise.envs.core.verbs import NOBODY, Verbs, common_fields
 
 _COMMON = {field[0] for field in common_fields(1)}
 ELIMINATED = -(10**9)  # in place of the total of a seat that is out of the match
+_resolved = cache(resolve_name)
 
 
 class Options(Schema):
@@ -167,7 +168,7 @@ class Game(metaclass=_Sealed):
         given = getattr(type(self), name)
         if given is None:
             raise InputError(f"{self.name} has no {name.replace('_', ' ')}: its class sets no `{name}`")
-        return resolve_name(given) if isinstance(given, str) else given
+        return _resolved(given) if isinstance(given, str) else given
 
     def copy(self) -> Self:
         """A game that shares nothing with this one, for code that might change it."""

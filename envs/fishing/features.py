@@ -6,7 +6,8 @@ is best placed for the feature at hand.
 
 import numpy as np
 
-from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.bits import bit, lowest, size
+from sunwise.envs.compile.blocks import SPAN, block, load, span, store, where
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.core.layout import Layout, Part, put, put_all, squash
@@ -16,7 +17,7 @@ from sunwise.envs.fishing.knowledge import may_hold_snow, unseen_cards
 from sunwise.envs.fishing.outlook import (
     best_capture,
     capture_chances,
-    chance_to_grow,
+    chances_to_grow,
     lost_cards,
     missing,
     near_combinations,
@@ -42,6 +43,7 @@ from sunwise.envs.fishing.state import (
     MAX_COMBINATIONS,
     MAX_ROUNDS,
     MAX_SEATS,
+    MAX_TRACKS,
     NO_CARD,
     OUT_OF_REACH,
     PLAY,
@@ -50,6 +52,8 @@ from sunwise.envs.fishing.state import (
     TAKE,
 )
 from sunwise.envs.fishing.stock import live_stock
+
+_ROOM = 5 * MAX_TRACKS  # for whole spans of tracks or of combinations
 
 
 def position_layout(tracks: int, combinations: int) -> Layout:
@@ -93,8 +97,8 @@ def hidden_layout(tracks: int) -> Layout:
 @kernel
 def _track(view: Record, rules: Record, index: int) -> tuple[int, float]:
     """A track's cards, and the unit that its counts are given in."""
-    cards = rules.tracks[index] or view.trump
-    return cards, 0.5 if size(cards) <= 4 else 0.3 if size(cards) <= 12 else 0.15
+    cards = where(rules.tracks[index] != 0, rules.tracks[index], view.trump)
+    return cards, where(size(cards) <= 4, 0.5, where(size(cards) <= 12, 0.3, 0.15))
 
 
 @kernel
@@ -115,21 +119,21 @@ def _rival_threat(
 def describe(view: Record, rules: Record, actions: Array, position: Array, moves: Array) -> None:
     own, rivals, one = scratch(CARDS, np.float32), scratch(CARDS, np.float32), scratch(CARDS, np.float32)
     near, wanted = scratch(MAX_SEATS, np.int64), scratch(MAX_SEATS, np.int64)
-    for card in range(CARDS):
-        rivals[card] = 0
+    rivals[:] = 0
     for seat in range(rules.players):
         near[seat] = weigh_cards(view, rules, seat, own if seat == view.seat else one)
         wanted[seat] = wanted_for(rules, near[seat], view.captures[seat], view.trump)
         if seat != view.seat:
-            for card in range(CARDS):
-                rivals[card] = max(rivals[card], one[card])
+            for first in range(0, CARDS, SPAN):
+                store(rivals, first, max(rivals[span(first)], one[span(first)]))
     unseen = unseen_cards(view, rules, view.seat + 0)
     danger = _rival_threat(view, rules, near, wanted, view.table, unseen)
     at = _describe_standing(view, rules, near, danger, unseen, position)
-    _describe_progress(view, rules, unseen, position[at:])
+    at += _describe_tracks(view, rules, position[at:])
+    _describe_combinations(view, rules, unseen, position[at:])
 
-    for card in range(CARDS):
-        one[card] = own[card] + rivals[card] + rules.values[card]
+    for first in range(0, CARDS, SPAN):
+        store(one, first, own[span(first)] + rivals[span(first)] + rules.values[span(first)])
     for i, action in enumerate(actions):
         if action >= STOP:
             moves[i, 2 if action != CONTINUE else 3] = 1
@@ -194,28 +198,41 @@ def _describe_standing(
 
 
 @kernel
-def _describe_progress(view: Record, rules: Record, unseen: int, out: Array) -> None:
-    me, lost = view.seat, lost_cards(view, rules, view.seat + 0)
-    own, hand, table, tracks = view.captures[me], view.hands[me], view.table, rules.track_count
-    for index in range(tracks):
-        track, unit = _track(view, rules, index)
-        most = 0
+def _describe_tracks(view: Record, rules: Record, out: Array) -> int:
+    me, lost, row = view.seat, lost_cards(view, rules, view.seat + 0), scratch(_ROOM, np.float32)
+    for first in range(0, rules.track_count, SPAN):
+        track, unit = _track(view, rules, span(first))
+        most = track & 0
         for seat in range(rules.players):
-            most = max(most, size(track & view.captures[seat]) * (seat != me))
-        counts = size(track & own), most, size(track & lost), size(track & hand), size(track & table)
-        for place in range(5):
-            out[np.uint64(5 * index + place)] = unit * counts[place]
-    chances, nearness = scratch(CARDS, np.float32), scratch(MAX_COMBINATIONS, np.float32)
+            most = max(most, size(track & where(seat != me, view.captures[seat], 0)))
+        own, held, lying = (
+            size(track & view.captures[me]),
+            size(track & view.hands[me]),
+            size(track & view.table),
+        )
+        store(row, 5 * first, (unit * own, unit * most, unit * size(track & lost), unit * held, unit * lying))
+    return put_all(out, 0, row[: 5 * rules.track_count])
+
+
+@kernel
+def _describe_combinations(view: Record, rules: Record, unseen: int, out: Array) -> None:
+    chances, growing = scratch(CARDS, np.float32), scratch(MAX_COMBINATIONS, np.float64)
+    row, count = scratch(_ROOM, np.float32), size(rules.combinations)
     for seat in range(rules.players):
-        cards, lost, trump = view.captures[seat], lost_cards(view, rules, seat), view.trump
+        cards, lost, mine = view.captures[seat], lost_cards(view, rules, seat), seat == view.seat
         capture_chances(view, rules, seat, unseen, chances)
-        for k in range(MAX_COMBINATIONS):
-            lacking = missing(rules, k, cards, lost, trump)
-            nearness[k] = 2 / (2 + lacking * lacking) if lacking < OUT_OF_REACH else 0
-        row = out[5 * tracks + 2 * (seat != me) :]
-        for k in range(size(rules.combinations)):
-            chance = np.float32((nearness[k] > 0) * chance_to_grow(rules, k, cards, trump, chances))
-            row[4 * k], row[4 * k + 1] = max(row[4 * k], nearness[k]), max(row[4 * k + 1], chance)
+        chances_to_grow(rules, cards, view.trump, chances, growing)
+        for first in range(0, count, SPAN):
+            lacking = missing(rules, span(first), cards, lost, view.trump)
+            near = where(lacking < OUT_OF_REACH, 2 / (2 + lacking * lacking), 0.0)
+            chance = where(lacking < OUT_OF_REACH, growing[span(first)], 0.0)
+            own, rivals = (
+                (where(mine, near, 0), where(mine, chance, 0)),
+                (where(mine, 0, near), where(mine, 0, chance)),
+            )
+            store(row, 4 * first, (*own, *rivals))
+        for at in range(0, 4 * count, 4):
+            store(out, at, max(load(out, at, 4), load(row, at, 4)))
 
 
 @kernel
@@ -262,27 +279,13 @@ def _describe_card(
     closer &= counting
     by_hand = threat_with(rules, closer, useful, cards, view.trump, table, hand)
     by_draw = threat_with(rules, closer, useful, cards, view.trump, table, unseen)
-    features = (
-        1.0 * (match != 0),
-        1.0 * (match == 0),
-        0.0,
-        0.0,
-        gain / scale,
-        1.0 * calls,
-        after[0] / scale,
-        after[1] / 2,
-        before[0] / scale,
-        before[1] / 2,
-        elsewhere[0] / scale,
-        by_hand[0] / scale,
-        by_hand[1] / 2,
-        by_draw[0] / scale,
-        by_draw[1] / 4,
-        1.0 * (view.passed[following] & month != 0),
-        1.0 * (view.faced[following] & month & view.table != 0),
-        1.0 * (view.played[following] & month != 0),
-    )
-    return put_all(out, 0, features)
+    at = put_all(out, 0, (match != 0, match == 0, False, False))
+    at = put(out, put(out, at, gain / scale), calls)
+    counts = after[0], after[1], before[0], before[1], elsewhere[0], by_hand[0], by_hand[1], by_draw[0]
+    store(out, at, block(counts) / block((scale, 2, scale, 2, scale, scale, 2, scale)))
+    at = put(out, at + len(counts), by_draw[1] / 4)
+    history = view.passed[following], view.faced[following] & view.table, view.played[following]
+    return put_all(out, at, (history[0] & month != 0, history[1] & month != 0, history[2] & month != 0))
 
 
 @kernel
@@ -293,27 +296,17 @@ def _describe_month(
     month, scale = month_of(card), rules.scale
     taken = match | bit(card) if match else 0
     table = (view.table | bit(card)) & ~taken
-    parts = (taken, table & month, unseen & month, view.hands[view.seat] & month & ~bit(card))
-    sums = scratch(20, np.float64)  # for each part, then for captured cards
-    for j in range(len(sums)):
-        sums[j] = 0
+    parts = block((taken, table & month, unseen & month, view.hands[view.seat] & month & ~bit(card)))
+    worth = use = rivals_use = parts * 0.0
     for slot in range(4):
-        each, at = np.uint64(lowest(month) + slot), np.uint64(16)
-        for place in range(4):
-            at = np.uint64(4 * place) if parts[place] & bit(each) else at
-        row = sums[at:]
-        row[0] += 1
-        row[1] += rules.worths[each]
-        row[2] += own[each]
-        row[3] += rivals[each]
-    for j in range(16):
-        out[j] = sums[j] / (2 if j % 4 == 0 else 20 if j % 4 == 1 else scale)
-    tracks = rules.month_tracks[card >> 2]
-    while tracks:
-        track, _ = _track(view, rules, lowest(tracks))
-        for place in range(4):
-            out[np.uint64(16 + 4 * lowest(tracks) + place)] = size(track & parts[place])
-        tracks = without_lowest(tracks)
+        each = np.uint64(lowest(month) + slot)
+        holding = parts & bit(each) != 0
+        worth += where(holding, rules.worths[each], 0.0)
+        use += where(holding, own[each], 0.0)
+        rivals_use += where(holding, rivals[each], 0.0)
+    store(out, 0, (size(parts) / 2, worth / 20, use / scale, rivals_use / scale))
+    for index in range(rules.track_count):
+        store(out, 16 + 4 * index, size(parts & _track(view, rules, index)[0]))
 
 
 @kernel

@@ -135,9 +135,6 @@ class FishingGame(Fishing):
         tracks = list(dict.fromkeys(tracks))
         record["track_count"] = len(tracks)
         record["tracks"][: len(tracks)] = tracks
-        for month in range(MONTHS):
-            holding = (index for index, cards in enumerate(tracks) if not cards or cards >> 4 * month & 0xF)
-            record["month_tracks"][month] = to_bits(holding)
 
     def _digest(self, record: np.void) -> str:
         """Of the deck's numbers alone, so that renaming a card does not outdate an agent."""

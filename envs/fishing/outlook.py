@@ -1,13 +1,14 @@
 """Estimates of where a round is heading, from a view. The heuristic and the features both rest on them.
 
 These run for every move of every rollout, where a mispredicted branch costs more than the work that it
-saves. So loops go over all cards or all combinations, which compiles to vector code.
+saves. So they work on a span of cards or of combinations at a time: see `compile/blocks.py`.
 """
 
 import numpy as np
 
 from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
-from sunwise.envs.compile.jit import float_kernel, kernel
+from sunwise.envs.compile.blocks import SPAN, added, as_bits, load, span, store, union, where
+from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import has_pair, month_of, months_of
@@ -43,7 +44,7 @@ def missing(rules: Record, k: int, cards: int, lost: int, trump: int) -> int:
     required, pool, need = required_cards(rules, k, trump), rules.pool[k], rules.need[k]
     lacking = size(required & ~cards) + max(need - size(pool & cards), 0)
     prevented = (required & lost != 0) | (size(pool & ~lost) < need)
-    return OUT_OF_REACH if prevented else min(lacking, OUT_OF_REACH)
+    return where(prevented, OUT_OF_REACH, min(lacking, OUT_OF_REACH))
 
 
 @kernel
@@ -51,16 +52,16 @@ def wanted_cards(rules: Record, k: int, cards: int, trump: int) -> int:
     """The cards that would bring these captures nearer to combination k, or add to it."""
     pool = rules.pool[k]
     counts = (rules.further[k] != 0) | (size(pool & cards) < rules.need[k])
-    return (required_cards(rules, k, trump) | (pool if counts else 0)) & ~cards
+    return (required_cards(rules, k, trump) | where(counts, pool, 0)) & ~cards
 
 
 @kernel
 def wanted_for(rules: Record, among: int, cards: int, trump: int) -> int:
     """`wanted_cards` for a set of combinations."""
     wanted = 0
-    for k in range(MAX_COMBINATIONS):
-        own = wanted_cards(rules, k, cards, trump)
-        wanted |= own if among & bit(k) else 0
+    for first in range(0, size(rules.combinations), SPAN):
+        k = span(first)
+        wanted |= union(where(among & bit(k) != 0, wanted_cards(rules, k, cards, trump), 0))
     return wanted
 
 
@@ -68,9 +69,13 @@ def wanted_for(rules: Record, among: int, cards: int, trump: int) -> int:
 def near_combinations(rules: Record, cards: int, lost: int, trump: int) -> int:
     """Those that are made, or that one capture of two cards could make."""
     near = 0
-    for k in range(MAX_COMBINATIONS):
-        lacking = missing(rules, k, cards, lost, trump)
-        near |= ((lacking <= 1) | ((lacking == 2) & has_pair(wanted_cards(rules, k, cards, trump)))) << k
+    for first in range(0, size(rules.combinations), SPAN):
+        k = span(first)
+        lacking, paired = (
+            missing(rules, k, cards, lost, trump),
+            has_pair(wanted_cards(rules, k, cards, trump)),
+        )
+        near |= as_bits((lacking <= 1) | ((lacking == 2) & paired)) << first
     return near & rules.combinations & ~spoiled_by_captures(rules, cards)
 
 
@@ -83,19 +88,23 @@ def weigh_cards(view: Record, rules: Record, seat: int, weights: Array) -> int:
     cards = view.captures[seat]
     lost = lost_cards(view, rules, seat)
     within = 3 * view.hand_sizes[seat] + 4  # more cards than this will not come in time
-    sums, of_trump = scratch(CARDS, np.float32), np.float32(0)  # apart from `weights`, so in registers
-    for card in range(CARDS):
-        sums[card] = 0
-    spoiled = spoiled_by_captures(rules, cards)
+    trump, spoiled, lacks = view.trump, spoiled_by_captures(rules, cards), scratch(MAX_COMBINATIONS, np.int64)
+    for first in range(0, size(rules.combinations), SPAN):
+        k = span(first)
+        store(lacks, first, where(spoiled & bit(k) != 0, OUT_OF_REACH, missing(rules, k, cards, lost, trump)))
+    zero = of_trump = np.float32(0)
+    each = scratch(MAX_COMBINATIONS, np.float32)  # what one more of its cards is worth
     for k in range(size(rules.combinations)):
-        lacking = OUT_OF_REACH if spoiled & bit(k) else missing(rules, k, cards, lost, view.trump)
-        weight = rules.card_weights[k, lacking] * np.float32(lacking <= within)
-        of_trump += weight if rules.takes_trump[k] else np.float32(0)
-        for card in range(CARDS):
-            sums[card] += weight * rules.serves[k, card]
-    trump = view.trump
-    for card in range(CARDS):
-        weights[card] = sums[card] + (of_trump if trump & bit(card) else np.float32(0))
+        each[k] = where(lacks[k] <= within, rules.card_weights[k, np.uint64(lacks[k])], zero)
+        of_trump += where(rules.takes_trump[k] != 0, each[k], zero)
+    for first in range(0, CARDS, 16):
+        sums = load(rules.serves[0], first, 16) * zero
+        for k in range(size(rules.combinations)):
+            sums += each[k] * load(rules.serves[k], first, 16)
+        store(weights, first, sums)
+    for first in range(0, CARDS if trump else 0, SPAN):
+        card = span(first)
+        store(weights, first, weights[card] + where(trump & bit(card) != 0, of_trump, zero))
     return near_combinations(rules, cards, lost, trump)
 
 
@@ -157,46 +166,50 @@ def capture_chances(view: Record, rules: Record, seat: int, unseen: int, chances
     meets = (turns if mine else 2 * turns) / hidden  # that one given unseen card is the seat's to play
     live = hand | table | unseen if turns else 0
     own_hand = hand if mine else 0
-    for card in range(CARDS):
+    for first in range(0, CARDS, SPAN):
+        card = span(first)
         mates = month_of(card) & ~bit(card)
-        others = size(mates & unseen)
-        if hand & bit(card):
-            certain = mine & (mates & table != 0)
-            chance = 0.85 if certain else min(0.1 * turns, 0.55) if mine else 0.3 * min(meets * others, 1.0)
-        elif table & bit(card):
-            by_draw = min(meets * others * 0.75, 0.7)
-            chance = by_draw if not mates & hand else 0.85 if mine else 0.25 * by_draw
-        else:
-            beside = size(mates & (table | own_hand))
-            chance = min(meets * (0.55 + 0.35 * beside) + (0.15 if mates & own_hand else 0.0), 0.7)
-        chances[card] = chance if live & bit(card) else 0.0
-
-
-@float_kernel
-def vector_total(weights: Array, cards: int) -> float:
-    """`total` for many cards. Sums of points or of chances are exact, so their order does not matter."""
-    found = 0.0
-    for card in range(CARDS):
-        weight = weights[card]
-        found += weight if cards & bit(card) else 0.0
-    return found
+        met = meets * size(mates & unseen)
+        held = where(mates & table != 0, 0.85, min(0.1 * turns, 0.55)) if mine else 0.3 * min(met, 1.0)
+        by_draw = min(met * 0.75, 0.7)
+        lying = where(mates & hand == 0, by_draw, where(mine, 0.85, 0.25 * by_draw))
+        beside = size(mates & (table | own_hand))
+        to_come = min(meets * (0.55 + 0.35 * beside) + where(mates & own_hand != 0, 0.15, 0.0), 0.7)
+        chance = where(hand & bit(card) != 0, held, where(table & bit(card) != 0, lying, to_come))
+        store(chances, first, where(live & bit(card) != 0, chance, 0.0))
 
 
 @kernel
-def chance_to_grow(rules: Record, k: int, cards: int, trump: int, chances: Array) -> float:
-    """A rough chance that combination k is made, or gains a card, given each card's `chances`."""
-    required, chance = required_cards(rules, k, trump), 1.0
-    short = rules.need[k] - size(rules.pool[k] & cards)
-    made = (required & ~cards == 0) & (short <= 0)
-    while required:
-        own = chances[lowest(required)]
-        chance *= 1.0 if cards & bit(lowest(required)) else own
-        required = without_lowest(required)
-    chance = 0.0 if made & (rules.further[k] == 0) else chance
-    if not rules.pool[k]:
-        return chance
-    # A smooth step from "surely too few" to "surely enough" pool cards.
-    short = 1 if made else short
-    odds = (vector_total(chances, rules.pool[k] & ~cards) / (short - 0.35)) ** 2
-    odds = odds if short == 1 else odds * odds
-    return chance if short <= 0 else chance * odds / (1 + odds)
+def vector_total(weights: Array, cards: int) -> float:
+    """`total` for many cards. Sums of points or of chances are exact, so their order does not matter."""
+    found = span(0) * 0.0
+    for first in range(0, CARDS, SPAN):
+        found += where(cards & bit(span(first)) != 0, weights[span(first)], 0.0)
+    return added(found)
+
+
+@kernel
+def chances_to_grow(rules: Record, cards: int, trump: int, chances: Array, out: Array) -> None:
+    """Writes a rough chance that each combination is made, or gains a card, given each card's `chances`."""
+    for k in range(MAX_COMBINATIONS):  # for now, how many pool cards are likely to come
+        out[k] = 0
+    for k in range(size(rules.combinations)):
+        if rules.pool[k]:
+            out[k] = vector_total(chances, rules.pool[k] & ~cards)
+    for first in range(0, size(rules.combinations), SPAN):
+        k = span(first)
+        required, short = required_cards(rules, k, trump), rules.need[k] - size(rules.pool[k] & cards)
+        lacking, named = required & ~cards, union(required)
+        made = (lacking == 0) & (short <= 0)
+        chance = where(made & (rules.further[k] == 0), 0.0, 1.0)
+        while named:
+            chance = where(
+                lacking & bit(lowest(named)) != 0, chance * chances[np.uint64(lowest(named))], chance
+            )
+            named = without_lowest(named)
+        # A smooth step from "surely too few" to "surely enough" pool cards.
+        short = where(made, 1, short)
+        odds = out[k] / (short - 0.35)
+        odds = odds * odds
+        odds = where(short == 1, odds, odds * odds)
+        store(out, first, where((rules.pool[k] == 0) | (short <= 0), chance, chance * odds / (1 + odds)))

@@ -101,7 +101,6 @@ RULES = np.dtype(
         ("card_weights", "f4", (MAX_COMBINATIONS, OUT_OF_REACH + 1)),  # see outlook.py
         ("track_count", "i8"),
         ("tracks", "i8", (MAX_TRACKS,)),  # each distinct `required` and `pool`; 0 is the trump month
-        ("month_tracks", "i8", (MONTHS,)),  # bits of the tracks that may hold a card of each month
         ("call_levels", "f4", (MAX_HAND + 1,)),  # the feature for each number of a seat's calls
         ("scale", "f8"),  # the points of a typical combination
     ],

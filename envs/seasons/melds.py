@@ -5,7 +5,9 @@ These kernels work on small values rather than on the state, so that callers can
 
 from typing import NamedTuple
 
-from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+import numpy as np
+
+from sunwise.envs.compile.bits import bit, size
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.cards import (
@@ -14,9 +16,7 @@ from sunwise.envs.seasons.cards import (
     EVERY_FACE,
     FACES,
     FIRST_HOLIDAY,
-    HOLIDAYS,
     MONTHS,
-    NATURALS,
     NONE,
     WILD,
     YEAR,
@@ -28,6 +28,10 @@ from sunwise.envs.seasons.state import SET, SHORTEST_MELD
 
 MONTHS_PER_BIRTHDAY = 3
 TALLY_BITS = 5  # a month has at most 16 naturals
+# For each set of months, the tallies of one card of each.
+_TALLIES = sum(
+    (np.arange(YEAR + 1, dtype=np.int64) >> month & 1) << TALLY_BITS * month for month in range(MONTHS)
+)
 
 
 class Hand(NamedTuple):
@@ -78,14 +82,10 @@ def hand_of(cards: Array, rules: Record) -> Hand:
         wilds += wilds_in(cards[back])
         birthdays += cards[back] >> BIRTHDAY & 1
         count += size(cards[back])
-        naturals = cards[back] & NATURALS
-        while naturals:
-            tallies += bit(TALLY_BITS * (lowest(naturals) % MONTHS))
-            naturals = without_lowest(naturals)
-    holidays = faces & HOLIDAYS
-    while holidays:
-        gaps |= bit(rules.gap[lowest(holidays) - FIRST_HOLIDAY])
-        holidays = without_lowest(holidays)
+        for suit in range(SET):
+            tallies += _TALLIES[suit_months(cards[back], suit)]
+    for holiday in range(BIRTHDAY - FIRST_HOLIDAY):
+        gaps |= (faces >> FIRST_HOLIDAY + holiday & 1) << rules.gap[holiday]
     return Hand(faces, tallies, gaps, wilds, birthdays, count, NONE)
 
 

@@ -9,13 +9,13 @@ from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import copy_record, scratch
 from sunwise.envs.core.verbs import Record
 from sunwise.envs.seasons.actions import STOCK, TAKE
-from sunwise.envs.seasons.cards import BACKS, FACES, WILD, joined
+from sunwise.envs.seasons.cards import BACKS, FACES, NATURALS, WHOLE_DECK, WILD, joined
 from sunwise.envs.seasons.knowledge import unseen_by
 from sunwise.envs.seasons.legal import price
 from sunwise.envs.seasons.links import all_links, fitting, meld_makers, run_links, set_links
 from sunwise.envs.seasons.melds import Hand, hand_of
 from sunwise.envs.seasons.play import play
-from sunwise.envs.seasons.scoring import HAND_MONTHS, area_points, hand_points
+from sunwise.envs.seasons.scoring import HAND_MONTHS, area_points, count_of, hand_points
 from sunwise.envs.seasons.state import ACTING, STATE, WILDS
 from sunwise.envs.seasons.tabling import finish_play, table_more
 
@@ -40,6 +40,7 @@ class Scene(NamedTuple):
     best_rival: float  # the highest total that one would have if the round ended, at a guess
     fewest_cards: int  # in a rival's hand
     pressure: float  # the sum over rivals of 1 / cards in hand
+    tabled: tuple[int, int]  # by `_tabled`
 
 
 class Stage(NamedTuple):
@@ -94,6 +95,16 @@ def hand_size(view: Record, seat: int) -> int:
 
 
 @kernel
+def _tabled(view: Record, rules: Record) -> tuple[int, int]:
+    """A count for the viewer's area and one for its rivals'. Any play there raises it, even a steal."""
+    own = every = 0
+    for seat in range(rules.players):
+        count = count_of(view.areas[seat], WHOLE_DECK) + count_of(view.areas[seat], NATURALS)
+        own, every = count if seat == view.seat else own, every + count
+    return own, every - own
+
+
+@kernel
 def survey(view: Record, rules: Record) -> Scene:
     seat = view.seat + 0
     live, piles, known = scratch(BACKS, np.int64), scratch(BACKS, np.int64), scratch(BACKS, np.int64)
@@ -135,25 +146,31 @@ def survey(view: Record, rules: Record) -> Scene:
         best + 0.0,
         fewest,
         pressure,
+        _tabled(view, rules),
     )
 
 
 @kernel
 def stage(sketch: Record, rules: Record, scene: Scene, spare: int) -> Stage:
     """How a sketch of the turn so far compares with the view that `scene` is of."""
-    seat, rival_areas = sketch.seat + 0, 0
-    for rival in range(rules.players):
-        if rival != seat and sketch.active & bit(rival):
-            rival_areas += area_points(sketch, rules, rival)
-    hand, fits = hand_of(sketch.hands[seat], rules), fitting(sketch, rules, seat)
+    seat, (own, others) = sketch.seat + 0, _tabled(sketch, rules)
+    gain, gift, fits = 0, 0, scene.own_fits
+    if own != scene.tabled[0]:
+        gain, fits = area_points(sketch, rules, seat) - scene.own_area, fitting(sketch, rules, seat)
+    if others != scene.tabled[1]:
+        gift -= scene.rival_areas
+        for rival in range(rules.players):
+            if rival != seat and sketch.active & bit(rival):
+                gift += area_points(sketch, rules, rival)
+    hand = hand_of(sketch.hands[seat], rules)
     makers = meld_makers(hand) & ~fits
     outs = more = 0
     for back in range(BACKS):
         live = scene.live[back] & ~sketch.hands[seat, back] & ~sketch.areas[seat, back]
         outs, more = outs + size(live & fits), more + size(live & makers)
     return Stage(
-        area_points(sketch, rules, seat) - scene.own_area,
-        rival_areas - scene.rival_areas,
+        gain,
+        gift,
         hand.size + spare,
         hand_points(sketch.hands[seat], rules, seat) + spare * rules.points[HAND_MONTHS],
         hand.wilds,
