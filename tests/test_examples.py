@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 import pytest
@@ -12,7 +13,11 @@ from nbclient import NotebookClient
 from sunwise.app.cli import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "examples/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def page_id(page):
+    return page.relative_to(ROOT).as_posix().removeprefix("docs/")
 
 
 def blocks(page, language):
@@ -32,9 +37,7 @@ def test_notebooks_run_and_draw(path, tmp_path, monkeypatch):
     assert any("image/png" in output.get("data", {}) for output in outputs)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=page_id)
 def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
@@ -46,10 +49,37 @@ def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
             assert " object at 0x" not in printed, block
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them. A repeated heading gets none, since GitHub and MkDocs number repeats unlike."""
+    headings = re.findall(r"^#+ +(.*?) *$", prose(page), re.MULTILINE)
+    texts = (re.sub(r"\]\([^)]*\)", "", heading) for heading in headings)
+    return {re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-") for text in texts}
+
+
+def broken_links(page):
+    broken = []
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)):
+        name, _, anchor = unquote(link).partition("#")
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    return broken
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert broken_links(page) == []
+
+
+def test_a_broken_link_would_be_noticed(tmp_path):
+    page = tmp_path / "page.md"
+    links = "[a](#the-call-довольно) [b](page.md#the-call-довольно) [c](#comment) [d](gone.md)"
+    page.write_text(f"## The `call`, «Довольно!»\n```sh\n# comment\n```\n{links}", "utf-8")
+    assert broken_links(page) == ["#comment", "gone.md"]
 
 
 SMALL_RUN = [
@@ -92,14 +122,14 @@ def shrunk(words):
     return words
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=page_id)
 def test_commands_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests/fixtures", "tests/fixtures")
     text = "\n".join(commands(page))
     for name in set(re.findall(r"\S+\.jsonl", text)) - set(re.findall(r"--records (\S+)", text)):
         shutil.copy("tests/fixtures/records-1.jsonl", name)
-    if page.name == "README.md":  # its install command ends by training this
+    if page == ROOT / "README.md":  # its install command ends by training this
         shutil.copytree(ROOT / "tests/fixtures/run-1-finished", "runs/dovolno-quick")
     for line in commands(page):
         command, _, target = line.partition(" > ")

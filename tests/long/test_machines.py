@@ -121,7 +121,7 @@ def test_a_sweep_on_cuda_is_refused_by_a_cluster_without_a_gpu(tmp_path, monkeyp
 
 def test_the_ray_recipe_turns_tokens_on_in_every_allowed_version():
     root = Path(__file__).parents[2]
-    page = (root / "docs" / "long-experiments.md").read_text("utf-8")
+    page = (root / "docs/guides/long-experiments.md").read_text("utf-8")
     assert page.index("export RAY_AUTH_MODE=token") < page.index("ray start")
     lowest = re.search(r'"ray>=(\d+)\.(\d+)', (root / "pyproject.toml").read_text("utf-8"))
     assert tuple(map(int, lowest.groups())) >= (2, 52)  # the first that has tokens
