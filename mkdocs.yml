@@ -53,7 +53,7 @@ nav:
       - reference/files.md
       - reference/glossary.md
       - Python API:  # docs/hooks.py adds a page for each module
-          - reference/api.md
+          - Public names: reference/api.md
 
 validation:
   omitted_files: warn
@@ -96,8 +96,12 @@ plugins:
           options:
             extensions: [docs/hooks.py]
             allow_inspection: false  # the source is read, never imported, so nothing compiles
-            docstring_section_style: list
-            filters: ["!^_"]
+            docstring_section_style: spacy
+            filters:  # these methods serve other modules of ours, and are not public
+              - "!^_"
+              - "!^(as_compared|follow|hook|imagine|last_round|next_keys|own_fields|seed_lane|snapshot|specialise)$"
+              - "!^(decide|likings|move_chances|reseeded)$"
+              - "!^(add|collect_rollouts|finish|imitate|other_games|ready|thin|unlearned)$"
             line_length: 80
             members_order: source
             separate_signature: true
