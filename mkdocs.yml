@@ -100,7 +100,7 @@ plugins:
             filters:  # these methods serve other modules of ours, and are not public
               - "!^_"
               - "!^(as_compared|follow|hook|imagine|last_round|next_keys|own_fields|seed_lane|snapshot|specialise)$"
-              - "!^(decide|likings|move_chances|reseeded)$"
+              - "!^(bias|decide|likings|move_chances|reseeded)$"
               - "!^(add|collect_rollouts|finish|imitate|other_games|ready|thin|unlearned)$"
             line_length: 80
             members_order: source
