@@ -17,7 +17,7 @@ def is_legal(views: Views) -> np.ndarray:
 
 
 class Agent(ABC):
-    """Chooses actions from views alone. The single-view call is a batch of one."""
+    """A player, which chooses actions from views alone. Get one from `load_agent`."""
 
     name = "agent"
     threadsafe = True  # whether copies from `reseeded` may act at the same time
@@ -52,7 +52,7 @@ class Agent(ABC):
 
     @abstractmethod
     def decide(self, views: Views) -> np.ndarray:
-        """`act_batch` for views that are known to have legal actions; gives int64s."""
+        """Like `act_batch`, but it does not check the views. Returns int64s."""
 
     def move_chances(self, views: Views, soft: bool = False) -> np.ndarray:
         """Its chance of each legal action of each view in turn. With `soft`, a network's are as in training.

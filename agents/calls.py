@@ -132,7 +132,10 @@ def stand_in(agent: Agent) -> Agent:
 
 
 def with_calls(agent: Agent, calls: str | CallRule | CallTable, seed: int | None = None) -> Agent:
-    """The agent with a rule, a table or one of CALL_POLICIES. `rollout-N` takes up to N samples."""
+    """Returns an agent that plays the cards as `agent` does, and answers calls in another way.
+
+    `calls` is a rule or a lookup table from a study, or a name that the setting `calls=` takes.
+    """
     require_calls(agent.game)
     if isinstance(calls, CallRule | CallTable):
         return CallingAgent(agent, partial(_by_rule, calls), seed)

@@ -52,12 +52,15 @@ class ExpertSettings(Schema):
 
 
 def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
-    """The agent of this name, for the game of `env` (any Sunwise environment, or a Game).
+    """Makes an agent from a name, a path or a bot of yours.
 
-    A name is `random`, `greedy`, `heuristic`, `search`, `ppo`, `easy`, `medium`, `hard`, `expert`, the path
-    of a run folder or agent file, `module:attribute` or `exec:COMMAND`. Settings follow commas. An object
-    with `act(view)` works too.
-    In a game with calls, any name takes `calls=stop|continue|threshold-N|rollout|rule|own`.
+    Args:
+        name: `random`, `greedy`, `heuristic`, `search`, `ppo`, `easy`, `medium`, `hard`, `expert`, `ismcts`,
+            the path of a run folder or agent file, `module:attribute` or `exec:COMMAND`. Settings follow
+            commas, as in `search,samples=64`. In a game with calls, any name takes `calls=`, as in
+            `ppo,calls=stop`. An object with `act(view)`, or its class, works too.
+        env: any Sunwise environment, or a `Game`. The agent plays that game.
+        seed: decides the agent's random choices.
     """
     game = env if isinstance(env, Game) else getattr(getattr(env, "unwrapped", env), "game", None)
     if not isinstance(game, Game):

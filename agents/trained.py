@@ -16,9 +16,9 @@ __getattr__ = released_names(__name__)
 
 
 class TrainedAgent(Agent):
-    """Takes its best-scored action, or with a temperature samples; 1 is the policy as it was trained.
+    """An agent that plays by a network, on any deck whose features the network can read.
 
-    It plays on any deck whose features its network can read.
+    At temperature 0 it takes its best-scored action. At 1 it samples the policy as it was trained.
     """
 
     def __init__(

@@ -21,7 +21,11 @@ supervisor: ContextVar[Callable[[str, int, Callable[[], Any]], Any]] = ContextVa
 
 
 class Bot(Protocol):
-    """It may also have `act_batch(views)`, `preferences(view)` and `stateful = True`."""
+    """Any object with `act(view)`, which returns a legal action.
+
+    It may also have `act_batch(views)` to answer many views at once, `preferences(view)` to give a weight for
+    each legal action, and `stateful = True` to get a fresh copy of itself for each seat of each match.
+    """
 
     def act(self, view: Any, /) -> int | np.integer: ...
 

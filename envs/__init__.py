@@ -46,7 +46,12 @@ _CHECKED: set[type[Game]] = set(_BUILT_IN)
 
 
 def make_game(name: str, /, **options: Any) -> Game:
-    """A game with its rule options, such as `players=3` or `deck=PATH`. The name may be `module:Class`."""
+    """Makes a `Game`: the rules of one game with some options, and no match.
+
+    Args:
+        name: `dovolno`, `prigorok`, `seasons`, `koikoi`, a registered name or `module:Class`.
+        **options: rule options, such as `players=3` or `deck=PATH`. Each game's page lists them.
+    """
     game = import_game(name)(**options)
     if type(game) not in _CHECKED:
         check_game(game)
@@ -62,7 +67,16 @@ def make(
     render_mode: str | None = None,
     **options: Any,
 ) -> CardEnv:
-    """One match as a PettingZoo AEC environment. Other keywords are the game's rule options."""
+    """Makes one match as a PettingZoo AEC environment. Call `reset` before stepping it.
+
+    Args:
+        game: `dovolno`, `prigorok`, `seasons`, `koikoi`, a registered name or `module:Class`.
+        encoder: what makes the observations: `cards`, `rich`, `history`, or your own function from `Views` to
+            an array.
+        reward: `margin`, `win`, `equity`, or your own function from `Ended` to an array.
+        render_mode: `ansi` for text, `rgb_array` for pixels, or `human` to show the table.
+        **options: the game's rule options, such as `players=3`.
+    """
     return CardEnv(make_game(game, **options), encoder, reward, render_mode)
 
 
@@ -77,7 +91,18 @@ def make_batch(
     dtype: DTypeLike = "float32",
     **options: Any,
 ) -> BatchEnv:
-    """`size` matches stepped together. Other keywords are the game's rule options."""
+    """Makes many matches that step together. A match that ends restarts in the same step.
+
+    Args:
+        game: the game's name, as for `make`.
+        size: how many matches. Each row of the batch is called a lane.
+        seed: decides the deals. By default they are random.
+        encoder: what makes the observations, as for `make`.
+        reward: what pays the rewards, as for `make`.
+        threads: how many threads share a step. It never changes a result.
+        dtype: the observations' type: `float32`, or `int8` with the `cards` encoder.
+        **options: the game's rule options, such as `players=3`.
+    """
     return BatchEnv(make_game(game, **options), size, seed, encoder, reward, threads, dtype)
 
 

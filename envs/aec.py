@@ -67,7 +67,7 @@ class _RoundEnd:
 
 
 class CardEnv(AECEnv):
-    """A whole match. Build one with `sunwise.envs.make`."""
+    """One match as a PettingZoo AEC environment. Make one with `make`."""
 
     agent_selection: str
 
@@ -169,6 +169,7 @@ class CardEnv(AECEnv):
         self._select_mover()
 
     def step(self, action: int | np.integer | None) -> None:
+        """Takes the mover's action, or None for a finished seat. An illegal one raises ValueError."""
         if not self.agents:
             raise RuntimeError("no match is in progress; call reset()")
         agent = self.agent_selection
@@ -233,6 +234,7 @@ class CardEnv(AECEnv):
         self._legal = cells.options[: cells.count[0]].tolist()
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
+        """A seat's `observation` and `action_mask`. The mask is zero when it is not to move."""
         seat = self._seat(agent)
         observation, mask = np.zeros(self.layout.size, _FLOAT), np.zeros(self.game.num_actions, _BYTE)
         self._cells.observe(seat, len(self._legal) if agent == self.agent_selection else 0, observation, mask)
@@ -295,6 +297,7 @@ class CardEnv(AECEnv):
         return Record.from_history(self.game, history, self.possible_agents if names is None else names)
 
     def action_name(self, action: int) -> str:
+        """An action in words."""
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
 
     def snapshot(self) -> Tables:

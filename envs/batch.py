@@ -34,7 +34,7 @@ PART = 2048  # lanes that are stepped and observed together, while they are in a
 
 @dataclass
 class Step:
-    """The result of `reset` or `step`. No later call changes its arrays."""
+    """What a batch's `reset` or `step` returns, with a row for each lane. No later call changes it."""
 
     observation: np.ndarray  # for the seat to move, in the new match if one has just begun
     action_mask: np.ndarray
@@ -44,7 +44,7 @@ class Step:
     truncated: np.ndarray
     _encoder: Encoder = field(repr=False)
     _finished: list[tuple[np.ndarray, np.ndarray, Past]] = field(default_factory=list, repr=False)
-    round_ended: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # as every match's last does
+    round_ended: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # a match's last round too
 
     @cached_property
     def final_scores(self) -> np.ndarray:
@@ -120,7 +120,7 @@ def _settle(
 
 
 class BatchEnv:
-    """`size` matches. Build one with `sunwise.envs.make_batch`. `threads` never changes a result."""
+    """Many matches that step together, one in each lane. Make one with `make_batch`."""
 
     def __init__(
         self,
@@ -153,7 +153,7 @@ class BatchEnv:
         self.seed(seed)
 
     def seed(self, seed: int | None) -> None:
-        """Seed, lane and match are hashed together, so runs with neighbouring seeds share no deal."""
+        """Seeds the deals. Seed, lane and match are hashed together, so nearby seeds share no deal."""
         self._lane_keys = derive_keys(seed_key(seed, "deals"), np.arange(self.size))
         self._matches = np.zeros(self.size, np.int64)
         self._action_key = seed_key(seed, "actions")
@@ -303,6 +303,7 @@ class BatchEnv:
         return self._begun().scores
 
     def action_name(self, action: int) -> str:
+        """An action in words."""
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
 
     def render(self, lane: int = 0, mode: str = "rgb_array") -> Rendered:

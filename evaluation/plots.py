@@ -105,6 +105,7 @@ def _dots(axes: Axes, frame: pd.DataFrame, name: str, stem: str, even: float, la
 
 @styled
 def standings(results: Results) -> Figure:
+    """Draws each agent's results in a tournament, with their intervals."""
     figure = Figure(figsize=(9, 1 + 0.45 * len(results.agents)))
     left, middle, right = figure.subplots(1, 3, sharey=True)
     _dots(left, results.table, "margin_per_round", "margin", 0, "margin a round")
@@ -118,6 +119,7 @@ def standings(results: Results) -> Figure:
 
 @styled
 def head_to_head(results: Results) -> Figure:
+    """Draws how each pair of agents fared against each other."""
     names, count = results.agents, len(results.agents)
     matrix = (
         results.head_to_head.pivot_table("above", "agent", "rival", dropna=False).loc[names, names].to_numpy()
@@ -136,6 +138,7 @@ def head_to_head(results: Results) -> Figure:
 
 @styled
 def combinations(results: Results) -> Figure:
+    """Draws how often each agent scored each combination."""
     lines, count = results.game.lines, len(results.agents)
     figure = Figure(figsize=(9, 4 + 0.22 * (count // 4)))
     axes = figure.subplots()

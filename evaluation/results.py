@@ -47,7 +47,10 @@ def match_rows(played: Played, names: list[str]) -> pd.DataFrame:
 
 @dataclass
 class Results:
-    """Columns that end in `_low` and `_high` are 95% intervals, taken over whole rotations."""
+    """A tournament's results, as DataFrames.
+
+    Columns that end in `_low` and `_high` are 95% intervals. All the matches of one deal count as one sample.
+    """
 
     game: Game
     agents: list[str]

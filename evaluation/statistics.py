@@ -11,7 +11,7 @@ _IMAGINED = 4  # about z², as in Wilson's interval
 
 
 class Estimate(NamedTuple):
-    """With fewer than two groups there is no interval, and its ends are NaN."""
+    """A figure and its 95% interval. With fewer than two groups of samples, the ends are NaN."""
 
     value: float
     low: float

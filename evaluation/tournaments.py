@@ -69,29 +69,33 @@ def tournament(
     progress: Progress | None = None,
     **options: Any,
 ) -> Results:
-    """Plays every deal once in each rotation of each line-up. The result depends on the seed alone.
+    """Plays agents against each other on duplicate deals: each deal once in each rotation of the seats.
+
+    The same seed gives the same result, with any number of workers.
 
     Args:
-        game: a name, with its rule options as further keywords, or a Game.
-        agents: anything that `load_agent` takes.
-        matches: for each line-up, rounded up to whole rotations (default 2,000).
-        precision: instead of `matches`, the half-width wanted of each agent's margin a round.
-        workers: how many cores to use (default: all). Users' bots play as copies, one for each chunk of
-            deals. Without `workers` or `ray`, a bot that is given as an object plays as itself, on one core.
+        game: a game's name, or a `Game`.
+        agents: 2 to 32 of anything that `load_agent` takes.
+        matches: how many for each line-up, rounded up to whole rotations (default 2,000).
+        seed: decides the deals and the agents' random choices.
+        precision: instead of `matches`, the half-width that each agent's margin a round should have.
+        workers: how many cores to use (default: all). Your bots play as copies, one for each chunk of deals.
+            Without `workers` or `ray`, a bot that is given as an object plays as itself, on one core.
         ray: instead of `workers`, the address of a Ray cluster.
         out: a new folder for matches.csv, summary.json and report.html.
-        resume: go on with the tournament in `out`, which must have had the same arguments.
+        resume: whether to continue the tournament in `out`, which must have had the same arguments.
         records: a new file for a record of each match, in the order of matches.csv.
         keep_matches: whether to hold a row for each match in memory, as `Results.matches`.
-        move_limit: the seconds that a user's bot has for a move. One that takes longer fails.
-        chunk: at most how many matches are played together (default: 128 with a user's bot). Small chunks
-            end sooner, and so are saved sooner. Like the seed, this changes the agents' chance.
-        adjust_luck: whether to give results with the luck of the cards taken out too; `precision` is then
-            theirs. A path names the value function to use, from `sunwise fit-luck`.
+        move_limit: the seconds that a bot of yours has for a move. One that takes longer fails.
+        chunk: at most how many matches are played together (default: 128 with a bot of yours). Small chunks
+            end sooner, and so are saved sooner. Like the seed, this changes the agents' random choices.
+        adjust_luck: whether to report results with the luck of the cards taken out too. `precision` then
+            applies to those. A path names the value function to use, from `sunwise fit-luck`.
+        **options: the game's rule options, such as `players=3`.
 
     Raises:
-        BotError: with the matches that were finished before it as its `results`.
-        KeyboardInterrupt: likewise, if any were finished.
+        BotError: if a bot fails. Its `results` are those of the matches that had finished.
+        KeyboardInterrupt: with `results` likewise, if any matches had finished.
     """
     if isinstance(game, Game) and options:
         raise InputError(f"a Game already has its options, so {', '.join(options)} cannot be set")

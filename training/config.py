@@ -48,7 +48,12 @@ def source_name(source: Source | Config) -> str:
 
 
 def load_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Config:
-    """Reads a preset, file or dictionary, applies overrides such as `{"ppo.games": 512}`, and checks it."""
+    """Reads a training config, and checks it and the agents and parts that it names.
+
+    Args:
+        name: a preset's name, a config file, a run folder or a dictionary of config keys.
+        overrides: keys to change, such as `{"ppo.games": 512}`.
+    """
     config = read_config(name, overrides)
     check_agents(config, source_name(name))
     return config

@@ -144,7 +144,16 @@ def fit_forecast(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Forecast:
-    """For one table size, or by default for all. `agents` play its rounds; by default, PLAYERS."""
+    """Fits a value function for luck-adjusted results. `encoded()` of the result is its file's bytes.
+
+    Args:
+        game: the game's name.
+        players: one table size. By default it learns them all.
+        rules: rule options.
+        agents: who plays the rounds that it learns from. By default `ppo`, `heuristic` and `greedy`.
+        positions: how many positions to learn from.
+        seed: the same seed gives the same result.
+    """
     positions, key = whole_number("positions", positions, 1), seed_key(seed, "forecast")
     tables = _tables(game, players, rules or {})
     first, playing = next(iter(tables)), dict.fromkeys(agents, 1.0) if agents else dict(PLAYERS)

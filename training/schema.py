@@ -189,7 +189,7 @@ class EvaluationConfig(Schema):
 
 
 class Config(Schema):
-    """docs/training.md says what each key does."""
+    """A checked training config, from `load_config`. docs/reference/config.md describes each key."""
 
     format: Count = FORMAT
     game: str
@@ -238,7 +238,7 @@ class Config(Schema):
         return self
 
     def games(self) -> list[Game]:
-        """One for each table size."""
+        """A `Game` for each table size."""
         return [make_game(self.game, players=players, **self.rules) for players in self.players]
 
     def other_games(self) -> list[Game]:
@@ -247,6 +247,7 @@ class Config(Schema):
         return [make_game(self.game, players=self.players[0], **own | rules) for rules in self.other_rules]
 
     def to_yaml(self) -> str:
+        """The config as the text of a file, with every default filled in."""
         data = self.model_dump(mode="json")
         data["players"] = data["players"] if len(self.players) > 1 else self.players[0]
         return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True)

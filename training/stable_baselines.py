@@ -31,7 +31,10 @@ File = str | Path | io.BufferedIOBase
 
 
 class SelfPlayPPO(SelfPlay, MaskablePPO):
-    """`SelfPlay` for PPO, as a MaskablePPO whose own loss and update it uses."""
+    """The PPO trainer as a `MaskablePPO`, whose own loss and update it uses.
+
+    Make one as `SelfPlayPPO(config)`, from a preset's name, a file, a dictionary or a `Config`.
+    """
 
     def __init__(self, config: Config | Source, cast: Cast | None = None) -> None:
         config = config if isinstance(config, Config) else load_config(config)

@@ -57,9 +57,10 @@ def _device(name: str) -> torch.device:
 
 
 class SelfPlay:
-    """Trains a config's network by its algorithm. A step is one decision of the learner, in any seat.
+    """The trainer, without a run folder. Make one as `SelfPlay(load_config(...))`.
 
-    Schedules follow the absolute step count, and the global random generators are left as they were.
+    It trains the config's network by the config's algorithm. A step is one decision of the learner, in any
+    seat. Schedules follow the absolute step count, and the global random generators are left as they were.
     """
 
     def __init__(self, config: Config, cast: Cast | None = None, algorithm: Algorithm | None = None) -> None:

@@ -1,4 +1,4 @@
-"""The yardstick: sheds cards as fast as it can, with no thought for points. docs/seasons.md defines it."""
+"""The yardstick: sheds cards as fast as it can, ignoring points. docs/games/seasons.md defines it."""
 
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import Array, Record

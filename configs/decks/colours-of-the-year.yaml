@@ -1,6 +1,6 @@
 # «Цвета года» (Colours of the Year), the deck of «Довольно!» and «Пригорок».
 # To correct an assumption, copy this file, edit it and pass deck=PATH.
-# docs/colours-of-the-year.md describes the format, and says which facts are assumed.
+# docs/games/colours-of-the-year.md describes the format, and says which facts are assumed.
 format: 1
 
 # January to December. A card's id is 4 × (month − 1) + its place in the month, from 0.

@@ -1,5 +1,5 @@
 # Hanafuda, the deck of Koi-Koi. For other house rules, copy this file, edit it and pass deck=PATH.
-# docs/koikoi.md describes the format.
+# docs/games/koikoi.md describes the format.
 format: 2
 
 # January to December. A card's id is 4 × (month − 1) + its place in the month, from 0.

@@ -14,7 +14,7 @@ from sunwise.envs.compile.jit import kernel
 
 @kernel
 def derive(key: Any, index: Any) -> Any:
-    """Output `index` of the SplitMix64 generator that starts at `key`."""
+    """A key that is unrelated to `key`: output `index` of the SplitMix64 generator that starts there."""
     z = np.uint64(key) + (np.uint64(index) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -30,7 +30,7 @@ ROW = np.dtype(
 
 
 class Event(NamedTuple):
-    """One thing that a seat saw. Each game's page lists its kinds."""
+    """One thing that a seat saw. The guide to history lists the kinds."""
 
     kind: str
     seat: int | None = None  # who did it, or whom it concerns

@@ -10,6 +10,8 @@ from sunwise.envs.compile.jit import kernel
 
 
 class Part(NamedTuple):
+    """One named part of an observation, with its length and the bounds of its values."""
+
     name: str
     length: int = 1
     low: float = 0.0

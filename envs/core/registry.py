@@ -75,7 +75,7 @@ def _check(cls: object) -> None:
 
 
 def game_class(name: str) -> type[Game]:
-    """The game of this name or title, in any letter case. Nothing is imported, so a file may name it."""
+    """The class of the game with this name or title, in any letter case. It imports nothing."""
     for game in GAMES.values():
         if fold(str(name)) in (game.name, fold(game.title)):
             return game
@@ -83,5 +83,5 @@ def game_class(name: str) -> type[Game]:
 
 
 def import_game(name: str) -> type[Game]:
-    """`game_class` for a name that the user typed, which may be `module:Class`."""
+    """Like `game_class`, but the name may be `module:Class`, which is imported and registered."""
     return register_game(import_part(name, "game")) if names_code(name) else game_class(name)

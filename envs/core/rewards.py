@@ -21,7 +21,7 @@ REWARDS = (*GOALS, "equity")
 
 
 class Ended(NamedTuple):
-    """Rounds that have just ended, one for each of some lanes."""
+    """What a reward function is given: a row for each lane whose round has just ended."""
 
     points: np.ndarray  # lanes × seats: scored in this round
     scores: np.ndarray  # lanes × seats: the totals after it

@@ -98,7 +98,7 @@ def narrate(
 
 @dataclass(frozen=True)
 class Verbs:
-    """One engine's kernels for the functions above. The first six are its rules; the rest have defaults."""
+    """The functions that make up a game. The first six are its rules, and the rest have defaults."""
 
     begin: Callable[..., None]
     deal: Callable[..., None]

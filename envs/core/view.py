@@ -42,6 +42,7 @@ class Views(Concealed):
 
     @property
     def seat(self) -> np.ndarray:
+        """The seat whose view each is."""
         return self.field("seat")
 
     @property
@@ -55,6 +56,7 @@ class Views(Concealed):
 
     @property
     def round(self) -> np.ndarray:
+        """The round's number, from 1."""
         return self.field("round")
 
     @property
@@ -64,6 +66,7 @@ class Views(Concealed):
 
     @property
     def over(self) -> np.ndarray:
+        """Whether each match has ended."""
         return self.records["status"] >= TERMINATED
 
     def from_viewer(self, by_seat: np.ndarray) -> np.ndarray:
@@ -123,15 +126,17 @@ class View:
 
     @property
     def legal_actions(self) -> list[int]:
-        """Ascending; empty unless this seat is to move."""
+        """The legal actions in ascending order; empty unless this seat is to move."""
         return self.batch.options[0, : self.batch.counts[0]].tolist()
 
     @property
     def action_mask(self) -> np.ndarray:
+        """An array with a 1 for each legal action."""
         return self.batch.action_mask[0]
 
     @property
     def seat(self) -> int:
+        """The seat whose view this is."""
         return int(self.record["seat"])
 
     @property
@@ -141,10 +146,12 @@ class View:
 
     @property
     def players(self) -> int:
+        """The number of seats."""
         return self.game.players
 
     @property
     def round(self) -> int:
+        """The round's number, from 1."""
         return int(self.record["round"])
 
     @property
@@ -154,6 +161,7 @@ class View:
 
     @property
     def over(self) -> bool:
+        """Whether the match has ended."""
         return bool(self.record["status"] >= TERMINATED)
 
     @cached_property
@@ -183,6 +191,7 @@ class View:
         return self.batch.observation(encoder)[0]
 
     def action_name(self, action: int) -> str:
+        """An action in words."""
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
 
     def __eq__(self, other: object) -> bool:

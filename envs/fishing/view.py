@@ -19,7 +19,10 @@ def _unseen_by_each(views: Array, rules: Array, sets: Array) -> None:
 
 
 class FishingViews(Views):
-    """A set of cards is 48 booleans, by card id."""
+    """Many views of a fishing game, with the fields of `FishingView` as arrays.
+
+    A set of cards, such as `hand`, `table` or `unseen`, is 48 booleans, by card id.
+    """
 
     def _planes(self, sets: np.ndarray) -> np.ndarray:
         return sets[..., None] >> np.arange(CARDS) & 1 == 1
@@ -84,6 +87,8 @@ class FishingViews(Views):
 
 
 class FishingView(View):
+    """A view of «Довольно!», «Пригорок» or Koi-Koi. Cards are ids from 0 to 47."""
+
     game: Fishing
 
     def _by_seat(self, field: str) -> list[int]:
@@ -96,6 +101,7 @@ class FishingView(View):
 
     @property
     def dealer(self) -> int:
+        """The seat that moved first in this round."""
         return int(self.record["starter"])
 
     @property
@@ -106,15 +112,17 @@ class FishingView(View):
 
     @property
     def hand(self) -> list[int]:
+        """The cards in this seat's hand."""
         return members(self.record["hands"][self.seat])
 
     @property
     def table(self) -> list[int]:
+        """The face-up cards that can be captured."""
         return members(self.record["table"])
 
     @property
     def captures(self) -> list[list[int]]:
-        """By seat."""
+        """By seat: the cards that it has captured in this round."""
         return [members(cards) for cards in self._by_seat("captures")]
 
     @property
@@ -129,10 +137,12 @@ class FishingView(View):
 
     @property
     def hand_sizes(self) -> list[int]:
+        """By seat: how many cards it holds."""
         return self._by_seat("hand_sizes")
 
     @property
     def stock_size(self) -> int:
+        """How many cards the stock holds."""
         return int(self.record["stock_size"])
 
     @property
@@ -175,6 +185,7 @@ class FishingView(View):
         return [other for other in self.table if other // 4 == card // 4]
 
     def card_name(self, card: int) -> str:
+        """A card's name."""
         return self.game.deck.cards[card].name
 
     def card_worth(self, card: int) -> int:

@@ -48,7 +48,7 @@ def _game_type(name: str) -> pyspiel.GameType:
 
 
 class SpielGame(pyspiel.Game):
-    """`game` is the Sunwise game that it plays."""
+    """A Sunwise game as an OpenSpiel game. Its attribute `game` is the Sunwise `Game`."""
 
     name: ClassVar[str]  # of the game that a registered subclass makes
 
@@ -89,7 +89,7 @@ class SpielGame(pyspiel.Game):
 
 
 def as_spiel_game(game: Game, dealer: int | None = None) -> SpielGame:
-    """`dealer` is the seat that moves first in the first round; by default chance says."""
+    """Wraps a `Game` for OpenSpiel. `dealer` moves first in the first round; by default chance picks."""
     if game.engine not in DEALINGS:
         raise InputError(f"only the games that ship with Sunwise load in OpenSpiel, not {game.name}")
     parameters: dict[str, Any] = {} if dealer is None else {"dealer": whole_number("dealer", dealer, 0)}
@@ -101,7 +101,7 @@ def as_spiel_game(game: Game, dealer: int | None = None) -> SpielGame:
 
 
 def load_game(name: str, /, dealer: int | None = None, **options: Any) -> SpielGame:
-    """A game with its rule options, as `make` takes them."""
+    """Makes an OpenSpiel game from a name and rule options. `dealer` is as for `as_spiel_game`."""
     return as_spiel_game(make_game(name, **options), dealer)
 
 

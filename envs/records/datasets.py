@@ -44,7 +44,14 @@ class Decisions(NamedTuple):
 def dataset(
     records: Records, encoder: EncoderSpec = "cards", reward: RewardSpec = "margin", player: str | None = None
 ) -> Iterator[Decisions]:
-    """The decisions of a file of records, or of any records, in batches. `player` keeps one name's alone."""
+    """Yields the decisions of recorded matches as arrays, in batches, for offline learning.
+
+    Args:
+        records: a file of records, or any records. All must be of one game and table size.
+        encoder: what makes the observations, as for `make`.
+        reward: what the returns add up, as for `make`.
+        player: keeps only the decisions that were made under this name.
+    """
     names: set[str] = set()
     first: Encoder | None = None
     for number, record in enumerate(read_records(records) if isinstance(records, str | Path) else records):

@@ -20,6 +20,8 @@ _LANE = np.zeros(1, np.int64)
 
 
 class Round(NamedTuple):
+    """One round of a record."""
+
     deal: Deal
     actions: list[int]
     scores: list[int] | None  # the points of this round alone, by seat; None if it was not played out
@@ -56,7 +58,7 @@ class Record:
 
     @property
     def actions(self) -> list[int]:
-        """Of the whole match."""
+        """Every action of the match, in order."""
         return [action for each in self.rounds for action in each.actions]
 
     @property
@@ -94,6 +96,7 @@ class Record:
             env.step(action)
 
     def positions(self) -> Positions:
+        """The mover's view before each action, as one batch, and the actions as an array."""
         return Positions(self.tables().views(), np.array(self.actions, np.int64))
 
     def tables(self) -> Tables:

@@ -57,10 +57,12 @@ def _card(card: int | str) -> int:
 
 
 def stock(season: str) -> int:
+    """The action that draws from this season's stock."""
     return STOCK + parse_season(season)
 
 
 def take(card: int | str, deeper: bool = False) -> int:
+    """The action that takes this discard and all above it. `deeper` picks the lower of two Wilds."""
     back, face = divmod(_card(card), FACES)
     if deeper and face != WILD:
         raise InputError("only a Wild can lie in a pile twice")
@@ -68,6 +70,7 @@ def take(card: int | str, deeper: bool = False) -> int:
 
 
 def discard(card: int | str) -> int:
+    """The action that discards this card."""
     return DISCARD + _card(card)
 
 
@@ -80,10 +83,12 @@ def new_run(natural: str) -> int:
 
 
 def new_set(month: int) -> int:
+    """Opens a set of this month."""
     return NEW_SET + whole_number("a month", month, 1, MONTHS) - 1
 
 
 def open_meld(index: int) -> int:
+    """Opens a lay-off on the meld with this index in the view's `melds`."""
     return OPEN + whole_number("a meld's index", index, 0, MOST_MELDS - 1)
 
 
@@ -93,11 +98,15 @@ def steal(season: str, copy: int = 0) -> int:
 
 
 def play(card: int | str) -> int:
+    """Adds this card to the open meld; in a run, at its high end."""
     return PLAY + _card(card)
 
 
 def play_low(card: int | str) -> int:
-    """The id holds only the card's kind and back, as just one natural and one Holiday can fit."""
+    """Adds this card at the low end of the open run.
+
+    The id holds only the card's kind and back, as just one natural and one Holiday can fit.
+    """
     back, face = divmod(_card(card), FACES)
     if face == BIRTHDAY:
         raise InputError("Happy Birthday goes only in a set, which has no low end")
@@ -106,6 +115,7 @@ def play_low(card: int | str) -> int:
 
 
 def action_name(action: int) -> str:
+    """An action in words."""
     return _NAMES[action]
 
 

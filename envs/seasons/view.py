@@ -81,7 +81,10 @@ def _counts(sets: np.ndarray) -> np.ndarray:
 
 
 class SeasonsViews(Views):
-    """Cards are 216 counts, by card id. Only a Wild's can be 2."""
+    """Many views of Seasons, with the fields of `SeasonsView` as arrays.
+
+    A set of cards, such as `hand`, is 216 counts, by card id. Only a Wild's count can be 2.
+    """
 
     @property
     def phase(self) -> np.ndarray:
@@ -136,9 +139,11 @@ class SeasonsViews(Views):
 
 
 class SeasonsView(View):
+    """A view of Seasons."""
+
     @property
     def seasons(self) -> list[str]:
-        """By seat."""
+        """By seat: its season."""
         return [SEASONS[back] for back in self.game.options.backs]
 
     @property
@@ -148,6 +153,7 @@ class SeasonsView(View):
 
     @property
     def starter(self) -> int:
+        """The seat that moved first in this round."""
         return int(self.record["starter"])
 
     @property
@@ -157,10 +163,12 @@ class SeasonsView(View):
 
     @property
     def hand(self) -> list[int]:
+        """The cards in this seat's hand."""
         return listed(self.record["hands"][self.seat])
 
     @property
     def hand_sizes(self) -> list[int]:
+        """By seat: how many cards it holds."""
         return self.record["held"][: self.players].sum(axis=1).tolist()
 
     @property
@@ -184,6 +192,7 @@ class SeasonsView(View):
 
     @property
     def stock_sizes(self) -> list[int]:
+        """By seat: how many cards its stock holds."""
         return (self.record["stock_end"] - self.record["stock_top"])[: self.players].tolist()
 
     @property
@@ -231,4 +240,5 @@ class SeasonsView(View):
         return [score_lines(self.record, self.game.rules[0], seat, lines) for seat in range(self.players)]
 
     def card_name(self, card: int) -> str:
+        """A card's name."""
         return card_name(card)

@@ -16,6 +16,8 @@ SAMPLES = 4000
 
 
 class Advice(NamedTuple):
+    """The better answer to a call, with the reasons and figures behind it."""
+
     choice: str  # "stop" or "continue"
     clear: bool  # whether the interval of the deciding difference excludes zero
     verdict: str
@@ -23,6 +25,7 @@ class Advice(NamedTuple):
     value: CallValue
 
     def summary(self) -> dict[str, Any]:
+        """The advice as plain data, ready for JSON."""
         return plain({**self.value.basis._asdict(), **self._asdict(), "value": self.value._asdict()})
 
     def __str__(self) -> str:
@@ -106,9 +109,10 @@ def advise(
     seed: int = 0,
     reward: str = "margin",
 ) -> Advice:
-    """The arguments are those of `value_call`. `reward` says what to play for: points, or the match.
+    """Says whether to stop or continue at a call, and why.
 
-    Where the chances of winning the match are exactly equal, points decide.
+    `reward` is what to play for: points (`margin`) or the match (`win`). Where the chances of winning the
+    match are exactly equal, points decide. The other arguments are those of `value_calls`.
     """
     for_points = check_reward(fold(str(reward))) == "margin"
     value = value_call(view, policy, rivals, samples, seed)

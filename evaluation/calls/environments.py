@@ -132,7 +132,10 @@ def make_call_env(
     render_mode: str | None = None,
     **options: Any,
 ) -> CallEnv:
-    """`make` for calls alone. An episode runs from a call to its round's end; under `win`, the match's.
+    """Makes an AEC environment in which the learner only answers calls.
+
+    An episode runs from a call to the end of its round, or under the reward `win` to the end of the match.
+    The arguments that are not listed are those of `make`.
 
     Args:
         policy: who plays the learner's cards.
@@ -157,7 +160,7 @@ def make_call_batch(
     reward: RewardSpec = "margin",
     **options: Any,
 ) -> BatchEnv:
-    """`make_batch` for calls alone, with the arguments of `make_call_env`."""
+    """Makes a batch in which the learner only answers calls. See `make_call_env` and `make_batch`."""
     table = make_game(game, **options)
     batch = BatchEnv(table, size, seed, encoder, _reward(reward, table))
     batch.tables = _tables(batch.game, size, policy, rivals, pool, reward)

@@ -16,7 +16,7 @@ SAMPLES, CHOOSING_SAMPLES = 48, 24  # for each call of the main setting
 
 @dataclass
 class Study:
-    """All that a study measured, by the name of the setting."""
+    """All that a study of the call measured. Each dictionary is keyed by the name of a setting."""
 
     seed: int
     settings: dict[str, Setting]

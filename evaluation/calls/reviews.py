@@ -26,7 +26,10 @@ _ANSWERS = np.array(["stop", "continue"])
 
 
 class Review(NamedTuple):
-    """`calls` has a row for each. `best` is chosen on one set of samples, and values come from another."""
+    """The review of recorded calls. `calls` has a row for each.
+
+    The better answer is chosen on one set of samples, and the values are measured on another.
+    """
 
     calls: pd.DataFrame
     agent: str
@@ -83,7 +86,7 @@ class Review(NamedTuple):
         return Finding("By player", note, "player", cells, rates=("the agent agrees", "rollouts agree"))
 
     def costliest(self, count: int = 10) -> pd.DataFrame:
-        """Picked by the choosing samples, so that luck in the picking does not swell the costs shown."""
+        """The costliest calls. They are picked on other samples than those that give the costs shown."""
         wrong = self.calls[self.calls["best"] != self.calls["called"]]
         picked = wrong["choosing_gain"].abs().nlargest(whole_number("top", count, 0)).index
         return wrong.loc[picked].sort_values("cost", ascending=False, kind="stable")
@@ -103,6 +106,7 @@ class Review(NamedTuple):
         return Finding("The costliest calls", note, "", cells, ".2f")
 
     def summary(self, count: int = 10) -> dict[str, Any]:
+        """The review as plain data, ready for JSON."""
         costliest = self.costliest(count).to_dict("records")
         head = {"agent": self.agent, "seed": self.seed, "player": self.player, "calls": len(self.calls)}
         tables = {"overview": self.overview().cells, "players": self.by_player().cells}
@@ -150,10 +154,15 @@ def review(
     out: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Review:
-    """Reviews a file of records, or records. Matches of games without calls are passed over.
+    """Values each call in recorded matches. Matches of games without calls are skipped.
 
-    `policy` plays on from each call, and gives its own answer to compare. `samples` are taken twice.
-    `player` keeps only the calls made under that name. `out` is a new CSV file for `Review.calls`.
+    Args:
+        records: a file of records, or any records.
+        policy: who plays on from each call. Its own answer is reported for comparison.
+        samples: the deals on which the better answer is chosen. As many others measure it.
+        seed: decides those deals.
+        player: keeps only the calls that were made under this name.
+        out: a new CSV file for `Review.calls`.
     """
     samples, seed = whole_number("samples", samples, 2, MAX_SAMPLES), whole_number("seed", seed, 0)
     out = None if out is None else new_path(out)

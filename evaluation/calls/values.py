@@ -43,7 +43,13 @@ class _Figures(NamedTuple):
 
 
 class CallValue(_Figures):
-    """Margins are this round's, as `reward="margin"` pays them. Intervals are 95%, over the samples."""
+    """What stopping and continuing are worth at one call.
+
+    `points` is what stopping pays, and `stop_margin` is that as a margin. `continue_margin` is this round's
+    expected margin after continuing, and `gain` is that less `stop_margin`. `caller_wins`, `rival_wins` and
+    `drawn` are the chances of each ending after continuing. `match_if_stop` and `match_if_continue` are
+    chances of winning the match. Intervals are 95%, over the sampled deals.
+    """
 
     basis: Basis  # no field of the tuple, so that programs can go on unpacking the nine figures
 
@@ -154,7 +160,7 @@ def value_call(
     *,
     infer: bool = True,
 ) -> CallValue:
-    """`value_calls` for one view."""
+    """Values stopping and continuing at one call. The arguments are those of `value_calls`."""
     if not isinstance(view, View):
         raise InputError(f"value_call takes a view, such as env.view(), not {type(view).__name__}")
     frame: Any = value_calls(view.batch, policy, rivals, samples, seed, infer=infer)

@@ -46,6 +46,7 @@ class Solution:
         return self.strategy.facts.information_states
 
     def agent(self, seed: int | None = None) -> SolvedAgent:
+        """An agent that plays this strategy. `seed` decides its random choices."""
         return SolvedAgent(self.game, self.strategy, seed)
 
     def save(self, path: str | Path) -> Path:

@@ -38,7 +38,11 @@ _NO_LOSS = Estimate(0.0, 0.0, 0.0)
 
 
 class Decision(NamedTuple):
-    """`best` is chosen on one set of samples, and the losses come from another."""
+    """One reviewed decision: the move that was `played`, the `best` one, and the loss between them.
+
+    `best` is chosen on one set of samples and the losses are measured on another, so noise does not swell
+    them.
+    """
 
     move: int  # how many of the record's actions came before it: `record.after(move)` is its position
     round: int
@@ -50,12 +54,14 @@ class Decision(NamedTuple):
     best_name: str
     loss: Estimate  # in points of margin
     match_loss: Estimate  # in the chance of winning the match
-    grade: str  # one of GRADES
+    grade: str  # best, fine, mistake or blunder
     reason: Reason | str | None  # text alone, once it has been saved
     continued: bool | None  # at a call
 
 
 class MatchReview(NamedTuple):
+    """The review of one match, from `review_match`."""
+
     decisions: list[Decision]
     reward: str
     course: np.ndarray  # before each action and at the end × seats: the chance to win, with every hand known
@@ -202,9 +208,13 @@ def review_match(
     reward: str = "margin",
     progress: Callable[[int, int], None] | None = None,
 ) -> MatchReview:
-    """Reviews the decisions of these seats (default: all), on every core. `review` explains the rest.
+    """Reviews the decisions of one recorded match, on every core.
 
-    `progress` is told how many rounds are done, and of how many.
+    Args:
+        record: the match, from `read_records` or `env.record()`.
+        seats: whose decisions to review (default: everyone's).
+        policy: who plays the rollouts. It and the next three arguments are as for `review`.
+        progress: called with how many rounds are done, and how many there are.
     """
     if not isinstance(record, Record):
         raise InputError(f"review_match takes a record, such as env.record(), not {type(record).__name__}")

@@ -36,13 +36,14 @@ def _phrases() -> dict[str, Any]:
 
 
 class Reason(NamedTuple):
-    """Keys of `reasons.yaml`, and the cards and figures that their sentences name."""
+    """Why one move is better than another: keys of `reasons.yaml`, and the facts that they name."""
 
     keys: tuple[str, ...]
     facts: dict[str, Any]
     of_next: bool = False  # whether it is told beside the better move, and so is about the next best
 
     def text(self, language: str = "en") -> str:
+        """The reason in words, in English (`en`) or Russian (`ru`)."""
         if language not in LANGUAGES:
             raise InputError(unknown("language", language, LANGUAGES))
         facts = {

@@ -33,7 +33,10 @@ def _shown(row: dict[Any, Any], name: str, stem: str, style: str) -> str:
 
 @dataclass
 class Review:
-    """Columns that end in `_low` and `_high` are 95% intervals. A player's are taken over its rounds."""
+    """The review of a file of records, as DataFrames.
+
+    Columns that end in `_low` and `_high` are 95% intervals. A player's intervals are taken over its rounds.
+    """
 
     matches: dict[int, tuple[Record, MatchReview]]  # by their number in the file, from 1
     agent: str
@@ -43,7 +46,7 @@ class Review:
 
     @cached_property
     def decisions(self) -> pd.DataFrame:
-        """A row for each. Moves count from 1 in the match, so `record.after(move - 1)` is the position."""
+        """A row for each decision. Moves count from 1, so `record.after(move - 1)` is the position."""
 
         def row(number: int, record: Record, decision: Decision) -> dict[str, Any]:
             told = {name: " ".join(map(str, getattr(decision, name))) for name in ("played", "best")}

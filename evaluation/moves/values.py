@@ -29,12 +29,15 @@ _KEPT = 1000  # rollouts of each move from which its reason is read
 
 
 class MoveValue(NamedTuple):
-    """Intervals are 95%, over the samples. Losses are against the best move, on the same deals."""
+    """One move and its value. Each `Estimate` has a 95% interval over the sampled deals.
+
+    Losses are measured against the best move, on the same deals.
+    """
 
     actions: Move
     name: str
     margin: Estimate  # of this round, as `reward="margin"` pays it
-    match: Estimate  # the chance of winning it; a win that k seats share counts 1/k
+    match: Estimate  # the chance of winning the match; a win that k seats share counts 1/k
     loss: Estimate
     match_loss: Estimate
     clear: bool  # whether the loss is beyond noise; for the best move, whether the next one's is
@@ -42,6 +45,8 @@ class MoveValue(NamedTuple):
 
 
 class Valuation(NamedTuple):
+    """The value of each legal move of one position, from `value_moves`."""
+
     moves: list[MoveValue]  # best first
     reward: str
     basis: Basis
@@ -52,6 +57,7 @@ class Valuation(NamedTuple):
         return pd.DataFrame([flattened(move._asdict()) for move in self.moves])
 
     def summary(self) -> dict[str, Any]:
+        """The valuation as plain data, ready for JSON."""
         moves = [
             move._asdict() | {"actions": list(move.actions), "reason": _told(move.reason)}
             for move in self.moves
@@ -60,6 +66,7 @@ class Valuation(NamedTuple):
         return plain({**self.basis._asdict(), **facts, "moves": moves})
 
     def verdict(self) -> str:
+        """The conclusion in words."""
         best, goal = self.moves[0], "for points" if self.reward == "margin" else "to win the match"
         if len(self.moves) == 1:
             return f"The only legal move: {best.name}."
@@ -157,12 +164,13 @@ def value_moves(
     """Values every legal move from this view alone. In Seasons a move is a draw, a whole play or a discard.
 
     Args:
-        view: of the seat that is to move.
-        policy: who plays on for that seat: anything that `load_agent` takes. Default: `ppo`, or `hard` when
-            playing to win. An agent that searches lends its policy.
-        rivals: who plays on for the other seats, and by whose habits their hands are read. Default: `policy`.
-        samples: deals of the hidden cards. By default up to 2,000, and fewer for many moves.
-        seed: the result depends on it, on the view and on its history alone.
+        view: the view of the seat that is to move.
+        policy: who plays that seat in the rollouts: anything that `load_agent` takes. Default: `ppo`, or
+            `hard` when playing to win. For an agent that searches, its rollout policy plays.
+        rivals: who plays the other seats. Their hands are inferred from this agent's habits. Default:
+            `policy`.
+        samples: how many deals of the hidden cards. By default up to 2,000, and fewer for many moves.
+        seed: the result depends only on this, the view and its history.
         reward: `margin` plays for this round's points, and `win` for the match. Points settle a tie.
     """
     if not isinstance(view, View):

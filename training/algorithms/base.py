@@ -20,7 +20,10 @@ _GIVEN = ("policy", "config", "random", "progress")
 
 
 class Algorithm:
-    """Define `loss`, or for full control `update`. The constructor takes only the algorithm's own settings.
+    """The base class of a learning algorithm. Define `loss`, or `update` for full control.
+
+    The constructor is given the config's `algorithm_settings`. The trainer then sets `policy`, `config`,
+    `random` and `progress`.
 
     Attributes are saved with each checkpoint: numbers, tensors, arrays, modules, optimisers, and lists and
     dictionaries of those. Draws from `self.random` and from the global generators also resume exactly.

@@ -14,12 +14,14 @@ _UNUSED = "random"  # the batch plays the other seats itself, so no opponent is 
 def make_call_gym_env(
     game: str = "dovolno", *, seed: int | None = None, render_mode: str | None = None, **options: Any
 ) -> GymEnv:
+    """A Gymnasium environment for the call alone. Other keywords are those of `make_call_env`."""
     return GymEnv(make_call_batch(game, 1, seed, **options), _UNUSED, seed, 0, render_mode)
 
 
 def make_call_vec_env(
     game: str, size: int, *, seed: int | None = None, render_mode: str | None = None, **options: Any
 ) -> "BatchVecEnv":
+    """A VecEnv of `size` episodes of the call alone. Other keywords are those of `make_call_env`."""
     from sunwise.training.envs.vec_env import BatchVecEnv  # it loads torch
 
     return BatchVecEnv(make_call_batch(game, size, seed, **options), _UNUSED, seed, 0, render_mode)

@@ -105,8 +105,14 @@ def make_gym_env(
     render_mode: str | None = None,
     **options: Any,
 ) -> GymEnv:
-    """A Gymnasium environment with `action_masks()`.
+    """Makes a Gymnasium environment with `action_masks()`, in which the opponents move by themselves.
 
-    `opponent` is anything that `load_agent` takes, or a list of such. Other keywords are those of `make`.
+    Args:
+        game: the game's name, as for `make`.
+        opponent: anything that `load_agent` takes. From a list, one is drawn for each match.
+        seed: decides the deals and the opponents' random choices.
+        seat: the learner's seat. By default it moves up a seat with each match.
+        render_mode: as for `make`.
+        **options: `encoder`, `reward` and the game's rule options, as for `make`.
     """
     return GymEnv(make_batch(game, 1, seed, **options), opponent, seed, seat, render_mode)

@@ -180,5 +180,5 @@ def make_vec_env(
     render_mode: str | None = None,
     **options: Any,
 ) -> BatchVecEnv:
-    """A VecEnv of `size` matches, with the arguments of `make_gym_env`."""
+    """Makes a Stable-Baselines3 VecEnv of `size` matches. See `make_gym_env` for the other arguments."""
     return BatchVecEnv(make_batch(game, size, seed, **options), opponent, seed, seat, render_mode)

@@ -40,10 +40,10 @@ class Run:
 
     folder: Path
     config: Config
-    curve: pd.DataFrame
+    curve: pd.DataFrame  # the learning curve, as in curve.csv
     results: pd.DataFrame  # the agent alone against each baseline, at each table size
     steps: int
-    seconds: float  # of self-play
+    seconds: float  # the time spent in self-play
 
     def agent(self, temperature: float = 0.0, seed: int | None = None) -> TrainedAgent:
         """The trained agent, made with the config's own model and encoder, even those of a notebook."""

@@ -23,9 +23,10 @@ _MEASURES = ("win_rate", "margin_per_round")
 
 @dataclass
 class Sweep:
-    """In `table` and `curves`, `_low` and `_high` are a 95% interval of the mean across seeds.
+    """A sweep's results, as DataFrames.
 
-    Every run is measured on the same deals, so that mean is the one on those deals. `runs` shows their luck.
+    In `table` and `curves`, `_low` and `_high` are a 95% interval of the mean across seeds. Every run is
+    measured on the same deals, so those intervals leave out the luck of the deals. `runs` shows that.
     """
 
     folder: Path
