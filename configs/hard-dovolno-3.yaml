@@ -1,4 +1,4 @@
-# The shipped `hard` for «Довольно!» with three players. It goes on from the two-player `ppo`.
+# The shipped `hard` for «Довольно!» with three players. It goes on from `ppo-dovolno-start`.
 format: 1
 game: dovolno
 seed: 0
@@ -6,7 +6,7 @@ players: 3
 reward: equity
 steps: 15_000_000
 keep_share: 0.5
-start_from: ppo,players=2
+start_from: stages/ppo-dovolno-start.safetensors
 other_rules:
   - {penalty: 2, doubling_from: 7}
   - {rounds: 3}

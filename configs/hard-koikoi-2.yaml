@@ -1,4 +1,4 @@
-# The shipped `hard` for Koi-Koi with two players. It goes on from the two-player `ppo`.
+# The shipped `hard` for Koi-Koi with two players. It goes on from `ppo-koikoi-start`.
 format: 1
 game: koikoi
 seed: 0
@@ -6,7 +6,7 @@ players: 2
 reward: equity
 steps: 20_000_000
 keep_share: 0.5
-start_from: ppo,players=2
+start_from: stages/ppo-koikoi-start.safetensors
 other_rules:
   - {style: nintendo}
   - {penalty: 2, rounds: 3}
