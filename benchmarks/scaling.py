@@ -16,6 +16,7 @@ from sunwise.evaluation import tournament
 from sunwise.evaluation.jobs.runner import Runner
 
 CHUNK = 2048  # matches in a chunk, for these agents
+RAMP = 100  # chunks in which tasks grow and shrink again. That costs the same however long the tournament is
 play = partial(tournament, "dovolno", ["heuristic", "greedy"])
 
 
@@ -42,8 +43,9 @@ def on_ray(tasks: int) -> None:
         trips = [timed(lambda: list(runner.map(abs, [0], 1)))[0] for _ in range(50)]
         empty = timed(lambda: list(runner.map(abs, range(1000), 1000)))[0] / 1000
         alone = timed(partial(play, 50 * CHUNK, workers=1))[1] / 50
-        idle = timed(partial(time.sleep, 10))[1] / 10  # Ray's own threads, whatever the number of tasks
-        remote, spent = (each / tasks for each in timed(partial(play, tasks * CHUNK, ray=ADDRESS)))
+        idle = timed(lambda: list(runner.map(time.sleep, [20], 1)))[1] / 20  # however many tasks there are
+        short, long = (timed(partial(play, count * CHUNK, ray=ADDRESS)) for count in (RAMP, RAMP + tasks))
+        remote, spent = ((more - less) / tasks for more, less in zip(long, short, strict=True))
         driver = spent - idle * remote
     print("Ray, two nodes on this machine")
     print(f"  an empty task, there and back: {1000 * statistics.median(trips):.1f} ms")
@@ -51,8 +53,9 @@ def on_ray(tasks: int) -> None:
     print(
         f"  a tournament's chunk:           {1000 * remote:.0f} ms, against {1000 * alone:.0f} ms without Ray"
     )
-    print(f"  the driver's CPU when idle:    {idle:.2%} of a core")
-    print(f"  and for each chunk, besides:   {1000 * driver:.2f} ms ({1000 * spent:.2f} ms with that)")
+    print(f"  the driver's CPU as it waits:  {idle:.2%} of a core")
+    print(f"  for a tournament of {RAMP} chunks: {1000 * short[1]:.0f} ms")
+    print(f"  for each further chunk:        {1000 * driver:.2f} ms ({1000 * spent:.2f} ms with its waiting)")
     print(f"  so it can feed {(1 - idle) * alone / driver:.0f} cores")
 
 

@@ -19,7 +19,7 @@ from sunwise.evaluation.results import match_rows
 from sunwise.evaluation.tally import Sparse, Tally
 from sunwise.evaluation.watch import Moves, Watch
 
-TASK_SECONDS = 4.0  # on a cluster, whose driver spends some milliseconds on a task of any size
+TASK_SECONDS = 10.0  # on a cluster, whose driver spends some milliseconds on a task of any size
 
 Task = tuple[int, list[tuple[Chunk, Moves | None]]]  # a line-up's deals; chunks, each with its kept moves
 

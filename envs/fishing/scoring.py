@@ -1,9 +1,10 @@
 """What captured cards are worth. Sets of combinations are bits, like sets of cards."""
 
 from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.blocks import SPAN, as_bits, span, where
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import Record
-from sunwise.envs.fishing.state import MAX_COMBINATIONS, SNOW_IN_CAPTURES, SNOW_IN_HAND
+from sunwise.envs.fishing.state import SNOW_IN_CAPTURES, SNOW_IN_HAND
 
 
 @kernel
@@ -16,7 +17,7 @@ def combination_points(rules: Record, k: int, cards: int, trump: int) -> int:
     """What combination k is worth in these captures, by itself."""
     spare = size(cards & rules.pool[k]) - rules.need[k]
     made = (spare >= 0) & (required_cards(rules, k, trump) & ~cards == 0)
-    return made * (rules.points[k] + spare * rules.further[k])
+    return where(made, rules.points[k] + spare * rules.further[k], 0)
 
 
 @kernel
@@ -129,9 +130,10 @@ def has_new_combination(
     """Whether some combination is worth more than it was, even if the total is not."""
     earlier, now = in_force(rules, old_hand, old_cards), in_force(rules, hand, cards)
     risen = 0  # most turns raise none, and this loop has no branch to mispredict
-    for k in range(MAX_COMBINATIONS):
-        before = combination_points(rules, k, old_cards, trump) * (earlier >> k & 1)
-        risen |= (combination_points(rules, k, cards, trump) > before) << k
+    for first in range(0, size(rules.combinations), SPAN):
+        k = span(first)
+        before = where(earlier & bit(k) != 0, combination_points(rules, k, old_cards, trump), 0)
+        risen |= as_bits(combination_points(rules, k, cards, trump) > before) << first
     if not risen & now:
         return False
     while now:
