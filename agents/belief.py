@@ -64,6 +64,11 @@ def _reshuffle_each(states: Array, rules: Array, keys: Array) -> None:
         reshuffle(states[lane], rules[0], keys[lane])
 
 
+def reshuffle_stocks(tables: Tables, keys: np.ndarray) -> None:
+    """Shuffles each lane's stocks by its key, and leaves the hands as they are."""
+    compiled(tables.game, _reshuffle_each, "reshuffle")(tables.states, tables.game.rules, keys)
+
+
 def log_likelihoods(views: Views, deals: Tables, rival: Agent, sure: bool = False) -> np.ndarray:
     """Of the rivals' moves, for as many deals of each view. NaN where the history shows no move of theirs.
 
@@ -107,7 +112,7 @@ def believed(
     views: Views, keys: np.ndarray, reading: np.ndarray | None, rival: Agent, sure: bool = False
 ) -> Deals:
     """A deal for each of `keys` (views × samples). With no `reading` they are uniform."""
-    (count, samples), game = keys.shape, views.game
+    count, samples = keys.shape
     if reading is None:
         tables = Tables.resampled(views.take(np.arange(count).repeat(samples)), keys.ravel())
         return Deals(tables, np.tile(np.arange(samples), (count, 1)))
@@ -128,7 +133,7 @@ def believed(
         [np.searchsorted(row.cumsum()[:-1], at) for row, at in zip(weights, places, strict=True)]
     )
     tables = pool.take((hands + size * np.arange(count)[:, None]).ravel())
-    compiled(game, _reshuffle_each, "reshuffle")(tables.states, game.rules, keys.ravel())
+    reshuffle_stocks(tables, keys.ravel())
     return Deals(tables, hands)
 
 

@@ -6,11 +6,16 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.rollouts import view_keys
-from sunwise.agents.valuation import Model, best_move, reading_for
-from sunwise.envs import Views
+from sunwise.agents.valuation import Model, best_move, horizon_of, reading_for
+from sunwise.envs import Game, Views
 from sunwise.envs.core.odds import odds_of
 
 BUDGET = 4096  # rollouts for a decision at most
+
+
+def usual_budget(game: Game) -> int:
+    """Half as many where a forecast ends the rollouts, since those are dearer and a turn has many decisions."""
+    return BUDGET // 2 if horizon_of(game) else BUDGET
 
 
 class ExpertAgent(Agent):

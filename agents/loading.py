@@ -12,7 +12,7 @@ from sunwise.agents.base import Agent
 from sunwise.agents.calls import with_calls
 from sunwise.agents.casual import HABITS, CasualAgent
 from sunwise.agents.compiled import CompiledAgent
-from sunwise.agents.expert import BUDGET, ExpertAgent
+from sunwise.agents.expert import ExpertAgent, usual_budget
 from sunwise.agents.program import PREFIX, ProgramBot
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.shipped import NEWEST
@@ -48,7 +48,7 @@ class HardSettings(Schema):
 
 
 class ExpertSettings(Schema):
-    budget: Annotated[Whole, Field(ge=1, le=10**7)] = BUDGET
+    budget: Annotated[Whole, Field(ge=1, le=10**7)] | None = None
 
 
 def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
@@ -120,7 +120,7 @@ def _level(word: str, settings: dict[str, Any], game: Game, seed: int | None) ->
     if word == "expert":
         budget = ExpertSettings.parse(settings, "the agent expert").budget
         (policy := network(reward="win")).name = "hard"
-        return ExpertAgent([policy], "win", budget, seed)
+        return ExpertAgent([policy], "win", budget or usual_budget(game), seed)
     if word == "hard":
         return network(reward="win", temperature=HardSettings.parse(settings, "the agent hard").temperature)
     _refuse_settings(word, settings)

@@ -4,7 +4,7 @@ from typing import Any
 
 from sunwise.agents import load_agent
 from sunwise.agents.calls import stand_in
-from sunwise.agents.expert import BUDGET, ExpertAgent
+from sunwise.agents.expert import ExpertAgent, usual_budget
 from sunwise.agents.hard import HardAgent
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.schema import whole_number
@@ -32,7 +32,7 @@ def local_best_response(
     """
     seed, budget = (
         whole_number("seed", seed, 0),
-        whole_number("budget", BUDGET if budget is None else budget, 1, 10**7),
+        whole_number("budget", usual_budget(game) if budget is None else budget, 1, 10**7),
     )
     usual = ROUNDS // 10 // 4 if game.target_total else ROUNDS // game.max_rounds
     matches = whole_number("matches", usual if matches is None else matches, 1, MAX_MATCHES)
