@@ -14,7 +14,7 @@ BUDGET = 4096  # rollouts for a decision at most
 
 
 def usual_budget(game: Game) -> int:
-    """Half as many where a forecast ends the rollouts, since those are dearer and a turn has many decisions."""
+    """Half as many where a forecast ends the rollouts, as those are dear and a turn has many decisions."""
     return BUDGET // 2 if horizon_of(game) else BUDGET
 
 

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, codegen
+from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic
 
 from sunwise.envs.compile.blocks import Block, address_of, call_llvm, converted, larger
 
+_GIVEN = vars(config)["CPU_FEATURES"]
+_FEATURES = codegen.get_host_cpu_features() if _GIVEN is None else _GIVEN
+
 WIDE = 32  # the inputs that are told from zero at once
 # Whether there are registers for the sums of two rows at once, which then share each load of a weight.
-IN_PAIRS = int("+avx512f" in codegen.get_host_cpu_features())
+IN_PAIRS = int("+avx512f" in _FEATURES)
 
 _PART = Block(types.float32, 16)
 _FLAT = types.Array(types.float32, 1, "C")

@@ -135,7 +135,7 @@ def replay(
     record: Annotated[Path, typer.Argument(metavar="RECORD", help="A file of match records.")],
     match: Annotated[int, typer.Option(help="Which of the file's matches, from 1.")] = 1,
     move: Annotated[
-        int | None, typer.Option(help="Open just before this move, as `calls review` numbers them.")
+        int | None, typer.Option(help="Open just before this move, as reviews number them.")
     ] = None,
     seat: Annotated[
         int | None, typer.Option(help="Watch from this seat, from 0. Default: all cards.")

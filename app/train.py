@@ -149,7 +149,9 @@ def exploit(
     workers: Workers = None,
     minutes: Annotated[float | None, typer.Option(help="The budget. Default: 15, unless --steps.")] = None,
     steps: Annotated[int | None, typer.Option(help="A budget in steps, which a seed reproduces.")] = None,
-    budget: Annotated[int | None, typer.Option(help="For search: rollouts a move. Default: 4096.")] = None,
+    budget: Annotated[
+        int | None, typer.Option(help="For search: rollouts a move. Default: as `expert`.")
+    ] = None,
     matches: Annotated[
         int | None, typer.Option(help="For measuring the gain. Default: 20000, or far fewer for search.")
     ] = None,
@@ -197,13 +199,17 @@ def exploit(
         _print_gain(agent, run)
 
 
+def _plays_to_win(run: "Run") -> bool:
+    return run.config.reward in ("win", "equity")
+
+
 def _print_gain_as_json(agent: str, run: "Run") -> None:
     from sunwise.evaluation.results import json_records
 
     config = run.config
     [found] = json_records(run.results.drop(columns="baseline"))
     gain = {"gain": found["margin_per_round"], "gain_ci": found["margin_ci"]}
-    if config.reward in ("win", "equity"):
+    if _plays_to_win(run):
         even = 1 / found["players"]
         ends = [None if end is None else end - even for end in found["win_rate_ci"]]
         gain = {"gain": found["win_rate"] - even, "gain_ci": ends}
@@ -211,7 +217,7 @@ def _print_gain_as_json(agent: str, run: "Run") -> None:
         "agent": agent,
         "game": config.game,
         "rules": config.rules,
-        "reward": "win" if config.reward == "equity" else config.reward,  # what the gain is counted in
+        "reward": "win" if _plays_to_win(run) else config.reward,  # what the gain is counted in
     }
     facts |= {"seed": config.seed, "run": str(run.folder)}
     budget = {"steps": run.steps, "seconds": run.seconds}
@@ -223,7 +229,7 @@ def _print_gain(agent: str, run: "Run") -> None:
 
     row = run.results.to_dict("records")[0]
     wins, even = percent(row, "win_rate"), 1 / row["players"]
-    if run.config.reward in ("win", "equity"):
+    if _plays_to_win(run):
         print(f"Playing to win, the exploiter wins {wins} against {agent}; an even share is {even:.1%}.")
         if not row["win_rate_low"] > even:
             print("That is within noise of an even share, or below it: no hole was found.")

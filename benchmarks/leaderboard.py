@@ -13,22 +13,28 @@ from sunwise.evaluation.tournaments import against_table
 
 SEED = 900_001  # kept for this page: training, tuning and the other benchmarks use others
 PAGE = Path(__file__).parents[1] / "docs" / "leaderboard.md"
-PAIRS = [("ppo", "heuristic"), ("ppo", "greedy"), ("heuristic", "greedy"), ("greedy", "random")]
+AGENTS = ["hard", "ppo", "medium", "easy", "heuristic", "greedy", "random"]
+PAIRS = [("hard", "heuristic"), ("ppo", "heuristic"), ("ppo", "greedy"), ("heuristic", "greedy")]
 INTRODUCTION = """# Leaderboard
 
-`python benchmarks/leaderboard.py` writes this page. Every game has its default rules. The seed is {seed},
-which no training or tuning used. Brackets hold 95% intervals over whole rotations.
-[Benchmarks](benchmarks.md) has the figures for `search`, which needs far more time a match.
+This page ranks the [built-in agents](guides/agents.md) in each game, under its default rules. `search` and
+`expert` think for too long to play so many matches, and [Benchmarks](benchmarks.md#the-shipped-opponents)
+measures them.
+
+`python benchmarks/leaderboard.py` writes the page. Its seed is {seed}, which no training or tuning used. Each
+deal is played from every seat, and brackets hold 95% intervals.
 
 ## Two players
 
-A round robin of {matches:,} matches a pair. Win rate and margin are over all of an agent's matches, and
-ratings are Bradley–Terry on the Elo scale.
+Every pair of agents plays {matches:,} matches. An agent's win rate and margin are over all its matches, and
+its rating is a Bradley–Terry rating on the Elo scale. `hard` plays to win matches and `ppo` for points, so
+each may lead in its own column.
 """
 BY_TABLE = """## Every table size
 
-The first agent sits alone at a table of the second, for {matches:,} matches rounded up to whole rotations.
-A cell gives its margin a round, then its win rate; a fair share is 1 / players.
+The first agent sits alone at a table of the second, for about {matches:,} matches. A cell gives its margin in
+points a round, and below that its win rate. An agent that is as good as its rivals wins one match in as many
+as there are players.
 """
 
 
@@ -39,7 +45,9 @@ def markdown(header: list[str], rows: list[list[str]]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--matches", type=int, default=2000)
+    parser.add_argument(
+        "--matches", type=int, default=2000, help="half as many for each pair in a round robin"
+    )
     parser.add_argument("--out", type=Path, default=PAGE)
     args = parser.parse_args()
     games = [make_game(name, players=players) for name, game in GAMES.items() for players in game.table_sizes]
@@ -48,7 +56,7 @@ def main() -> None:
         for done, game in enumerate(games):
             progress("playing", done, len(games))
             if game.players == 2:
-                results = tournament(game, ["ppo", "heuristic", "greedy", "random"], args.matches, SEED)
+                results = tournament(game, AGENTS, args.matches // 2, SEED)
                 standings = results.table.join(results.ratings.drop(columns="agent")).to_dict("records")
                 rows = [
                     [
@@ -68,7 +76,7 @@ def main() -> None:
             by_table.append(cells)
         progress("playing", 1, 1)
     header = ["Game, players", *(f"`{agent}` against `{rival}`" for agent, rival in PAIRS)]
-    parts = [INTRODUCTION.format(seed=SEED, matches=args.matches), *round_robins]
+    parts = [INTRODUCTION.format(seed=SEED, matches=args.matches // 2), *round_robins]
     parts += [BY_TABLE.format(matches=args.matches), markdown(header, by_table)]
     args.out.write_text("\n".join(parts), "utf-8")
 

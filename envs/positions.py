@@ -24,7 +24,11 @@ def typed_view(game: str, position: str | Path | Mapping[str, Any]) -> View:
     )
     named = {key: value for key, value in data.items() if fold(str(key)) == "game" and value is not None}
     for name in named.values():
-        if game_class(str(name)) is not kind:
+        try:
+            other = game_class(str(name))
+        except InputError as error:
+            raise InputError(f"{source}: game: {error}") from None
+        if other is not kind:
             raise InputError(f"{source} is of {name}, not of {kind.name}")
     read = resolve_name(kind.typed_view) if isinstance(kind.typed_view, str) else kind.typed_view
     return read(

@@ -39,7 +39,7 @@ USED = {
             for name in ("make_array", "get_abi_sizeof", "get_data_type")
         ),
     ],
-    "agents/vectors.py": ["numba.core.codegen:get_host_cpu_features"],
+    "agents/vectors.py": ["numba.core.codegen:get_host_cpu_features", "numba:config.CPU_FEATURES"],
     "envs/compile/blocks.py": [
         "numba.core.typing.templates:AbstractTemplate",
         "numba.core.typing.templates:infer_global",

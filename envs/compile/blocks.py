@@ -188,7 +188,7 @@ def _load(_context: Any, array: Any, at: Any, length: Any) -> Any:
     kind = Block(array.dtype, length.literal_value)
 
     def build(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.load(address_of(context, builder, array, *arguments[:2], kind), align=1)
+        return builder.load(address_of(context, builder, array, arguments[0], arguments[1], kind), align=1)
 
     return kind(array, types.int64, length), build
 
@@ -207,7 +207,9 @@ def _store(_context: Any, array: Any, at: Any, blocks: Any) -> Any:
             pairs = zip(rows[::2], [*rows[1::2], rows[-1]], strict=False)
             rows = [_picked(builder, one, other, range(2 * one.type.count)) for one, other in pairs]
         order = [row * part.length + item for item in range(part.length) for row in range(len(kinds))]
-        address = address_of(context, builder, array, *arguments[:2], Block(array.dtype, len(order)))
+        address = address_of(
+            context, builder, array, arguments[0], arguments[1], Block(array.dtype, len(order))
+        )
         builder.store(_picked(builder, rows[0], rows[0], order), address, align=1)
 
     return types.void(array, types.int64, blocks), build

@@ -29,9 +29,7 @@ from sunwise.envs.seasons.state import SET, SHORTEST_MELD
 MONTHS_PER_BIRTHDAY = 3
 TALLY_BITS = 5  # a month has at most 16 naturals
 # For each set of months, the tallies of one card of each.
-_TALLIES = sum(
-    (np.arange(YEAR + 1, dtype=np.int64) >> month & 1) << TALLY_BITS * month for month in range(MONTHS)
-)
+_TALLIES = (np.arange(YEAR + 1)[:, None] >> np.arange(MONTHS) & 1) @ (1 << TALLY_BITS * np.arange(MONTHS))
 
 
 class Hand(NamedTuple):
