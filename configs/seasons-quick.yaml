@@ -3,14 +3,17 @@ format: 1
 game: seasons
 seed: 0
 players: 2
-steps: 5_000_000
+steps: 7_000_000
+keep_share: 0.35
+shards: 2
+threads: auto
 imitation:
   agent: heuristic
   steps: 30_000
 network:
   critic_sees_hidden: true
 ppo:
-  games: 1024
+  games: 2048
   learning_rate: [3e-3, 0]
   entropy: [0.05, 0.005]
   gae_lambda: 0.6

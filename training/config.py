@@ -40,7 +40,10 @@ def find_config(name: str | Path) -> Path:
 
 def as_released(name: str | Path) -> str | Path:
     """A preset that has changed since release 0.1.0 gives way to the one that keeps its recipe."""
-    return "dovolno-ppo" if find_config(name) == presets()["dovolno-quick"] else name
+    path = find_config(name)
+    return next(
+        (f"{game}-ppo" for game in ("dovolno", "seasons") if path == presets()[f"{game}-quick"]), name
+    )
 
 
 def source_name(source: Source | Config) -> str:

@@ -132,3 +132,10 @@ def test_flags_and_a_file_do_not_mix(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(shlex.split(f"advise dovolno {FIXTURES / 'position-1.yaml'} --totals 1,2"))
     assert "put totals in the file" in capsys.readouterr().err
+
+
+def test_an_unknown_game_in_a_file_is_reported_with_the_file_and_the_key(tmp_path, capsys):
+    (path := tmp_path / "mine.yaml").write_text("game: prigorok.\n")
+    with pytest.raises(SystemExit, match="2"):
+        main(["advise", "prigorok", str(path)])
+    assert "mine.yaml: game: unknown game" in " ".join(capsys.readouterr().err.split())
