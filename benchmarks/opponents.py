@@ -44,7 +44,7 @@ def tables(share: float) -> None:
     row("Table", "Matches", "A fair share", "`hard`'s matches won")
     for name, kind in GAMES.items():
         for players in kind.table_sizes[1:]:
-            game, matches = make_game(name, players=players), 1200 if name == "seasons" else 18_000
+            game, matches = make_game(name, players=players), 1200 if name == "seasons" else 24_000
             result = against_table(game, "hard", RELEASED, round(share * matches), SEED)
             row(
                 f"{game.title}, {players}",
