@@ -23,7 +23,7 @@ dovolno-3:
   - [stop, stop, continue]
 koikoi-2:
   bands:
-    points: [1, 4]
+    points: [1, 5]
     hand: [0, 1, 2]
     rival: [0, 1]
   answers:

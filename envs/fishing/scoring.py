@@ -4,7 +4,7 @@ from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
 from sunwise.envs.compile.blocks import SPAN, as_bits, span, where
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import Record
-from sunwise.envs.fishing.state import SNOW_IN_CAPTURES, SNOW_IN_HAND
+from sunwise.envs.fishing.state import MAX_COMBINATIONS, SNOW_IN_CAPTURES, SNOW_IN_HAND
 
 
 @kernel
@@ -130,10 +130,11 @@ def has_new_combination(
     """Whether some combination is worth more than it was, even if the total is not."""
     earlier, now = in_force(rules, old_hand, old_cards), in_force(rules, hand, cards)
     risen = 0  # most turns raise none, and this loop has no branch to mispredict
-    for first in range(0, size(rules.combinations), SPAN):
-        k = span(first)
-        before = where(earlier & bit(k) != 0, combination_points(rules, k, old_cards, trump), 0)
-        risen |= as_bits(combination_points(rules, k, cards, trump) > before) << first
+    for first in range(0, MAX_COMBINATIONS, SPAN):
+        if rules.combinations >> first:
+            k = span(first)
+            before = where(earlier & bit(k) != 0, combination_points(rules, k, old_cards, trump), 0)
+            risen |= as_bits(combination_points(rules, k, cards, trump) > before) << first
     if not risen & now:
         return False
     while now:
