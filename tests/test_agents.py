@@ -218,5 +218,9 @@ def test_shipped_agents_cover_every_table_and_match_their_presets(game):
         assert len(metadata["commit"]) == 12
         preset, made = load_config(path.stem), Config.parse(metadata["config"], "its config")
         assert metadata["steps"] >= preset.steps
-        assert Path(preset.start_from or "").stem == Path(made.start_from or "").stem
+        if str(preset.start_from).endswith(".safetensors"):  # it may have had another name then
+            digest = read_agent(Path(preset.start_from)).metadata["sha256"][:16]
+            assert digest in metadata["made_for"]["weights"].values()
+        else:
+            assert preset.start_from == made.start_from
         assert preset.model_dump(exclude={"start_from"}) == made.model_dump(exclude={"start_from"})
