@@ -100,19 +100,3 @@ def test_stable_baselines_keywords_and_a_plain_config_are_taken(tmp_path):
     assert (
         SelfPlayPPO.load(tmp_path / "model", print_system_info=False, force_reset=True).num_timesteps >= 200
     )
-
-
-def test_the_log_barrier_still_pulls_where_the_entropy_has_let_go():
-    pulls = []
-    for barrier in 0, 0.5:
-        model, rollout = collected(**{"ppo.log_barrier": barrier})
-        batch = next(rollout.get(512))
-        inputs = batch.observations
-        scores = torch.where(inputs.slots == 0, -40.0, 0.0).requires_grad_()
-        model.policy.score = lambda _, scores=scores, batch=batch: (scores, batch.returns)
-        model.policy.evaluate_actions(inputs, batch.actions)[2].sum().backward()
-        pulls.append(scores.grad[inputs.slots == 0])
-    assert pulls[0].abs().max() < 1e-9
-    torch.testing.assert_close(
-        pulls[1], torch.full_like(pulls[1], 0.5)
-    )  # d(sum of logs) = 1 - n p, and p is 0

@@ -142,7 +142,7 @@ def _network(value: Any) -> Any:
 
 
 class PPOConfig(Schema):
-    """How decisions are collected and fitted. `entropy`, `log_barrier` and `clip_range` are PPO's alone."""
+    """How decisions are collected and fitted. All but `entropy` and `clip_range` hold for every algorithm."""
 
     games: Annotated[Count, Field(le=65_536)] = 2048
     rollout: Annotated[Whole, Field(ge=2, le=1_000_000)] = 32_768
@@ -150,7 +150,6 @@ class PPOConfig(Schema):
     epochs: Count = 1
     learning_rate: Schedule = Field(default=[4e-3, 0.0])
     entropy: Schedule = Field(default=[0.1, 0.005])
-    log_barrier: NonNegative = 0.0
     gamma: Fraction = 1.0
     gae_lambda: Fraction = 0.8
     clip_range: Positive = 0.2

@@ -30,7 +30,6 @@ class Policy(nn.Module, ABC):
     situation_size: int
     move_size: int
     hidden_size = 0
-    log_barrier = 0.0  # PPO sets it from the config
     optimizer: torch.optim.Optimizer
 
     def _add_optimizer(self) -> None:
@@ -91,9 +90,9 @@ class Policy(nn.Module, ABC):
         scores, values = self.score(inputs)
         log_probs = _log_probs(scores, inputs)
         firsts = torch.nonzero(inputs.slots == 0)[:, 0]
-        # The entropy alone stops pulling once an action is very unlikely. The barrier never does.
-        terms = -log_probs * (log_probs.exp() - self.log_barrier)
-        entropy = log_probs.new_zeros(len(actions)).scatter_add_(0, inputs.owners, terms)
+        entropy = log_probs.new_zeros(len(actions)).scatter_add_(
+            0, inputs.owners, -log_probs * log_probs.exp()
+        )
         entropy = entropy if inputs.weights is None else entropy * inputs.weights
         return values, log_probs.gather(0, firsts + actions), entropy
 

@@ -43,7 +43,6 @@ class PPO(Algorithm):
         stock = self.stock = self.stock or MaskablePPO(**stock_arguments(self.config))
         stock.policy, stock.action_space = self.policy, Discrete(self.policy.game.num_actions)
         stock.learning_rate = stock.lr_schedule = lambda _: self.along(self.config.ppo.learning_rate)
-        self.policy.log_barrier = self.config.ppo.log_barrier
         stock.set_logger(Logger(None, []))
 
     def update(self, rollout: Rollout) -> Mapping[str, float]:
