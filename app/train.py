@@ -52,8 +52,8 @@ def _changed_rules(run: "Run") -> list[str]:
     epilog=examples(
         "train dovolno-quick",
         "train dovolno-quick --set seed=1 --set rules.doubling=true --out runs/doubling",
-        "train dovolno-quick --set algorithm=mmd",
-        "train dovolno-quick --set network.model=mine:Net --set encoder=history",
+        "train dovolno-ppo --set algorithm=mmd",
+        "train dovolno-ppo --set network.model=mine:Net --set encoder=history",
         "train my-config.yaml",
         "train dovolno-quick --resume",
         "train runs/doubling --resume",

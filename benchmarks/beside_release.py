@@ -22,8 +22,10 @@ from pathlib import Path
 import numpy as np
 from table_latency import table_served
 
-from sunwise.envs import GAMES, make
+from sunwise.envs import GAMES, make, make_game
+from sunwise.evaluation.formatting import margin
 from sunwise.evaluation.statistics import mean
+from sunwise.evaluation.tournaments import against_table
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = "configs", "envs", "agents", "evaluation", "training", "app"
@@ -64,7 +66,8 @@ def work():
 import torch
 from sunwise.training import SelfPlayPPO, load_config
 torch.set_num_threads(1)
-model = SelfPlayPPO(load_config(game + "-quick", {"imitation.steps": 0, "steps": 10**12, "threads": 1}))
+settings = {"imitation.steps": 0, "steps": 10**12, "threads": 1, "network.critic_width": 64}
+model = SelfPlayPPO(load_config(game + "-quick", settings))
 updates = model.updates()
 def work():
     before = model.num_timesteps
@@ -82,6 +85,7 @@ for _ in sys.stdin:
 """
 STARTS = "score dovolno Hive Maslenitsa", "tournament dovolno heuristic greedy --matches 2"
 SEEDS = 0, 1, 2
+EVALUATION_SEED, CLOSER_MATCHES = 1000, 20_000
 
 
 def installed(folder: Path, commit: str) -> Version:
@@ -141,6 +145,7 @@ def start_up(words: str, versions: tuple[Version, Version], turns: int) -> None:
 
 
 def quick_training(versions: tuple[Version, Version], folder: Path) -> None:
+    """Each agent's margin over `greedy` is that of its final table, and then a closer one."""
     margins = []
 
     def train(version: Version, setting: str) -> float:
@@ -148,7 +153,9 @@ def quick_training(versions: tuple[Version, Version], folder: Path) -> None:
         taken = seconds(["train", "dovolno-quick", "--set", setting, "--out", str(run)], version)
         results = json.loads((run / "run.json").read_bytes())["results"]
         row = next(row for row in results if row["baseline"] == "greedy")
-        margins.append("{margin_per_round:+.3f} [{margin_ci[0]:+.3f}, {margin_ci[1]:+.3f}]".format(**row))
+        closer = against_table(make_game("dovolno"), str(run), "greedy", CLOSER_MATCHES, EVALUATION_SEED)
+        final = "{margin_per_round:+.3f} [{margin_ci[0]:+.3f}, {margin_ci[1]:+.3f}]".format(**row)
+        margins.append(f"{final}, {margin(closer)}")
         return taken
 
     for version in versions:
@@ -158,7 +165,7 @@ def quick_training(versions: tuple[Version, Version], folder: Path) -> None:
     report("`sunwise train dovolno-quick`", 1 / times, "s")
     for seed, (earlier, own) in zip(SEEDS, times, strict=True):
         cells = f"{earlier:.1f} s, {margins[2 * seed]} | {own:.1f} s, {margins[2 * seed + 1]}"
-        print(f"| seed {seed}, and its margin over `greedy` | {cells} | | |")
+        print(f"| seed {seed}, over `greedy` in 2,000 and {CLOSER_MATCHES:,} matches | {cells} | | |")
 
 
 def rate(make_copy: Callable[[], object], count: int) -> float:

@@ -3,9 +3,8 @@ format: 1
 game: seasons
 seed: 0
 players: 2
-steps: 7_000_000
-keep_share: 0.35
-shards: 2
+steps: 5_000_000
+overlap: true
 threads: auto
 imitation:
   agent: heuristic
@@ -13,7 +12,7 @@ imitation:
 network:
   critic_sees_hidden: true
 ppo:
-  games: 2048
+  games: 1024
   learning_rate: [3e-3, 0]
   entropy: [0.05, 0.005]
   gae_lambda: 0.6

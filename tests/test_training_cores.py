@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 import torch
 
+from sunwise.configs.errors import InputError
 from sunwise.training import Algorithm, SelfPlay, SelfPlayPPO, load_config
+from sunwise.training.runs import state
 from sunwise.training.selfplay.crew import Crew
 from tiny_runs import TINY, no_pictures  # noqa: F401
 
@@ -44,6 +46,52 @@ def test_a_run_on_threads_resumes_exactly(tmp_path):
     config = load_config(TINY, SHARED | {"threads": "auto"})
     SelfPlayPPO(config).learn(2000).save(tmp_path / "half")
     assert same(SelfPlayPPO.load(tmp_path / "half").learn(), SelfPlayPPO(config).learn())
+
+
+OVERLAPPING = SHARED | {"overlap": True, "steps": 10_000, "network.centring": 0.1}
+
+
+@pytest.mark.parametrize("algorithm", ["ppo", "mmd", "dmc"])
+def test_the_weights_depend_on_overlap_and_not_on_the_threads(algorithm):
+    one, two, in_turn = (
+        SelfPlay(load_config(TINY, OVERLAPPING | {"algorithm": algorithm} | changes)).learn()
+        for changes in ({"threads": 1}, {"threads": 2}, {"overlap": False})
+    )
+    assert same(one, two) and not same(one, in_turn)
+
+
+def test_an_overlapping_run_resumes_with_its_waiting_rollout():
+    config = load_config(TINY, OVERLAPPING | {"threads": 2})
+    first, resumed = SelfPlay(config).learn(1), SelfPlay(config)
+    assert first.rollout_buffer.ready(False).sum() > 1000
+    state.restore(resumed, state.capture(first))
+    assert same(resumed.learn(), SelfPlay(config).learn())
+
+
+def test_an_overlapping_run_learns_from_each_decision_once(monkeypatch):
+    model, sizes = SelfPlay(load_config(TINY, OVERLAPPING | {"threads": 2})), []
+    monkeypatch.setattr(model.algorithm, "update", lambda rollout: sizes.append(rollout.size))
+    model.learn()
+    waiting = len(model.rollout_buffer.unlearned().decisions)
+    assert len(sizes) > 1 and sum(sizes) + waiting == model.num_timesteps
+
+
+def test_a_run_of_one_rollout_learns_though_it_overlaps():
+    config = load_config(TINY, OVERLAPPING | {"steps": 1})
+    assert not same(SelfPlay(config).learn(), SelfPlay(config))
+
+
+def test_a_failed_update_on_the_other_thread_stops_the_run():
+    config = load_config(TINY, OVERLAPPING | {"threads": 2, "ppo.learning_rate": 1e20})
+    with pytest.raises(InputError, match="training diverged"):
+        SelfPlay(config).learn()
+
+
+def test_centring_adds_the_gradient_of_its_penalty():
+    policy = SelfPlay(load_config(TINY, {"network.centring": 0.3})).policy
+    sums = torch.tensor([[1.0, -2.0], [3.0, 4.0], [-1.0, 7.0]], requires_grad=True)
+    expected = torch.autograd.grad(sums.relu().sum() + 0.3 * (sums.mean(0).square() / 2).mean(), sums)
+    torch.testing.assert_close(torch.autograd.grad(policy._relu(sums * 1).sum(), sums), expected)
 
 
 def test_shards_add_up_to_the_whole_gradient():

@@ -146,4 +146,4 @@ def _is_meant_for(model: Any, key: str) -> bool:
         return model == MLP and key == "width"
     parameters = inspect.signature(model).parameters
     takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-    return key in parameters or (takes_any and not key.startswith("critic"))
+    return key in parameters or (takes_any and not key.startswith(("critic", "centring")))

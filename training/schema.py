@@ -111,6 +111,7 @@ class NetworkConfig(Schema):
     head: Width = 32
     critic_width: Width = 64
     critic_sees_hidden: bool = False
+    centring: NonNegative = 0.0
     precision: Annotated[Literal["float32", "bfloat16", "auto"], AnyCase] = "float32"
     inputs: Annotated[list[Annotated[str, AfterValidator(fold)]], _listed(lambda _: False)] = Field(
         default=[]
@@ -205,6 +206,7 @@ class Config(Schema):
     minutes: Positive | None = None
     keep_share: Annotated[Real, Field(gt=0, le=1)] = 1.0
     shards: Annotated[Count, Field(le=1024)] = 1
+    overlap: bool = False
     threads: Annotated[Annotated[Count, Field(le=1024)] | None, BeforeValidator(_auto), _AS_AUTO] = 1
     device: Annotated[Literal["auto", "cpu", "cuda"], AnyCase] = "cpu"
     start_from: str | None = None

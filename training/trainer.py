@@ -17,7 +17,7 @@ from sunwise.agents.agent_file import StoredModel, save_agent
 from sunwise.agents.blueprint import name_of
 from sunwise.agents.copies import fresh
 from sunwise.agents.module_network import ModuleNetwork, seeded
-from sunwise.agents.network import NotFiniteError
+from sunwise.agents.network import FrozenNetwork, NotFiniteError
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import user_path
@@ -81,9 +81,11 @@ class SelfPlay:
         self.crew = Crew(config.shards, config.threads or cores()) if is_sharded else Crew()
         self.policy: Any = self._make_policy()
         policy, named = self.policy, self.cast.parts.algorithm
-        self.rollout_buffer: Any = Rollout(
-            policy.situation_size, policy.move_size, self.random, self.device, policy.hidden_size
-        )
+        sizes = policy.situation_size, policy.move_size
+        self.rollout_buffer: Any = Rollout(*sizes, self.random, self.device, policy.hidden_size)
+        # What is learned from while the next rollout is played. A user's code is never run on two threads.
+        overlaps = config.overlap and is_sharded and isinstance(named, str) and algorithm is None
+        self._behind = Rollout(*sizes, self.random, self.device, policy.hidden_size) if overlaps else None
         maker = BUILT_IN[named] if isinstance(named, str) else named
         with seeded(seed_key(config.seed, "algorithm"), self.device):
             self.algorithm = algorithm or made_algorithm(maker, config)
@@ -183,8 +185,10 @@ class SelfPlay:
         if self.league.snapshot_share:
             self.league.add_snapshot(self.policy.frozen())
 
-    def _finish_rollout(self, values_of: Callable[[Rollout], torch.Tensor], monte_carlo: bool) -> None:
-        rollout, ppo = self.rollout_buffer, self.config.ppo
+    def _finish(
+        self, rollout: Rollout, values_of: Callable[[Rollout], torch.Tensor], monte_carlo: bool
+    ) -> np.ndarray:
+        ppo = self.config.ppo
         with torch.no_grad(), self._blaming_the_algorithm():
             values = values_of(rollout).float().cpu().numpy().copy()
         if values.shape != (rollout.size,):  # compiled code trusts this
@@ -192,11 +196,15 @@ class SelfPlay:
             raise InputError(
                 f"the algorithm {name} gave values of shape {values.shape}, not {(rollout.size,)}"
             )
-        self.collector.finish(values, ppo.gamma, 1.0 if monte_carlo else ppo.gae_lambda, monte_carlo)
+        return rollout.finish(values, ppo.gamma, 1.0 if monte_carlo else ppo.gae_lambda, monte_carlo)
 
-    def _collect(self, go_on: Callable[[], bool]) -> bool:
+    def _finish_rollout(self) -> None:
+        algorithm = self.algorithm
+        self.collector.renumber(self._finish(self.rollout_buffer, algorithm.values, algorithm.monte_carlo))
+
+    def _play(self, network: FrozenNetwork, go_on: Callable[[], bool] = lambda: True) -> bool:
         """Fills the rollout, unless `go_on` stops it after some move."""
-        network, (temperature, epsilon) = self.policy.acting(), self._exploration()
+        temperature, epsilon = self._exploration()
 
         def choose_in(shard: tuple[Views, int]) -> Choices:
             features = network.describe(shard[0])
@@ -209,8 +217,12 @@ class SelfPlay:
             self.num_timesteps += made
             if not go_on():
                 return False
-        self._finish_rollout(self.algorithm.values, self.algorithm.monte_carlo)
         return True
+
+    def _collect(self, go_on: Callable[[], bool]) -> bool:
+        if is_full := self._play(self.policy.acting(), go_on):
+            self._finish_rollout()
+        return is_full
 
     def collect_rollouts(self, *_args: Any, **_kwargs: Any) -> bool:
         """Plays one rollout. Gives whether there is one to learn from."""
@@ -218,20 +230,39 @@ class SelfPlay:
 
     def train(self) -> None:
         """Has the algorithm learn from the rollout."""
+        self._learn_from(self.rollout_buffer)
+
+    def _learn_from(self, rollout: Rollout) -> None:
         self.policy.train()
         with self._blaming_the_algorithm():
-            figures = dict(self.algorithm.update(self.rollout_buffer) or {})
+            figures = dict(self.algorithm.update(rollout) or {})
             for name, value in figures.items():
                 self.logger.record(f"train/{name}", float(value))
-        self._check_finite()
+        self._check_finite(rollout)
 
-    def _check_finite(self) -> None:
+    def _learn_while_playing(self, behind: Rollout) -> None:
+        """Learns from one rollout while the weights from before that play the next, which then waits."""
+        rollout, algorithm, network = self.rollout_buffer, self.algorithm, self.policy.acting()
+        if rollout.is_finished or rollout.ready(algorithm.monte_carlo).sum() < 2:
+            self._play(network)
+        self.collector.renumber(rollout.hand_over(behind, algorithm.monte_carlo))
+        behind.random = np.random.default_rng(self._key())
+
+        def learn() -> None:
+            self._finish(behind, algorithm.values, algorithm.monte_carlo)
+            self._learn_from(behind)
+
+        with self.crew.meanwhile(learn):
+            if self.progress < 1:
+                self._play(network)
+
+    def _check_finite(self, rollout: Rollout) -> None:
         """Weights can be finite and yet so large that the next move's logits are not."""
         self.policy.eval()
         if not all(weight.isfinite().all() for weight in self.policy.parameters() if weight.requires_grad):
             raise NotFiniteError("the weights are no longer finite")
         with torch.no_grad():
-            answers = self.policy.score(self.rollout_buffer.inputs(slice(PROBED)))
+            answers = self.policy.score(rollout.inputs(slice(PROBED)))
         if not torch.cat(answers).isfinite().all():
             raise NotFiniteError("the network's answers are no longer finite")
 
@@ -254,13 +285,14 @@ class SelfPlay:
 
         rate = settings.learning_rate * (1 - 0.9 * self.imitated / settings.steps)
         made = sum(self.collector.play(partial(map, teach), ppo.rollout, False))
-        self._finish_rollout(lambda rollout: Algorithm.values(self.algorithm, rollout), False)
+        critic = partial(Algorithm.values, self.algorithm)
+        self.collector.renumber(self._finish(self.rollout_buffer, critic, False))
         self.policy.train()
         for batch in self.rollout_buffer.get(ppo.batch_size):
             values, log_probs, _ = self.policy.evaluate_actions(batch.observations, batch.actions)
             loss = -log_probs.mean() + ppo.value_weight * torch.nn.functional.mse_loss(values, batch.returns)
             Algorithm.step(self.algorithm, loss, rate)
-        self._check_finite()
+        self._check_finite(self.rollout_buffer)
         self.imitated += made
         self.logger.record("imitation/cross_entropy", -log_probs.mean().item())
 
@@ -269,7 +301,9 @@ class SelfPlay:
         started, cpu_started, before = time.perf_counter(), time.process_time(), self.num_timesteps
         self.algorithm.progress = self.progress  # as the rollout begins, so that the last has a learning rate
         with self._seeded(), self.naming_the_step():
-            if self.collect_rollouts():
+            if self._behind:
+                self._learn_while_playing(self._behind)
+            elif self.collect_rollouts():
                 self.train()
         every = self.config.league.snapshot_every
         if self.num_timesteps // every > before // every:

@@ -33,6 +33,7 @@ class ScoringPolicy(Policy):
         self.crew = crew or Crew()
         self.game, self.encoder = game, RichEncoder(game)
         self.inputs, self.products = settings.inputs, product_type(settings.precision, device)
+        self.centring = settings.centring
         self.position_size, moves = input_sizes(game, self.inputs)[-1].tolist()
         hidden = game.hidden_layout.size if settings.critic_sees_hidden else 0
         self.situation_size, self.move_size, self.hidden_size = (
@@ -82,13 +83,25 @@ class ScoringPolicy(Policy):
         """The last layer of each network stays in float32, since its sums must be told apart finely."""
         return [self.weights[name].to(self.products) for name in names]
 
+    def _relu(self, sums: torch.Tensor) -> torch.Tensor:
+        """Adds the gradient of a penalty, `centring` × the mean over units of half their squared mean sum.
+
+        Adam at a high rate pushes each unit to be always on or always off. The scorer is then linear, so
+        the position adds the same to stopping and to continuing, and it never learns when to play on.
+        """
+        if not (self.centring and sums.requires_grad):
+            return sums.relu_()
+        pull = sums.detach().mean(0) * (self.centring / sums.numel())
+        sums.register_hook(lambda slope: slope + pull)
+        return sums.relu()
+
     def _actor(self, inputs: Inputs) -> torch.Tensor:
         first, first_bias, second, second_bias, move, head, head_bias = self._hidden_layers(*_ACTOR[:-1])
         positions = as_rows(inputs.situations[:, : self.position_size], self.products)
-        context = torch.addmm(second_bias, torch.addmm(first_bias, positions, first).relu_(), second)
+        context = torch.addmm(second_bias, self._relu(torch.addmm(first_bias, positions, first)), second)
         hidden = context.index_select(0, as_rows(inputs.owners, self.products, torch.int64))
-        hidden = hidden.addmm_(as_rows(inputs.moves, self.products), move).relu_()
-        scores = torch.addmm(head_bias, hidden, head).relu_().float() @ self.weights["score_weight"]
+        hidden = self._relu(hidden.addmm_(as_rows(inputs.moves, self.products), move))
+        scores = self._relu(torch.addmm(head_bias, hidden, head)).float() @ self.weights["score_weight"]
         return scores[: len(inputs.moves)]
 
     def _critic(self, situations: torch.Tensor) -> torch.Tensor:

@@ -109,8 +109,8 @@ def advance(
     from sunwise.training.trainer import SelfPlay
 
     threads = torch.get_num_threads()
-    is_sharded = config.shards > 1 and cast.parts.blueprint is None  # the threads are then the trainer's own
-    torch.set_num_threads(1 if is_sharded else config.threads or 1)
+    has_own_threads = (config.shards > 1 or config.overlap) and cast.parts.blueprint is None
+    torch.set_num_threads(1 if has_own_threads else config.threads or 1)
     try:
         model = SelfPlay(config, cast)
         folder = folder or run_folder.new_folder(name)

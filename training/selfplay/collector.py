@@ -39,8 +39,8 @@ class Collector:
             steps += made
             yield made
 
-    def finish(self, values: np.ndarray, gamma: float, gae_lambda: float, whole_returns: bool) -> None:
-        carried = self.rollout.finish(values, gamma, gae_lambda, whole_returns)
+    def renumber(self, carried: np.ndarray) -> None:
+        """Follows the decisions that a rollout has set aside for the next."""
         for arena in self.arenas:
             arena.renumber(carried)
 

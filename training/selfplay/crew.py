@@ -1,7 +1,8 @@
-"""Shares a run's work between cores. Work is cut by `shards` alone, so no result depends on the threads."""
+"""Shares a run's work between cores. Work is cut by the config alone, so no result depends on the threads."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Self, TypeVar
 
@@ -13,17 +14,17 @@ R = TypeVar("R")
 LEAST_ROWS = 128  # in a shard, below which Python's own time outweighs it
 
 
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+
+
 class Crew:
     """Kernels and torch release the GIL, so threads are enough."""
 
     def __init__(self, shards: int = 1, threads: int = 1) -> None:
         self.shards = shards
-        threads = min(threads, shards)
-        self._pool = (
-            ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
-            if threads > 1
-            else None
-        )
+        self._pool = _pool(min(threads, shards)) if min(threads, shards) > 1 else None
+        self._aside = _pool(1) if threads > 1 else None
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self
@@ -36,7 +37,20 @@ class Crew:
         """The results in order. On threads the work begins at once, and the caller may do more meanwhile."""
         return self._pool.map(work, tasks) if self._pool else map(work, tasks)
 
+    @contextmanager
+    def meanwhile(self, work: Callable[[], None]) -> Iterator[None]:
+        """Does the work on another thread as the block runs, or without one, before it."""
+        if not self._aside:
+            work()
+            yield
+            return
+        done = self._aside.submit(work)
+        try:
+            yield
+        finally:
+            done.result()
+
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+        for pool in filter(None, [self._aside, self._pool]):
+            pool.shutdown(cancel_futures=True)
+        self._aside = self._pool = None

@@ -154,16 +154,28 @@ class Rollout:
         advantages = np.empty(self.size, np.float32)
         _estimate_advantages(decisions, values, gamma, gae_lambda, advantages)
         closed = self.ready(whole_returns)
-        carried, kept = np.flatnonzero(~closed), np.flatnonzero(closed)
-        self.carried, self.is_finished = self._take(carried), True
-        links = self.carried.decisions["following"]
-        links[links >= 0] = np.searchsorted(carried, links[links >= 0])
+        carried, kept = self._set_aside(closed), np.flatnonzero(closed)
         if len(carried):  # they are near the end, so closing the gaps moves little
             tail = self._take(kept[kept > carried[0]])
             self.size = int(carried[0])
             self._put(tail)
         self.values, self.advantages = values[kept], advantages[kept]
         self.returns = self.values + self.advantages
+        return carried
+
+    def _set_aside(self, closed: np.ndarray) -> np.ndarray:
+        carried = np.flatnonzero(~closed)
+        self.carried, self.is_finished = self._take(carried), True
+        links = self.carried.decisions["following"]
+        links[links >= 0] = np.searchsorted(carried, links[links >= 0])
+        return carried
+
+    def hand_over(self, other: "Rollout", whole_returns: bool) -> np.ndarray:
+        """Leaves the decisions for `other` to finish, and carries on the ones that `finish` would."""
+        carried = self._set_aside(self.ready(whole_returns))
+        for name in "decisions", "situations", "moves", "starts":
+            vars(self)[name], vars(other)[name] = vars(other)[name], vars(self)[name]
+        self.size, other.size, other.weights = 0, self.size, None
         return carried
 
     def thin(self, share: float) -> None:
