@@ -42,7 +42,7 @@ def tournament(
         list[str],
         typer.Argument(
             metavar="AGENT...",
-            help="random, greedy, heuristic, search, ppo, easy, medium, hard, expert, a run folder, "
+            help="random, greedy, heuristic, search, ppo, easy, medium, hard, expert, ismcts, a run folder, "
             "an agent file, module:attribute or exec:COMMAND. Settings follow commas.",
         ),
     ],
