@@ -63,6 +63,7 @@ def learners(args: argparse.Namespace) -> None:
         SelfPlay(config).update()  # loads the compiled code
         model = ByCpuTime(config).learn()
         if args.out:
+            args.out.mkdir(parents=True, exist_ok=True)
             model.save_agent(args.out / f"small-{name}.safetensors")
         agent = TrainedAgent(GAME, model.agent().network, args.temperature)
         gain = exploitability(agent, GAME, workers=args.workers).gain
