@@ -37,6 +37,11 @@ def repeat(
 
 
 def batch_workload(game: str, size: int = 1024, seed: int = 0, threads: int = 1, **options: Any) -> Workload:
+    small = make_batch(game, 64, seed, **options)
+    step = small.reset()
+    while not step.round_ended.any():  # the end of a round compiles kernels of its own
+        step = small.step(small.sample_actions())
+
     batch = make_batch(game, size, seed, threads=threads, **options)
     batch.reset()
 
