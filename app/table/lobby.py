@@ -14,13 +14,15 @@ from sunwise.app.table.forms import FIXED_RULES, form
 from sunwise.app.table.match import Match
 from sunwise.app.table.moves import Gesture
 from sunwise.app.table.open_matches import OpenMatches
-from sunwise.app.table.preparation import STAGES, Preparation
+from sunwise.app.table.preparation import STAGES, Preparation, compile_beside
 from sunwise.app.table.saved import Note
 from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import RefusalError
 from sunwise.configs.errors import InputError, unknown
+from sunwise.configs.machine import cores
 from sunwise.configs.schema import whole_number
 from sunwise.envs import GAMES, CardEnv, Game, make_game
+from sunwise.envs.compile.jit import kernels_compiled
 from sunwise.envs.fishing.calls import at_call, has_calls
 from sunwise.envs.fishing.limits import DealError
 from sunwise.envs.records import Record
@@ -187,13 +189,17 @@ class Lobby:
     def _rehearse(self, name: str) -> Iterator[str]:
         """Plays a little of everything, and yields the stage that it has come to."""
         env, agents = CardEnv(game := self._table(name, 2, {})), self._entry(name)["agents"][2]
+        rival, before = next(agent for agent in agents if agent in (*LEVELS, *BUILT_IN)), kernels_compiled()
         env.reset(seed=0)
         view = env.view()
+        helper = compile_beside(name, rival) if kernels_compiled() > before and cores() > 1 else None
         yield "moves"
         env.step(view.legal_actions[0])
         env.record()
         yield "rivals"
-        rival = next(agent for agent in agents if agent in (*LEVELS, *BUILT_IN))
+        start_match(game, ["greedy"], 1 - view.seat, None, 0).as_json()
+        if helper:
+            helper.wait()
         start_match(game, [rival], 1 - view.seat, None, 0).as_json()
         yield "ready"
         match = start_match(game, ["greedy"], 0, None, 0)

@@ -54,15 +54,22 @@ def _compile(function: Any, modules: set[str], **options: Any) -> Any:
 class _CompileNotice(event.Listener):
     """Says once why nothing seems to happen."""
 
-    said = False
+    count = 0
 
     def on_start(self, started: Any) -> None:
-        if not self.said and started.data["dispatcher"].__module__.startswith("sunwise."):
-            self.said = True
-            print("sunwise: compiling the engine; later runs load it from a cache", file=sys.stderr)
+        if started.data["dispatcher"].__module__.startswith("sunwise."):
+            self.count += 1
+            if self.count == 1:
+                print("sunwise: compiling the engine; later runs load it from a cache", file=sys.stderr)
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+_NOTICE = _CompileNotice()
+event.register("numba:compile", _NOTICE)
+
+
+def kernels_compiled() -> int:
+    """How many of ours this process has compiled, rather than loaded from the cache."""
+    return _NOTICE.count

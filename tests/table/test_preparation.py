@@ -10,7 +10,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sunwise.app.table.lobby import Lobby
-from sunwise.app.table.preparation import STAGES, Preparation
+from sunwise.app.table.preparation import STAGES, Preparation, compile_beside
 from sunwise.app.table.server import make_app
 from sunwise.app.table.words import STATIC
 
@@ -72,6 +72,14 @@ def test_the_form_needs_no_compiling(tmp_path, monkeypatch):
     monkeypatch.setenv("SUNWISE_CACHE_DIR", str(tmp_path))
     assert "numba" in loaded_by("from sunwise.app.table.lobby import Lobby; Lobby().catalogue")
     assert not list(tmp_path.rglob("*.nbc"))
+
+
+def test_a_second_process_compiles_the_opponent_even_beside_a_users_own_numpy(tmp_path, monkeypatch):
+    monkeypatch.setenv("SUNWISE_CACHE_DIR", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "numpy.py").write_text("raise SystemExit('ours was shadowed')")
+    assert compile_beside("dovolno", "greedy").wait() == 0
+    assert list(tmp_path.rglob("greedy.greedy*.nbc"))
 
 
 def test_a_small_tournament_loads_neither_the_compiler_nor_the_ratings():
