@@ -101,15 +101,19 @@ def test_twenty_kills_at_random_moments_change_nothing(tmp_path, monkeypatch):
 def test_a_signal_inside_an_update_waits_for_its_end_and_saves_it(
     sent, raised, unbroken, tmp_path, monkeypatch
 ):
-    before, learn, seen = signal.getsignal(sent), SelfPlay.train, []
+    before, learn, update, seen = signal.getsignal(sent), SelfPlay._learn_from, SelfPlay.update, []
 
-    def signalled(model):
-        seen.append(model.num_timesteps + model.imitated)
-        if len(seen) == 3:
+    def signalled(model, rollout):
+        if len(seen) == 2:
             os.kill(os.getpid(), sent)
-        learn(model)
+        learn(model, rollout)
 
-    monkeypatch.setattr(SelfPlay, "train", signalled)
+    def counted(model):
+        update(model)
+        seen.append(model.num_timesteps + model.imitated)
+
+    monkeypatch.setattr(SelfPlay, "_learn_from", signalled)
+    monkeypatch.setattr(SelfPlay, "update", counted)
     with pytest.raises(raised) as stop:
         run(tmp_path)
     assert "--resume" in stop.value.__notes__[0] and signal.getsignal(sent) is before
