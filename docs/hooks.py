@@ -7,6 +7,7 @@ from typing import Any
 
 import griffe
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
@@ -42,6 +43,7 @@ def _file(title: str) -> str:
     return f"reference/api/{title.lower().replace(' ', '-')}.md"
 
 
+@event_priority(100)  # before mkdocstrings, which drops a path that does not exist yet
 def on_config(config: MkDocsConfig) -> None:
     # Like mypy, griffe cannot follow package-dir. These are the links that .ci/lint makes.
     (package := ROOT / ".typing" / "sunwise").mkdir(parents=True, exist_ok=True)
