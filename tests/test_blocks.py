@@ -6,6 +6,7 @@ import pytest
 from sunwise.envs.compile.bits import bit, lowest, size
 from sunwise.envs.compile.blocks import SPAN, added, as_bits, block, load, span, store, union, where
 from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.planes import add_plane
 
 pytestmark = pytest.mark.rules
 RANDOM = np.random.default_rng(0)
@@ -48,3 +49,15 @@ def test_a_store_converts_and_touches_only_its_own_items():
     out = np.full(6, 9, np.float32)
     quartered(np.arange(6), out)
     assert out.tolist() == [9, 0.5, 1.5, 4, 0.625, 9]
+
+
+@kernel
+def counted_in(out, bits):
+    add_plane(out, 1, bits, 54)
+    add_plane(out, 55, bits, 7)
+
+
+def test_a_plane_of_any_length_adds_one_for_each_of_its_bits():
+    out, bits = np.full(63, 9, np.float32), 0x5A3C96E1D2B4F0C7
+    counted_in(out, bits)
+    assert out.tolist() == [9, *(9 + (bits >> at & 1) for at in [*range(54), *range(7)]), 9]

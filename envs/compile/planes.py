@@ -1,7 +1,7 @@
 """What encoders write into: float32s or scaled bytes, a feature or a whole plane of bits at a time."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numba
@@ -59,6 +59,15 @@ def takes_bytes(encode: F) -> F:
     return encode
 
 
+def _pieces(count: int) -> Iterator[tuple[int, int]]:
+    """Each vector's start and width. LLVM 15 crashes on some widths that are not powers of two."""
+    first = 0
+    for width in 16, 8, 4, 2, 1:
+        while count - first >= width:
+            yield first, width
+            first += width
+
+
 def _plane_writer(adding: bool) -> Callable[[Any, int, int, int], None]:
     def typed(_context: Any, out: Any, at: Any, bits: Any, length: Any) -> Any:
         if not isinstance(length, numba.types.IntegerLiteral):
@@ -75,8 +84,8 @@ def _plane_writer(adding: bool) -> Callable[[Any, int, int, int], None]:
             if context.enable_boundscheck:
                 for index in start, builder.add(start, start.type(count - 1)):
                     cgutils.do_boundscheck(context, builder, index, array.nitems, 0)
-            for first in range(0, count, 16):
-                width, index = min(count - first, 16), builder.add(start, start.type(first))
+            for first, width in _pieces(count):
+                index = builder.add(start, start.type(first))
                 vector = ir.VectorType(ir.IntType(8) if is_scaled else ir.FloatType(), width)
                 place = builder.bitcast(builder.gep(array.data, [index]), vector.as_pointer())
                 ones = vector([1] * width)
