@@ -12,12 +12,9 @@ from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import Event
 from sunwise.envs import View
 from sunwise.envs.art.calendar import LANGUAGES
-from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, has_calls, stopped
 from sunwise.envs.fishing.state import CONTINUE, MAX_HAND, STOP
-from sunwise.evaluation.moves import Valuation, value_moves
-from sunwise.evaluation.moves.models import model_of
-from sunwise.evaluation.moves.values import Trial
+from sunwise.evaluation.moves.values import Trial, Valuation, valued_trial
 
 Goal = Literal["win", "margin"]  # the match, or this round's points
 PREFERRED = MAX_HAND  # how many of an adviser's own preferences are read
@@ -92,13 +89,12 @@ def preferences(agent: Agent, view: View) -> list[dict[str, Any]]:
     return sorted(choices.values(), key=lambda choice: -choice["share"])
 
 
-def _call(view: View, found: Valuation, policy: Any) -> dict[str, Any]:
+def _call(view: View, found: Valuation, trial: Trial) -> dict[str, Any]:
     """The two answers' figures side by side, and how the round ends after playing on."""
     stop, more = (next(each for each in found.moves if each.actions == (a,)) for a in (STOP, CONTINUE))
-    model = model_of(view.game, policy, None, found.reward, lend=True)
-    trial = Trial(view, [more.actions], model, found.basis.samples, seed_key(found.basis.seed, "values"))
+    endings = trial.endings(trial.moves.index(more.actions))
     rules = view.game.rules[0]  # a dealer's point is paid for a round that nobody stops, which is drawn
-    made = trial.endings(0)["made"] & (rules["combinations"] if rules["dealer_points"] else -1) != 0
+    made = endings["made"] & (rules["combinations"] if rules["dealer_points"] else -1) != 0
     wins, drawn = float(made[:, view.seat].mean()), float((~made.any(axis=1)).mean())
     return {
         "agent": found.basis.agent,
@@ -119,11 +115,10 @@ def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, A
     The adviser plays the moves out, and `choices` are what it would do itself. With none, a shipped agent
     plays them out, and `choices` has the best move alone.
     """
-    choices, rollouts = preferences(adviser, view) if adviser else [], rollouts_by(adviser)
+    choices = preferences(adviser, view) if adviser else []
     with _turn_of(adviser):
-        found = value_moves(view, reward=goal, **rollouts)
-        calling = has_calls(view.game) and at_call(view.batch)[0]
-        call = _call(view, found, rollouts["policy"]) if calling else None
+        found, trial = valued_trial(view, rivals=None, seed=0, reward=goal, **rollouts_by(adviser))
+    call = _call(view, found, trial) if has_calls(view.game) and at_call(view.batch)[0] else None
     shares = {shape_of(choice["event"]): choice["share"] for choice in choices}
     rows: dict[str, dict[str, Any]] = {}
     for value, offer in zip(

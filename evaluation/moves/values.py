@@ -173,6 +173,13 @@ def value_moves(
         seed: the result depends only on this, the view and its history.
         reward: `margin` plays for this round's points, and `win` for the match. Points settle a tie.
     """
+    return valued_trial(view, policy, rivals, samples, seed, reward)[0]
+
+
+def valued_trial(
+    view: View, policy: Any, rivals: Any, samples: int | None, seed: int, reward: str
+) -> tuple[Valuation, Trial]:
+    """What `value_moves` returns, and the rollouts behind it."""
     if not isinstance(view, View):
         raise InputError(f"value_moves takes a view, such as env.view(), not {type(view).__name__}")
     if not view.legal_actions:
@@ -201,6 +208,5 @@ def value_moves(
         MoveValue(moves[at], names.name(view, moves[at]), *values[at], *row)
         for at, row in zip(order, rows, strict=True)
     ]
-    return Valuation(
-        valued, reward, Basis(model.agents[0].name, model.agents[-1].name, samples, seed), complete
-    )
+    basis = Basis(model.agents[0].name, model.agents[-1].name, samples, seed)
+    return Valuation(valued, reward, basis, complete), trial
