@@ -4,9 +4,17 @@ from typing import Any
 
 from sunwise.app.table.forms import rules_in_force
 from sunwise.app.table.turns import moves_of
+from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.art.calendar import month_name
 from sunwise.envs.art.decks import DeckArt, deck_svgs
+
+ENGINES = "fishing", "seasons"  # those that static/table.js can draw
+
+
+def check_drawn(game: Game, instead: str) -> None:
+    if game.engine not in ENGINES:
+        raise InputError(f"the browser page cannot draw {game.name}; {instead}")
 
 
 def legend(game: Game, language: str) -> dict[str, Any]:

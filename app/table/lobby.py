@@ -11,6 +11,7 @@ from typing import Any
 from sunwise.agents import BUILT_IN, LEVELS, Agent, load_agent
 from sunwise.app.table.advice import preferences
 from sunwise.app.table.forms import FIXED_RULES, form
+from sunwise.app.table.legend import ENGINES, check_drawn
 from sunwise.app.table.match import Match
 from sunwise.app.table.moves import Gesture
 from sunwise.app.table.open_matches import OpenMatches
@@ -33,8 +34,9 @@ _SEATED_AS = {"expert": "hard"}  # it fits the same tables, and loading it would
 
 
 def _shown_games() -> dict[str, type[Game]]:
-    """A user's game may have no pictures or gestures, and then cannot be played here."""
-    return {name: kind for name, kind in GAMES.items() if kind.art and kind.table_moves}
+    """A user's game can be played here only if it builds on one of ours, and keeps its hooks."""
+    drawn = (kind for kind in GAMES.values() if kind.engine in ENGINES)
+    return {kind.name: kind for kind in drawn if kind.art and kind.table_moves}
 
 
 def _fits(agent: str, game: Game) -> bool:
@@ -62,6 +64,8 @@ class Lobby:
         `start` deals each match in place of a shuffle, for a program that wants positions of its own.
         Matches are saved in `folder`; with none, they last as long as the lobby.
         """
+        if game:
+            check_drawn(game, "play it with --terminal")
         self._own = list(dict.fromkeys(agents))
         self._game, self._adviser, self._start = game, adviser, start
         self._seeds = None if seed is None else count(whole_number("seed", seed, 0))

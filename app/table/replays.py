@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sunwise.agents import Agent
 from sunwise.app.table.advice import Goal, advise, shape_of
+from sunwise.app.table.legend import check_drawn
 from sunwise.app.table.match import LOG_LINES
 from sunwise.app.table.moves import Scene, seen
 from sunwise.app.table.reviews import Review
@@ -139,6 +140,7 @@ class Shelf:
         move: int | None = None,
     ) -> None:
         """`first`, `seat` and `move` are where a page begins."""
+        check_drawn(records[first].game, "watch it with --gif FILE")
         self.records = records
         self._adviser_for = lru_cache(maxsize=8)(adviser_for)
         self.study = lru_cache(maxsize=8)(self._study)

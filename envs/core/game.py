@@ -77,7 +77,7 @@ class Game(metaclass=_Sealed):
     # Hooks: each is an object, or `module:attribute` so that it loads only when it is used.
     baselines: ClassVar[Mapping[str, Any] | str] = {}  # strategies by name; `playout` is for search
     art: ClassVar[Any] = None  # an `Artist`, for pictures
-    table_moves: ClassVar[Any] = None  # a `Moves`, for the browser table
+    table_moves: ClassVar[Any] = None  # a `Moves`, for the table
     insight: ClassVar[Any] = None  # an `Insight`, for `hard`, beliefs and luck
     reasons: ClassVar[Any] = None  # a `Reasons`, to say why one move is better than another
     typed_view: ClassVar[Any] = None  # a function from a position's keys and source to its View
