@@ -88,9 +88,14 @@ def play(
 def _is_game(word: str) -> bool:
     """Whether the first word names a game rather than an agent. A misspelt game is refused as one."""
     from sunwise.agents import BUILT_IN
+    from sunwise.agents.loading import is_path, is_program
+    from sunwise.configs.parts import import_part, names_code
     from sunwise.configs.schema import fold
-    from sunwise.envs import GAMES
+    from sunwise.envs import GAMES, Game
 
+    if names_code(word) and not is_program(word) and not is_path(word):
+        named = import_part(word, "game or bot")
+        return isinstance(named, type) and issubclass(named, Game)
     games = {fold(title): kind.name for kind in GAMES.values() for title in (kind.name, kind.title)}
     if fold(word) in games:
         return True
