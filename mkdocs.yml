@@ -29,6 +29,7 @@ nav:
           - guides/own-parts.md
           - guides/house-rules.md
           - guides/own-game.md
+          - guides/showing-a-game.md
       - Measuring:
           - guides/tournaments.md
           - guides/review.md

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+API = (EXAMPLES.parent / "docs/reference/api.md").read_text("utf-8")
 every_example = pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 
 
@@ -20,8 +21,10 @@ def test_an_example_runs_and_reports(path, tmp_path):
 
 
 @every_example
-def test_an_example_is_listed_and_uses_exported_names_alone(path):
+def test_an_example_is_listed_and_uses_public_names_alone(path):
     assert f"({path.name})" in (EXAMPLES / "README.md").read_text("utf-8")
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("sunwise"):
-            assert {alias.name for alias in node.names} <= set(import_module(node.module).__all__)
+            exported = getattr(import_module(node.module), "__all__", ())
+            for name in (alias.name for alias in node.names):
+                assert name in exported or f"`{node.module.removeprefix('sunwise.')}.{name}`" in API, name

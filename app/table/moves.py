@@ -23,6 +23,8 @@ class Message(BaseModel):
 
 
 class Gesture(Message):
+    """What a person chooses in order to make a move."""
+
     kind: Literal["card", "stop", "continue", "draw", "take", "discard", "meld", "lay", "steal"]
     cards: Cards = []
     target: Small | None = None  # the seat whose stock is drawn from, or a meld

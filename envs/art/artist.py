@@ -24,7 +24,7 @@ class Canvas(Protocol):
 
 
 class Artist(ABC):
-    """Each `game` and `view` below is of the artist's own kind of game."""
+    """Draws a game's cards and table. Each `game` and `view` below is of the artist's own kind of game."""
 
     def backs(self, game: Any) -> list[int]:
         return [0]

@@ -13,6 +13,7 @@ __getattr__ = released_names(__name__)
 
 
 def read_board(view: View) -> Board:
+    """The artist's board for a view, with the fields that every game has."""
     board = view.game.hook("art").board(view)
     for seat, total in zip(board["seats"], view.scores, strict=True):
         seat["total"] = total

@@ -92,6 +92,7 @@ def oval(
 
 
 def dot(x: float, y: float, radius: float, fill: str | None, stroke: str | None = None) -> Drawing:
+    """A circle about (x, y)."""
     return oval(x, y, radius, radius, fill, stroke)
 
 
@@ -102,6 +103,7 @@ def dots(points: Iterable[Point], radius: float, fill: str, stroke: str | None =
 def box(
     x: float, y: float, w: float, h: float, fill: str | None, stroke: str | None = None, r: float = 0
 ) -> Drawing:
+    """A rectangle with its top left corner at (x, y). `r` is the radius of its corners."""
     path = f"M{r} 0 L{w - r} 0 Q{w} 0 {w} {r} L{w} {h - r} Q{w} {h} {w - r} {h} L{r} {h} Q0 {h} 0 {h - r}"
     return placed(shape(f"{path} L0 {r} Q0 0 {r} 0 Z", fill, stroke, 1.2), x, y)
 

@@ -46,6 +46,7 @@ def _lines(axes: Axes, finding: Finding, across: str, up: str, legend: str, orde
 
 @styled
 def gains(found: Mapping[str, Finding]) -> Figure:
+    """The gain from continuing by points, for each number of turns left and each nearness of the rival."""
     figure = Figure(figsize=(9, 4.2))
     left, right = figure.subplots(1, 2, sharey=True)
     _lines(left, found["turns"], "points for stopping", _GAIN, "turns left")
@@ -55,6 +56,7 @@ def gains(found: Mapping[str, Finding]) -> Figure:
 
 @styled
 def lead(found: Mapping[str, Finding]) -> Figure:
+    """How continuing changes the chance of the match, by the lead and the rounds to come."""
     panels = {"lead": "close calls: match chance gained\nby continuing, percentage points"}
     if "match_player" in found:
         panels["match_player"] = "how much more often\nppo,reward=win continues"
@@ -68,6 +70,7 @@ def lead(found: Mapping[str, Finding]) -> Figure:
 
 @styled
 def rules(found: Mapping[str, Finding]) -> Figure:
+    """The gain from continuing by points, with doubling and with three players."""
     figure = Figure(figsize=(6, 4))
     legend = "with two or more turns left"
     _lines(figure.subplots(), found["rules"], "points before doubling", _GAIN, legend, ordered=False)
@@ -103,6 +106,7 @@ def policies(found: Mapping[str, Finding]) -> Figure:
 
 @styled
 def robustness(found: Mapping[str, Finding]) -> Figure:
+    """What the call policies gain over always stopping, in each setting of the study."""
     return _dots(found["robustness"], found["robustness"].columns[-3:])
 
 

@@ -238,7 +238,7 @@ def checks(study: Study) -> Finding:
 
 
 def findings(study: Study) -> dict[str, Finding]:
-    """Those that apply to the study's game, in the order of the report."""
+    """The study's tables by name, in the order of the report. Each has `frame()`, for a DataFrame."""
     found = {
         "table": table(study),
         "turns": by_turns(study),
@@ -259,6 +259,7 @@ def findings(study: Study) -> dict[str, Finding]:
 
 
 def heading(study: Study) -> str:
+    """The study's game, agent, size and seed, in a line."""
     _, game, (agents, *_), _ = study.settings[MAIN]
     count = len(study.calls[MAIN])
     rules = "".join(f", {name}={value}" for name, value in game.changed_rules().items())
