@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-from importlib import import_module
 from pathlib import Path
 
 import gymnasium
@@ -11,9 +10,10 @@ import pettingzoo
 import pytest
 from pettingzoo.test import api_test
 
+from own_games import example_game
 from playing import random_steps
 from sunwise.agents import load_agent
-from sunwise.envs import GAMES, Game, make, make_batch, make_game, register_game
+from sunwise.envs import Game, make, make_batch, make_game, register_game
 from sunwise.envs.authoring import kernel
 from sunwise.envs.records import read_records
 from sunwise.evaluation import tournament
@@ -23,11 +23,8 @@ PASS, BET = 0, 1
 
 @pytest.fixture
 def kuhn(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "examples")
-    before = dict(GAMES)
-    yield register_game(import_module("kuhn_poker").Kuhn)
-    GAMES.clear()
-    GAMES.update(before)
+    with example_game(monkeypatch, "kuhn_poker", "Kuhn") as game:
+        yield game
 
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*Overriding environment", "ignore::UserWarning:pettingzoo")

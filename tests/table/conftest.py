@@ -1,7 +1,11 @@
 """Shared fixtures. In a browser, any console error or request to another address fails a test."""
 
+import io
+import sys
+
 import pytest
 
+from sunwise.app.cli import main
 from table.serving import CHROMIUM, chromium
 
 
@@ -15,6 +19,21 @@ def data_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def quick_hints(monkeypatch):
     monkeypatch.setattr("sunwise.evaluation.moves.values.ROLLOUTS", 800)
+
+
+@pytest.fixture
+def sunwise(capsys, tmp_path, monkeypatch):
+    """Runs a command in an empty folder, checks its status, and gives its output or its error."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, keys="", status=0):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(keys))
+        with pytest.raises(SystemExit) as ended:
+            main(command.split())
+        assert ended.value.code == status
+        return capsys.readouterr()[bool(status)]
+
+    return run
 
 
 @pytest.fixture(scope="module")

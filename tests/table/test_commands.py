@@ -11,7 +11,6 @@ from PIL import Image, ImageDraw
 
 from playing import started, transcript
 from sunwise.agents.user_bot import BotError
-from sunwise.app.cli import main
 from sunwise.app.table.lobby import start_match
 from sunwise.app.table.replays import Replay
 from sunwise.app.table.server import listen
@@ -23,20 +22,11 @@ from table.serving import before_a_dig, played
 
 
 @pytest.fixture
-def typed(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def typed(sunwise):
     env = started("dovolno")
     transcript(env)
     write_records("old.jsonl", [env.record()])
-
-    def run(command, keys="", status=0):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(keys))
-        with pytest.raises(SystemExit) as ended:
-            main(command.split())
-        assert ended.value.code == status
-        return capsys.readouterr()[bool(status)]
-
-    return run
+    return sunwise
 
 
 def test_a_match_in_the_terminal_is_saved(typed):

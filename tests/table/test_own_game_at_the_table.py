@@ -1,36 +1,20 @@
 """A game from outside the package with records, pictures and moves: the example Tricks."""
 
-import io
-import sys
-from importlib import import_module
-from pathlib import Path
-
 import pytest
 from PIL import Image
 
-from sunwise.app.cli import main
+from own_games import example_game
 from sunwise.app.table.lobby import Lobby
-from sunwise.envs import GAMES, make, register_game
+from sunwise.envs import GAMES, make
 from sunwise.envs.records import read_records, write_records
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*Overriding environment")
 
 
 @pytest.fixture(autouse=True)
-def tricks(monkeypatch, tmp_path):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "examples")
-    monkeypatch.chdir(tmp_path)
-    before = dict(GAMES)
-    register_game(import_module("tricks").Tricks)
-    yield
-    GAMES.clear()
-    GAMES.update(before)
-
-
-def status_of(command):
-    with pytest.raises(SystemExit) as ended:
-        main(command.split())
-    return ended.value.code
+def tricks(monkeypatch):
+    with example_game(monkeypatch, "tricks", "Tricks"):
+        yield
 
 
 def dealt(*cards):
@@ -39,26 +23,25 @@ def dealt(*cards):
     return env
 
 
-def test_it_is_played_in_the_terminal_by_its_class(monkeypatch, capsys):
+def test_it_is_played_in_the_terminal_by_its_class(sunwise):
     del GAMES["tricks"]
-    monkeypatch.setattr(sys, "stdin", io.StringIO("1\n" * 3))
-    assert status_of("play tricks:Tricks random --terminal --rule rounds=1 --seed 0 --save new.jsonl") == 0
+    command = "play tricks:Tricks random --terminal --rule rounds=1 --seed 0 --save new.jsonl"
+    printed = sunwise(command, "1\n" * 3, status=0)
     (record,) = read_records("new.jsonl")
     assert record.names == ["human", "random"] and record.finished and sum(record.totals) == 3
-    assert f"player_0 played {min(record.rounds[0].deal.cards[:3])}" in capsys.readouterr().out
+    assert f"player_0 played {min(record.rounds[0].deal.cards[:3])}" in printed
 
 
-def test_its_record_is_shown_as_a_gif_and_not_as_a_page(capsys):
+def test_its_record_is_shown_as_a_gif_and_not_as_a_page(sunwise):
     env = dealt(1, 5, 9, 2, 3, 4)
     for card in 9, 2, 5, 3, 1, 4:
         env.step(card)
     assert env.record().totals == [2, 1]
     write_records("match.jsonl", [env.record()])
-    assert status_of("replay match.jsonl --gif match.gif") == 0
+    sunwise("replay match.jsonl --gif match.gif", status=0)
     with Image.open("match.gif") as gif:
         assert gif.n_frames == 1 + 6 + 1  # the deal, the cards and the score
-    assert status_of("replay match.jsonl --port 0") == 2
-    assert "cannot draw tricks; watch it with --gif" in capsys.readouterr().err
+    assert "cannot draw tricks; watch it with --gif" in sunwise("replay match.jsonl --port 0", status=2)
 
 
 def test_its_picture_shows_one_hand_alone():
@@ -67,11 +50,10 @@ def test_its_picture_shows_one_hand_alone():
     assert (own.render() != other_own.render()).any()
 
 
-def test_the_page_does_not_offer_what_it_cannot_draw(capsys):
+def test_the_page_does_not_offer_what_it_cannot_draw(sunwise):
     offered = {game["name"] for game in Lobby().catalogue["games"]}
     assert "dovolno" in offered and "tricks" not in offered
-    assert status_of("play tricks:Tricks --port 0") == 2
-    assert "cannot draw tricks; play it with --terminal" in capsys.readouterr().err
+    assert "cannot draw tricks; play it with --terminal" in sunwise("play tricks:Tricks --port 0", status=2)
 
 
 @pytest.mark.parametrize("cards", [(1, 2, 3), (1, 1, 2, 3, 4, 5), (1, 2, 3, 4, 5, 99)])
