@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import resource
 import signal
+import sys
 from itertools import count
 
 from sunwise.agents.agent_file import read_agent
@@ -43,6 +44,7 @@ def signal_at(number, sent=signal.SIGINT):
 
 def fill_disk(room):
     """No file of this process can grow past `room` bytes."""
+    sys.dont_write_bytecode = True  # a module first imported now would leave a truncated .pyc behind
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
 
 
