@@ -15,6 +15,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from importlib.util import resolve_name
 from pathlib import Path
+from threading import Lock
 from typing import Any, Self
 
 import numba
@@ -23,12 +24,14 @@ from numba.core.runtime import rtsys
 
 _OURS = "sunwise."
 _NO_KERNELS = re.compile(r"sunwise\.(envs|configs(\..*)?)")  # nor any constant that a kernel reads
+_PARSING = Lock()  # Python 3.11's ast.parse may raise SystemError if two threads are in it
 
 
 def attach_cache(compiled: Any, modules: frozenset[str]) -> None:
     """Caches a kernel whose code comes from these modules, unless one has no file, as in a notebook."""
     ours = all(name.startswith(_OURS) for name in modules)
-    key = _our_key(modules) if ours else _key(modules)
+    with _PARSING:
+        key = _our_key(modules) if ours else _key(modules)
     if key is not None:
         compiled._cache = _LazyCache(compiled.py_func, key)
 
