@@ -65,6 +65,10 @@ class Agent(ABC):
         """Log-probabilities in that order, for a search to start from. They rule out no move."""
         return np.log(self.move_chances(views, soft=True) + 0.05)
 
+    def code(self) -> list[object]:
+        """The user's own objects that decide its moves."""
+        return []
+
     def close(self) -> None:
         """Ends any program that plays for it. Asked again, it starts a new one."""
         for part in vars(self).values():

@@ -1,15 +1,13 @@
 """Copying an agent for a task, and what a checkpoint keeps of one."""
 
-import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any, TypeVar
 
-import numpy as np
-
 from sunwise.agents.agent_file import weights_digest
 from sunwise.agents.base import Agent
+from sunwise.agents.randomness import is_generator, reseed, seeded_random
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.solved.agent import SolvedAgent
 from sunwise.agents.trained import TrainedAgent
@@ -38,21 +36,19 @@ def reseeded_copy(original: T, key: int) -> T:
     """A deep copy, with every random generator in it seeded by `key`."""
     copies: dict[int, Any] = {}
     twin = deepcopy(original, copies)
-    kinds = random.Random, np.random.BitGenerator, np.random.RandomState, Agent
-    for index, part in enumerate(value for value in copies.values() if isinstance(value, kinds)):
+    parts = [value for value in copies.values() if is_generator(value) or isinstance(value, Agent)]
+    for index, part in enumerate(parts):
         seed = derive(key, index) % 2**32
         if isinstance(part, Agent):
             part._key = seed
-        elif isinstance(part, np.random.BitGenerator):
-            part.state = type(part)(seed).state
         else:
-            part.seed(seed)
+            reseed(part, seed)
     return twin
 
 
 @contextmanager
 def seeded_globals(agents: Sequence[Agent], key: int) -> Iterator[None]:
-    """Seeds `random` and `np.random` for users' bots that draw on them, and puts both back afterwards."""
+    """Seeds the global generators for users' bots that draw on them, and puts them back afterwards."""
     if all(agent.threadsafe for agent in agents):
         yield
         return
@@ -60,50 +56,38 @@ def seeded_globals(agents: Sequence[Agent], key: int) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def seeded_random(key: int) -> Iterator[None]:
-    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
-    random.seed(key)
-    np.random.seed(key % 2**32)  # noqa: NPY002
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
-
-
-def _parts(agent: Agent) -> Iterator[Agent]:
+def parts_of(agent: Agent) -> Iterator[Agent]:
     """An agent, and those that it is built on."""
     yield agent
     for value in vars(agent).values():
         if isinstance(value, Agent):
-            yield from _parts(value)
+            yield from parts_of(value)
 
 
 def use_one_thread(agent: Agent) -> None:
     """For an agent among workers that already have a core each."""
-    for part in _parts(agent):
+    for part in parts_of(agent):
         if isinstance(part, SearchAgent):
             part.threads = 1
 
 
 def stream_keys(agent: Agent) -> list[int]:
     """How far an agent is in its random streams: all that changes as a built-in one plays."""
-    return [int(part._key) for part in _parts(agent)]
+    return [int(part._key) for part in parts_of(agent)]
 
 
 def set_stream_keys(agent: Agent, keys: Sequence[int]) -> None:
-    for part, key in zip(_parts(agent), keys, strict=True):
+    for part, key in zip(parts_of(agent), keys, strict=True):
         part._key = key
 
 
 def weights_id(agent: Agent) -> str | None:
     """A digest of the weights that an agent plays by, if any. A path may come to hold other ones."""
-    networks = [part.network.weights for part in _parts(agent) if isinstance(part, TrainedAgent)]
-    networks += [part.strategy.arrays for part in _parts(agent) if isinstance(part, SolvedAgent)]
+    networks = [part.network.weights for part in parts_of(agent) if isinstance(part, TrainedAgent)]
+    networks += [part.strategy.arrays for part in parts_of(agent) if isinstance(part, SolvedAgent)]
     return weights_digest(*networks)[:16] if networks else None
 
 
 def is_off_its_deck(agent: Agent, game: Game) -> bool:
     """Whether it plays by a network that was trained on another deck than this game's."""
-    return any(part.trained_on != game.deck_id for part in _parts(agent) if isinstance(part, TrainedAgent))
+    return any(part.trained_on != game.deck_id for part in parts_of(agent) if isinstance(part, TrainedAgent))

@@ -37,9 +37,8 @@ class ExpertAgent(Agent):
 
     def decide(self, views: Views) -> np.ndarray:
         actions, game = views.options[:, 0].astype(np.int64), views.game
-        model = Model(
-            [self.policy, self.rival], self.reading, odds_of(game) if self.reward == "win" else None
-        )
+        odds = odds_of(game) if self.reward == "win" else None
+        model = Model([self.policy, self.rival], self.reading, odds, horizon_of(game))
         for lane in np.flatnonzero(views.counts > 1).tolist():
             view = views.take([lane])
             key = int(view_keys(view, self._key)[0])  # so that one view always gets one move

@@ -1,19 +1,18 @@
 """Turns an agent's name, such as `search,samples=64`, into the agent."""
 
 import re
-from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from sunwise.agents.agent_file import NAME_IN_RUN
 from sunwise.agents.base import Agent
 from sunwise.agents.calls import with_calls
 from sunwise.agents.casual import HABITS, CasualAgent
 from sunwise.agents.compiled import CompiledAgent
 from sunwise.agents.expert import ExpertAgent, usual_budget
-from sunwise.agents.program import PREFIX, ProgramBot
+from sunwise.agents.names import BASELINES, BUILT_IN, LEVELS, is_path, is_program, path_name, split_name
+from sunwise.agents.program import ProgramBot
 from sunwise.agents.search import SearchAgent
 from sunwise.agents.shipped import NEWEST
 from sunwise.agents.solved.agent import load_solved
@@ -22,16 +21,12 @@ from sunwise.agents.stored import load_shipped, load_stored
 from sunwise.agents.strategies import baselines, playout_agent, strategy
 from sunwise.agents.user_bot import Bot, UserBot, import_bot, made_bot
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.files import parse_assignments, user_path
+from sunwise.configs.files import user_path
 from sunwise.configs.parts import names_code
 from sunwise.configs.schema import Real, Schema, Whole, fold
 from sunwise.envs import Game
 
-BASELINES = ("random", "greedy", "heuristic")
-LEVELS = ("easy", "medium", "hard", "expert")
-BUILT_IN = (*BASELINES, "search", "ppo", *LEVELS)
 AgentSpec = str | Path | Agent | Bot | type[Bot]  # what `load_agent` takes
-_PROGRAM_SETTING = re.compile(r"\s*(timeout|calls)\s*=", re.IGNORECASE)
 
 
 class SearchSettings(Schema):
@@ -72,45 +67,16 @@ def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
         if isinstance(name, type):
             return made_bot(name, name.__name__, game, seed, {})
         return UserBot(game, name, getattr(name, "name", type(name).__name__))
-    base, settings = split_name(str(name))
+    name = path_name(name) if isinstance(name, Path) else name
+    base, settings = split_name(name)
     calls = [settings.pop(key) for key in list(settings) if fold(key) == "calls"]
     if len(calls) > 1:
         raise InputError(f"the agent {base} sets 'calls' twice")
     agent = _build(base, settings, game, seed)
     if calls:
         agent = with_calls(agent, calls[0], seed)
-    agent.name = str(name)
+    agent.name = name
     return agent
-
-
-def split_name(name: str) -> tuple[str, dict[str, Any]]:
-    """An agent's name and its settings. A path or a command may itself hold commas."""
-    parts = name.strip().split(",")
-    if is_program(name):
-        own = len(list(takewhile(_PROGRAM_SETTING.match, reversed(parts[1:]))))
-        base = ",".join(parts[: len(parts) - own]).strip()
-        return base, parse_assignments(parts[len(parts) - own :], f"the agent {base}")
-    length = next((n for n in range(len(parts), 1, -1) if is_path(",".join(parts[:n]))), 1)
-    base = ",".join(parts[:length]).strip()
-    return base, parse_assignments(parts[length:], f"the agent {base}")
-
-
-def is_program(name: str) -> bool:
-    return fold(name).startswith(PREFIX)
-
-
-def is_path(name: str) -> bool:
-    try:
-        return bool(name) and user_path(name).exists()
-    except OSError:
-        return False
-
-
-def is_built_in(name: str, folder: Path = Path()) -> bool:
-    """A user's own agent in the folder keeps a level's name, such as `expert`. No other name gives way."""
-    if fold(name) in LEVELS:
-        return not (folder / name).is_file() and not (folder / name / NAME_IN_RUN).is_file()
-    return fold(name) in BUILT_IN
 
 
 def _level(word: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
@@ -153,9 +119,9 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
     if word == "ppo":
         return load_shipped(settings, game, seed)
-    if word in LEVELS and is_built_in(base):
+    if word in LEVELS:
         return _level(word, settings, game, seed)
-    if word == "ismcts" and not is_path(base):
+    if word == "ismcts":
         return import_bot("sunwise.agents.ismcts:Ismcts", game, seed, settings)
     if is_path(base):
         return (load_solved if holds_strategy(user_path(base)) else load_stored)(base, settings, game, seed)

@@ -1,6 +1,5 @@
 """Any torch module as an agent's network. All that the module answers is checked here."""
 
-import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
@@ -11,9 +10,9 @@ import torch
 from torch import nn
 
 from sunwise.agents.blueprint import MLP, Blueprint
-from sunwise.agents.copies import seeded_random
 from sunwise.agents.mlp import Mlp
 from sunwise.agents.network import FrozenNetwork, NotFiniteError
+from sunwise.agents.randomness import is_generator, reseed, seeded_random
 from sunwise.configs.errors import InputError
 from sunwise.configs.parts import FAILURES, describe_failure, wanted_by
 from sunwise.envs import Game, Views
@@ -31,28 +30,16 @@ class NetworkChangedError(InputError):
 
 
 @contextmanager
-def seeded(key: int, device: torch.device, *modules: nn.Module) -> Iterator[None]:
+def seeded(key: int, *modules: nn.Module) -> Iterator[None]:
     """Makes dropout and every other draw of a user's code depend on `key` alone.
 
     The global generators are put back afterwards. Those that the modules keep as attributes are seeded too.
     """
-    on_gpu = device.type == "cuda"
-    with seeded_random(key), torch.random.fork_rng([device] if on_gpu else []):
-        torch.default_generator.manual_seed(key % 2**63)
-        if on_gpu:
-            torch.cuda.manual_seed(key % 2**63)
-        kinds = torch.Generator, np.random.Generator, np.random.RandomState, random.Random
-        attributes = (
-            value for module in modules for part in module.modules() for value in vars(part).values()
-        )
-        for index, generator in enumerate(value for value in attributes if isinstance(value, kinds)):
-            seed = derive(key, index) % 2**32
-            if isinstance(generator, torch.Generator):
-                generator.manual_seed(seed)
-            elif isinstance(generator, np.random.Generator):
-                generator.bit_generator.state = type(generator.bit_generator)(seed).state
-            else:
-                generator.seed(seed)
+    with seeded_random(key):
+        values = (value for module in modules for part in module.modules() for value in vars(part).values())
+        held = (value.bit_generator if isinstance(value, np.random.Generator) else value for value in values)
+        for index, generator in enumerate(filter(is_generator, held)):
+            reseed(generator, derive(key, index) % 2**32)
         yield
 
 
@@ -71,7 +58,7 @@ class ModuleNetwork(FrozenNetwork):
         self.blueprint, self.game, self.device = blueprint, game, device
         self._encoders: dict[bytes, Encoder] = {}
         self.observation_size = self._encoder(game).layout.size
-        with seeded(blueprint.seed, CPU):
+        with seeded(blueprint.seed):
             self.module = self._made().to(device)
         self.module.eval()
         views = Tables.dealt(game, np.arange(3)).views()
@@ -198,7 +185,7 @@ class ModuleNetwork(FrozenNetwork):
     def scores(self, features: Features, key: int = 0) -> np.ndarray:
         observations, actions, starts = features
         scores = np.empty(len(actions), np.float32)
-        with torch.no_grad(), seeded(key, self.device, self.module):
+        with torch.no_grad(), seeded(key, self.module):
             for first in range(0, len(observations), CHUNK):
                 ends = starts[first : first + CHUNK + 1]
                 owners, moves = np.repeat(np.arange(len(ends) - 1), np.diff(ends)), slice(ends[0], ends[-1])

@@ -6,26 +6,31 @@ import shlex
 import shutil
 import signal
 import subprocess
-import weakref
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy
+from pathlib import Path
 from threading import Thread
 from typing import Annotated, Any
+from weakref import WeakSet, finalize
 
 from pydantic import Field
 
+from sunwise.agents.names import PROGRAM, is_path
 from sunwise.agents.user_bot import UserBot
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import Real, Schema
 from sunwise.envs import Game, View
 
-PREFIX = "exec:"
 LONGEST_ANSWER = 200  # bytes
+GRACE = 2  # seconds that a program has to end by itself, once its input has ended
 POSIX = os.name == "posix"
+STATEFUL_LANES = 8  # matches at once, when each seat of each has a process
 
 
 class ProgramSettings(Schema):
     timeout: Annotated[Real, Field(gt=0, le=10**6)] = 10.0  # seconds for a move; the first includes starting
+    stateful: bool = False  # whether each seat of each match gets a process of its own
 
 
 class _Running:
@@ -37,11 +42,11 @@ class _Running:
         )
         watcher = None
         if POSIX:  # a killed Python runs no clean-up, but its end of this pipe closes
-            command = ["sh", "-c", f"read _; kill -s KILL -- -{self.process.pid}"]
+            command = ["sh", "-c", f"read _; sleep {GRACE}; kill -s KILL -- -{self.process.pid}"]
             watcher = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
             )
-        self.stop = weakref.finalize(self, _stop, self.process, watcher)
+        self.stop = finalize(self, _stop, self.process, watcher)
 
     def exchange(self, line: bytes, timeout: float) -> bytes | None:
         """The answer, which is empty if the program has gone, or None if it is late."""
@@ -62,6 +67,10 @@ def _talk(process: Any, line: bytes, answers: list[bytes]) -> None:
 
 
 def _stop(process: Any, watcher: Any) -> None:
+    """The program first sees the end of its input, so that it can write its log."""
+    with suppress(OSError, subprocess.TimeoutExpired):
+        process.stdin.close()
+        process.wait(GRACE)
     if watcher:
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -70,25 +79,30 @@ def _stop(process: Any, watcher: Any) -> None:
     elif process.poll() is None:
         subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
     process.wait()
-    process.stdin.close()
     process.stdout.close()
 
 
 class Program:
     """Starts at its first decision. A copy starts a program of its own."""
 
-    def __init__(self, command: str, timeout: float) -> None:
+    def __init__(self, command: str, timeout: float, stateful: bool = False) -> None:
         try:
             self.words = [word if POSIX else word.strip('"') for word in shlex.split(command, posix=POSIX)]
         except ValueError as error:
-            raise InputError(f"cannot read the command of {PREFIX}{command}: {error}") from None
+            raise InputError(f"cannot read the command of {PROGRAM}{command}: {error}") from None
         if not self.words:
-            raise InputError(f"{PREFIX} should be followed by a command, as in `{PREFIX}python bot.py`")
-        if not shutil.which(self.words[0]):
-            raise InputError(
-                f"cannot run {PREFIX}{command}: {self.words[0]} is not on the PATH, nor an executable file"
+            raise InputError(f"{PROGRAM} should be followed by a command, as in `{PROGRAM}python bot.py`")
+        if not (found := shutil.which(self.words[0])):
+            here = os.path.join(os.curdir, self.words[0])  # noqa: PTH118 - a Path would drop the dot
+            cause = (
+                f"is not on the PATH; for the one in this folder, write {PROGRAM}{here}"
+                if shutil.which(here)
+                else "is not on the PATH, nor an executable file"
             )
-        self.timeout = timeout
+            raise InputError(f"cannot run {PROGRAM}{command}: {self.words[0]} {cause}")
+        if not POSIX:  # Windows starts a .cmd or .bat file only by its whole name
+            self.words[0] = found
+        self.timeout, self.stateful = timeout, stateful
         self._running: _Running | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -136,8 +150,27 @@ class ProgramBot(UserBot):
     bot: Program
 
     def __init__(self, game: Game, name: str, settings: Mapping[str, Any]) -> None:
-        timeout = ProgramSettings.parse(settings, f"the agent {name}").timeout
-        super().__init__(game, Program(name[len(PREFIX) :].strip(), timeout), name)
+        chosen = ProgramSettings.parse(settings, f"the agent {name}")
+        self._seats: WeakSet[Program] = WeakSet()  # a stateful one's copies, which end when dropped
+        super().__init__(game, Program(name[len(PROGRAM) :].strip(), chosen.timeout, chosen.stateful), name)
+        if self.stateful:
+            self.lanes = STATEFUL_LANES
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_seats": WeakSet()}
+
+    def _new_copy(self, key: int) -> Program:
+        self._seats.add(program := copy(self.bot))
+        return program
+
+    def files(self) -> list[Path]:
+        """The program if it is named by its path, and its script: the first file among its arguments."""
+        program, *arguments = map(Path, self.bot.words)
+        is_named_by_path = self.bot.words[0] != program.name and not program.name.startswith("python")
+        return [program] * is_named_by_path + [
+            path for path in arguments if is_path(str(path)) and path.is_file()
+        ][:1]
 
     def close(self) -> None:
-        self.bot.close()
+        for program in self.bot, *self._seats:
+            program.close()

@@ -22,7 +22,8 @@ from sunwise.envs.fishing.cards import months_of
 from sunwise.envs.fishing.state import CARDS, MAX_SEATS
 from sunwise.envs.fishing.stock import read_stock, write_stock
 
-CLASSES = 12
+_WITH_HISTORY, _TYPED = 12, 10  # classes. A typed position has its own, for whether it says what is new
+CLASSES = _WITH_HISTORY + 2 * _TYPED
 _SEAT_CARDS = MAX_SEATS * CARDS
 _ROUNDS = 2048  # played to learn a rival's habits
 _FITTING_STEPS = 12
@@ -30,7 +31,34 @@ _SWAPS = 24  # tried for each card in a rival's hand
 
 
 @kernel
+def _lacks_history(state: Record, rules: Record, seat: int) -> bool:
+    """Whether the seat has had turns of which the state keeps no record, as in a typed position."""
+    return not state.played[seat] and state.hand_sizes[seat] < rules.hand_size
+
+
+@kernel
+def _is_read(state: Record, rules: Record, seat: int) -> bool:
+    return state.faced[seat] != 0 or _lacks_history(state, rules, seat)
+
+
+@kernel
+def _typed_class_of(state: Record, rules: Record, seat: int, card: int) -> int:
+    """Its odds are learned from positions without their histories, so they average over those."""
+    month, taken = months_of(bit(card)), 0
+    for other in range(rules.players):
+        taken |= state.captures[other]
+    left = state.table & month & (state.faced[seat] if state.faced[seat] else -1)
+    if left:
+        kind = 3 + (rules.worths[lowest(left)] > 1)
+    else:
+        kind = 2 if state.table & month else 1 if taken & month else 0
+    return _WITH_HISTORY + _TYPED * (state.faced[seat] != 0) + 2 * kind + (rules.worths[card] > 1)
+
+
+@kernel
 def _class_of(state: Record, rules: Record, seat: int, card: int) -> int:
+    if _lacks_history(state, rules, seat):
+        return _typed_class_of(state, rules, seat, card)
     if months_of(state.passed[seat]) & bit(card):
         habit = 1  # the month lay there when it captured nothing
     elif months_of(state.faced[seat] & state.table) & bit(card):
@@ -48,7 +76,7 @@ def _class_of(state: Record, rules: Record, seat: int, card: int) -> int:
 def _count_held(state: Record, rules: Record, counts: Array) -> None:
     """Adds the cards of the mover's rivals to their classes."""
     for seat in range(rules.players):
-        hand = state.hands[seat] if seat != state.player and state.faced[seat] else 0
+        hand = state.hands[seat] if seat != state.player and _is_read(state, rules, seat) else 0
         while hand:
             counts[_class_of(state, rules, seat, lowest(hand))] += 1
             hand = without_lowest(hand)
@@ -71,7 +99,7 @@ def _tilt(state: Record, rules: Record, caller: int, odds: Array, key: int) -> N
         owners[place] = caller  # whose odds are all 1
     table = scratch(_SEAT_CARDS, np.float32)
     for seat in range(rules.players):
-        read = seat != caller and state.faced[seat] != 0
+        read = seat != caller and _is_read(state, rules, seat)
         for place in range(count):
             card = cards[place] + 0
             table[seat * CARDS + card] = odds[_class_of(state, rules, seat, card)] if read else 1.0
@@ -133,6 +161,20 @@ def _is_halfway(tables: Tables) -> np.ndarray:
     return (tables.counts > 0) & (held <= (tables.game.rules["hand_size"][0] + 1) // 2)
 
 
+def _with_typed_copies(tables: Tables) -> Tables:
+    """These lanes, and then twice as they would be typed: without `new`, and with it."""
+    count = len(tables)
+    all_three = tables.take(np.tile(np.arange(count), 3))
+    typed = all_three.states[count:]
+    typed["played"] = typed["passed"] = typed["faced"] = 0
+    told, laid = typed[count:], np.zeros(count, np.int64)
+    for cards in told["turn_card"], told["drawn_card"]:
+        laid |= np.where(at_call(tables) & (cards >= 0), 1 << cards.clip(0).astype(np.int64), 0)
+    told["faced"][np.arange(count), (tables.player - 1) % tables.game.players] = told["table"] & ~laid
+    all_three.forget_past()
+    return all_three
+
+
 def learn_reading(game: Game, agents: Sequence[Agent]) -> np.ndarray:
     """Odds by class with which guessed hands look like the last agent's real ones at the first's calls.
 
@@ -156,6 +198,7 @@ def learn_reading(game: Game, agents: Sequence[Agent]) -> np.ndarray:
         _count_all(at.states, game.rules, counts)
         return counts
 
+    tables = _with_typed_copies(tables)
     views, real = tables.views(), held(tables)
     for step in range(_FITTING_STEPS):
         keys = derive_keys(derive(key, -2 - step), np.arange(len(views)))

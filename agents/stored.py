@@ -10,6 +10,7 @@ from sunwise.agents.agent_file import AgentFile, StoredModel, open_agent, read_a
 from sunwise.agents.base import Agent
 from sunwise.agents.blueprint import MLP, Blueprint
 from sunwise.agents.hard import HardAgent
+from sunwise.agents.names import path_name
 from sunwise.agents.network import FrozenNetwork
 from sunwise.agents.shipped import NEWEST, shipped_weights, usual_version
 from sunwise.agents.trained import TrainedAgent, tell_of_deck
@@ -59,7 +60,7 @@ def load_stored(path: str, settings: Mapping[str, Any], game: Game, seed: int | 
 def agent_name(path: Path) -> str:
     """What the maker of a stored agent would name it as: with trust, if it needs their code."""
     stored = read_agent(path).model
-    return f"{path},trust=true" if stored and _untrusted(stored, StoredSettings()) else str(path)
+    return path_name(path) + (",trust=true" if stored and _untrusted(stored, StoredSettings()) else "")
 
 
 def _untrusted(stored: StoredModel, settings: StoredSettings) -> list[str]:
@@ -136,6 +137,7 @@ def _seated(
             f"sunwise train {game.name}-quick --set rules.deck=FILE"
         )
     agent = kind(game, network, temperature, seed)
+    agent.config = file.metadata.get("config", {})
     if game.deck_id not in (file.metadata.get("deck"), *file.metadata.get("other_decks", ())):
         agent.trained_on = str(file.metadata.get("deck"))
         tell_of_deck(name, game)

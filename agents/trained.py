@@ -1,7 +1,9 @@
 """Agents that play by a trained network."""
 
 import logging
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +31,11 @@ class TrainedAgent(Agent):
         self.temperature = float(temperature)
         self.threadsafe = network.threadsafe
         self.trained_on = game.deck_id
+        self.config: Mapping[str, Any] = {}  # of the run that made it, as its file tells
+
+    def code(self) -> list[object]:
+        blueprint = getattr(self.network, "blueprint", None)
+        return [blueprint.model, blueprint.encoder] if blueprint else []
 
     def check_game(self, game: Game) -> None:
         if game.name != self.game.name:

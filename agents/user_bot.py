@@ -107,7 +107,7 @@ class UserBot(Agent):
                 action: share for action, share in zip(given, weights / weights.sum(), strict=True) if share
             }
             if illegal := [action for action in shares if action not in view.legal_actions]:
-                raise IllegalActionError(view.game, illegal[0], view.legal_actions)
+                raise IllegalActionError.of(view.game, illegal[0], view.legal_actions)
         except FAILURES as error:
             raise self._failure(error, view) from error
         return {int(action): float(share) for action, share in shares.items()}
@@ -119,6 +119,9 @@ class UserBot(Agent):
         shown = views.take(np.arange(len(views)))
         shown.game = self._games[1]
         return shown
+
+    def code(self) -> list[object]:
+        return [self.bot]
 
     def close(self) -> None:
         """A `close` of the bot's own is for its owner to call."""
@@ -149,7 +152,7 @@ class UserBot(Agent):
             action = bot.act(view)
             given = np.array(action)
             if given.shape != () or given.dtype.kind not in "iu" or int(given) not in legal:
-                raise IllegalActionError(views.game, action, legal)
+                raise IllegalActionError.of(views.game, action, legal)
         except FAILURES as error:
             raise self._failure(error, views[index]) from error
         return int(given)

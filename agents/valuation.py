@@ -34,6 +34,9 @@ class Model(NamedTuple):
     agents: Sequence[Agent]  # the mover's, and its rivals'
     reading: np.ndarray | None  # for beliefs about rivals' hands; None deals the hidden cards uniformly
     odds: MatchOdds | None  # None leaves the chances of winning the match out
+    # The turns after which a forecast ends a rollout, or 0 to play the round out. A forecast's errors do not
+    # average out, so it may help to choose a move, but no figure with an interval can rest on it.
+    horizon: int = 0
 
 
 class Samples(NamedTuple):
@@ -45,7 +48,7 @@ class Samples(NamedTuple):
 
 
 def horizon_of(game: Game) -> int:
-    """After how many turns a forecast ends a rollout; 0 for never."""
+    """The `Model.horizon` with which a search of this game saves time."""
     return insight_of(game).horizon * game.players if game.insight else 0
 
 
@@ -67,7 +70,7 @@ def _after_turns(tables: Tables, seats: np.ndarray, turns: int) -> Callable[[Tab
 def try_moves(views: Views, deals: Tables, moves: np.ndarray, model: Model, key: int) -> Samples:
     """Each of `moves` (moves × actions, padded with WAIT) on as many deals of each view."""
     game, shape = views.game, (len(views), len(deals) // len(views), len(moves))
-    seats, turns = views.seat.repeat(shape[1] * shape[2]), horizon_of(game)
+    seats, turns = views.seat.repeat(shape[1] * shape[2]), model.horizon
     move = seated(model.agents, seats, key)
     tables, points = roll_out(
         deals, moves, lambda at: play_out(at, move, _after_turns(at, seats, turns) if turns else None)
@@ -115,12 +118,11 @@ def best_move(
 
     The first is the policy's own, and `dislikes` are how much lower the others' log-probabilities are.
     """
-    game = view.game
     if exact := every_deal(view, budget // len(moves), model.agents[-1], sure):
         allowed = np.flatnonzero(dislikes < 20 * UNTHINKABLE)  # all but those that a guard forbids
         samples = try_moves(view, exact[0], as_array([moves[at] for at in allowed.tolist()]), model, key)
         return int(allowed[(exact[1] @ merits(view, samples, reward) - 1e-9 * allowed).argmax()])
-    price = PRICE[0] + FORECAST_PRICE * bool(horizon_of(game)) + PRICE[1] * dislikes
+    price = PRICE[0] + FORECAST_PRICE * bool(model.horizon) + PRICE[1] * dislikes
     caution, tried = CAUTION[0] + CAUTION[1] * dislikes, np.flatnonzero(dislikes < UNTHINKABLE)
     sums, squares = np.zeros((2, len(moves)))
     done, best = 0, 0

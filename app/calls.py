@@ -2,8 +2,10 @@
 
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from itertools import count
 from pathlib import Path
+from textwrap import fill
 from typing import Annotated, Any
 
 import typer
@@ -28,6 +30,8 @@ from sunwise.app.terminal import (
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import parse_assignments
 from sunwise.configs.machine import command_line
+
+WIDTH = 100  # of a study's text, when it is not printed to a terminal
 
 app = typer.Typer(help="Study the call: stop («Довольно!») or continue («Продолжаем»).", no_args_is_help=True)
 
@@ -84,13 +88,15 @@ def study(
     if as_json:
         print_json({**findings.summary(found), "out": str(out)})
         return
-    print(findings.heading(found))
-    tables = findings.findings(found)
-    print_table(*tables["table"].text())
-    print("", *map(escaped, conclusions.conclusion(found, tables)), sep="\n")
+    tables, wrapped = findings.findings(found), partial(fill, width=WIDTH)
+    print(wrapped(findings.heading(found)))
+    print_table(*tables["table"].text(), WIDTH)
+    print("", *map(wrapped, map(escaped, conclusions.conclusion(found, tables))), sep="\n")
     for key in "turns", "policies":
-        print_table(*tables[key].text())
-    print("\nThe rule fitted here:", *found.rules[studies.MAIN].in_words(), sep="\n  ")
+        print_table(*tables[key].text(), WIDTH)
+    print("\nThe rule fitted here:")
+    for line in *found.rules[studies.MAIN].in_words(), findings.OUTS:
+        print(wrapped(line, initial_indent="  ", subsequent_indent="    "))
     print(f"\nWrote {out / 'report.html'}, with calls.csv, summary.json and the figures beside it.")
 
 

@@ -4,7 +4,7 @@ import gc
 from contextlib import ExitStack
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -65,6 +65,7 @@ def play(
 
     agents, options = list(words or []), rule_options(rules, players)
     name = agents.pop(0) if agents and _is_game(agents[0]) else None
+    name, options = _with_own_deck(name, agents, options)
     if terminal:
         if players is None and "players" not in options and len(agents) > 1:
             options["players"] = len(agents) + 1
@@ -85,10 +86,30 @@ def play(
     serve(prepare, port)
 
 
+def _with_own_deck(
+    name: str | None, agents: list[str], options: dict[str, Any]
+) -> tuple[str | None, dict[str, Any]]:
+    """The game and its options, with any deck that the first stored agent was trained on."""
+    from sunwise.agents.names import is_built_in, is_path, split_name
+
+    bases = ((agent, split_name(agent)[0]) for agent in agents)
+    if not (
+        stored := next((agent for agent, base in bases if is_path(base) and not is_built_in(base)), None)
+    ):
+        return name, options
+
+    from sunwise.agents.own_table import own_table
+
+    own_game, _, rules = own_table(stored, name, None, {})
+    if not rules.get("deck") or "deck" in map(str.lower, options):
+        return name, options
+    return own_game, options | {"deck": rules["deck"]}
+
+
 def _is_game(word: str) -> bool:
     """Whether the first word names a game rather than an agent. A misspelt game is refused as one."""
     from sunwise.agents import BUILT_IN
-    from sunwise.agents.loading import is_path, is_program
+    from sunwise.agents.names import is_path, is_program
     from sunwise.configs.parts import import_part, names_code
     from sunwise.configs.schema import fold
     from sunwise.envs import GAMES, Game

@@ -61,9 +61,9 @@ def solve(
 def exploit_exactly(
     agent: str, game: str | None, players: int | None, rules: dict[str, Any], as_json: bool, **settings: Any
 ) -> None:
+    from sunwise.agents.own_table import own_table
     from sunwise.envs import make_game
     from sunwise.evaluation import exact
-    from sunwise.training.exploiter import own_table
 
     started = time.monotonic()
     with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result

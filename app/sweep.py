@@ -10,15 +10,16 @@ import typer
 from sunwise.app.terminal import (
     AsJson,
     Ray,
+    Rules,
     Settings,
     Workers,
     examples,
+    overrides_of,
     print_json,
     print_table,
     progress_bars,
 )
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import parse_assignments
 
 app = typer.Typer()
 
@@ -53,6 +54,7 @@ def sweep(
         str | None, typer.Option(metavar="N|LIST", help="How many, or which: 0,1,7 or 0-4. Default: 3.")
     ] = None,
     settings: Settings = None,
+    rules: Rules = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The sweep's folder. Default: runs/sweep-NAME-KEYS.")
     ] = None,
@@ -64,7 +66,7 @@ def sweep(
     """Train a grid of settings over several seeds. Finished runs are skipped, and others resumed."""
     from sunwise import training
 
-    values, overrides = _grid(grid or []), parse_assignments(settings or [], "--set")
+    values, overrides = _grid(grid or []), overrides_of(settings, rules)
     with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
         found = training.sweep(
             source, values, seeds, overrides, out=out, workers=workers, ray=ray, progress=progress

@@ -49,6 +49,17 @@ def rule_options(rules: list[str] | None, players: int | None) -> dict[str, Any]
     return options
 
 
+def overrides_of(settings: list[str] | None, rules: list[str] | None) -> dict[str, Any]:
+    """Changes to a training config, from --set and --rule."""
+    overrides = parse_assignments(settings or [], "--set")
+    for name, value in parse_assignments(rules or [], "--rule").items():
+        key = "players" if name.lower() == "players" else f"rules.{name}"
+        if key.lower() in map(str.lower, overrides):
+            raise InputError(f"{name} is given by both --rule and --set")
+        overrides[key] = value
+    return overrides
+
+
 @contextmanager
 def quick_imports() -> Iterator[None]:
     """For importing the engine, which would lose much time seeking garbage among lasting objects.
@@ -106,8 +117,10 @@ def escaped(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def print_table(title: str, note: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """All text is `escaped`, and none is read as markup or cut short."""
+def print_table(
+    title: str, note: str, header: Sequence[str], rows: Sequence[Sequence[str]], width: int = 1000
+) -> None:
+    """All text is `escaped`, and none is read as markup or cut short. In a file it wraps at `width`."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -120,7 +133,7 @@ def print_table(title: str, note: str, header: Sequence[str], rows: Sequence[Seq
         table.add_row(*(Text(escaped(cell)) for cell in row))
     console = Console(highlight=False)
     if not console.is_terminal:
-        console.width = 1000
+        console.width = width
     console.print(Text(f"\n{escaped(title)}", "bold"))
     console.print(table)
     if note:

@@ -17,6 +17,7 @@ from sunwise.app.terminal import (
     Settings,
     Workers,
     examples,
+    overrides_of,
     print_json,
     print_table,
     progress_bars,
@@ -48,10 +49,22 @@ def _changed_rules(run: "Run") -> list[str]:
     return assignments(rules)
 
 
+def _summary(run: "Run") -> str:
+    config, stages = run.config, []
+    if config.start_from:
+        stages.append(f"went on from {config.start_from}")
+    if run.imitation_steps:
+        stages.append(f"imitated {config.imitation.agent} for {run.imitation_steps:,} steps")
+    if run.steps:
+        stages.append(f"trained for {run.steps:,} steps in {run.seconds:.0f} s")
+    told = ", then ".join(stages)
+    return f"{told[0].upper()}{told[1:]}."
+
+
 @app.command(
     epilog=examples(
         "train dovolno-quick",
-        "train dovolno-quick --set seed=1 --set rules.doubling=true --out runs/doubling",
+        "train dovolno-quick --set seed=1 --rule doubling=true --out runs/doubling",
         "train dovolno-ppo --set algorithm=mmd",
         "train dovolno-ppo --set network.model=mine:Net --set encoder=history",
         "train my-config.yaml",
@@ -59,14 +72,16 @@ def _changed_rules(run: "Run") -> list[str]:
         "train runs/doubling --resume",
     )
 )
-def train(source: Source, settings: Settings = None, out: Out = None, resume: Resume = False) -> None:
+def train(
+    source: Source, settings: Settings = None, rules: Rules = None, out: Out = None, resume: Resume = False
+) -> None:
     """Train an agent by self-play, and play it against the baselines."""
     from sunwise import training
     from sunwise.agents.stored import agent_name
     from sunwise.agents.strategies import baselines
     from sunwise.evaluation.formatting import margin, percent
 
-    overrides = parse_assignments(settings or [], "--set")
+    overrides = overrides_of(settings, rules)
     with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
         run = training.train(source, overrides, out=out, resume=resume, progress=progress)
     print_table(
@@ -84,7 +99,7 @@ def train(source: Source, settings: Settings = None, out: Out = None, resume: Re
             for row in run.results.to_dict("records")
         ],
     )
-    print(f"\nTrained for {run.steps:,} steps in {run.seconds:.0f} s. Saved in {run.folder}; play it with:")
+    print(f"\n{_summary(run)} Saved in {run.folder}; play it with:")
     words = [
         "sunwise",
         "tournament",
@@ -100,12 +115,12 @@ def train(source: Source, settings: Settings = None, out: Out = None, resume: Re
 @app.command(
     epilog=examples("config dovolno-quick > my-config.yaml", "config my-config.yaml --set steps=1e6")
 )
-def config(source: Source, settings: Settings = None) -> None:
+def config(source: Source, settings: Settings = None, rules: Rules = None) -> None:
     """Check a config, and print it with every default filled in."""
     from sunwise.training import load_config
 
     with redirect_stdout(sys.stderr):  # a bot may print as it loads
-        resolved = load_config(source, parse_assignments(settings or [], "--set"))
+        resolved = load_config(source, overrides_of(settings, rules))
     print(resolved.to_yaml(), end="")
 
 

@@ -5,28 +5,31 @@ Every scalar stays text until a schema gives it a type. YAML's own guesses would
 """
 
 import errno
+import io
 import json
-import math
 import os
 import re
+import secrets
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 import yaml
-from charset_normalizer import CharsetMatch, from_bytes
 
-from sunwise.configs import DECKS
+from sunwise.configs import DECKS, FOLDER
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import BeforeComma, Schema, check_format, comma_advice
+from sunwise.configs.typos import check_scalar, explained, lines_of, tidied
 
 MAX_BYTES = 100_000
 MAX_DEPTH = 20
 MAX_VALUES = 10_000  # after aliases are expanded
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-# The first that fits is taken. Left to guess, the library reads short UTF-8 such as «Я» as Windows-1251.
-_ENCODINGS = ["utf_8", "utf_16", "cp1251"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp1252", "cp866"]
+_WORDS = re.compile(rb"[A-Za-z\x80-\xff]+")
 _QUICK_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # its error messages say less
 _AFTER_COMMA = re.compile(r",(\d+(?:[eE][-+]?\d+)?)(?=\s*[,\]}#])")
 S = TypeVar("S", bound=Schema)
@@ -37,15 +40,20 @@ def user_path(path: str | Path) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
-def decoded(data: bytes, source: object) -> CharsetMatch:
-    """`str()` of this is the text, and `.encoding` how it was saved. `source` names it in errors."""
-    if fitting := from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf):
-        return min(fitting, key=lambda match: _ENCODINGS.index(match.encoding))
-    raise InputError(f"{source} is not text in UTF-8, UTF-16 or Windows-1251")
+def encoding_of(data: bytes) -> str:
+    """Judged by the words that are not plain ASCII, since a file's keys are English in any language."""
+    import chardet  # slow to import, and shipped files need no judging
+
+    telling = b" ".join(word for word in _WORDS.findall(data) if not word.isascii())
+    return chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+
+
+def not_text(source: object) -> InputError:
+    return InputError(f"{source} is not text in an encoding that Sunwise reads; save it as UTF-8")
 
 
 def read_text(path: Path, most: int = MAX_BYTES) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-1251 file."""
+    """The text of a file that someone has typed."""
     try:
         with user_path(path).open("rb") as file:
             data = file.read(most + 1)
@@ -53,14 +61,19 @@ def read_text(path: Path, most: int = MAX_BYTES) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > most:
         raise InputError(f"{path} is larger than {most:,} bytes")
-    return str(decoded(data, path)).replace("\N{NO-BREAK SPACE}", " ")
+    try:
+        return data.decode(encoding_of(data))
+    except UnicodeError:
+        raise not_text(path) from None
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """A file of `key: value` lines as dictionaries, lists, text and None."""
-    data = parse_yaml(read_text(path), str(path), shipped=path.parent == DECKS)
+    shipped = path.parent in (FOLDER, DECKS) and path.is_file()
+    text = path.read_text("utf-8-sig") if shipped else read_text(path)
+    data = parse_yaml(text, str(path), shipped=shipped and path.parent == DECKS)
     if not isinstance(data, dict):
-        raise InputError(f"{path} should hold `key: value` lines")
+        raise InputError(f"{path} should hold `key: value` lines, with a space after each colon")
     return data
 
 
@@ -82,7 +95,7 @@ def parse_yaml(text: str, source: str, shipped: bool = False) -> Any:
         if isinstance(node, yaml.ScalarNode):
             if node.tag.endswith(":null"):
                 return None
-            return node.value.strip() if shipped else _scalar(node, text)
+            return node.value.strip() if shipped else _scalar(node, text, source)
         if isinstance(node, yaml.SequenceNode):
             return [build(item, depth + 1) for item in node.value]
         mapping: dict[str, Any] = {}
@@ -98,21 +111,23 @@ def parse_yaml(text: str, source: str, shipped: bool = False) -> Any:
                 raise InputError(f"{where}: {key}: {comma_advice(f'{value},{value.after}')}")
         return mapping
 
-    text = "\n".join(line.rstrip() for line in text.splitlines())  # YAML refuses a trailing tab
+    text = text if shipped else tidied(text, source)
     try:
         if not shipped:
             _screen(text, source)
         root = yaml.compose(text, Loader=_QUICK_LOADER if shipped else yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{source}{line}: not valid YAML: {error.problem}") from None
-    except yaml.YAMLError:
+        raise explained(error, text, source) from None
+    except (yaml.YAMLError, ValueError, OverflowError):  # the last two from an escape that is no character
         raise InputError(f"{source} holds characters that are not text") from None
     return None if root is None else build(root, 0)
 
 
-def _scalar(node: yaml.ScalarNode, text: str) -> str:
+def _scalar(node: yaml.ScalarNode, text: str, source: str) -> str:
     """A scalar's text, marked if it may be the first half of a number that a comma has parted."""
+    check_scalar(node, source)
+    if lines := lines_of(node, text):
+        return lines
     after = _AFTER_COMMA.match(text, node.end_mark.index)
     if not after or node.style or not re.fullmatch(r"[-+\N{MINUS SIGN}]?\d+", node.value):
         return str(node.value).strip()
@@ -160,25 +175,56 @@ def parse_assignments(items: list[str], flag: str) -> dict[str, Any]:
 Contents = bytes | str | Callable[[BinaryIO], None]  # a function writes what is too large to hold
 
 
+def is_draft(name: str, of: str) -> bool:
+    """Whether a file's name is that of an unfinished write of the file `of`."""
+    return bool(re.fullmatch(rf"\.{re.escape(of)}(\.[0-9a-f]{{8}})?\.draft", name))
+
+
+@contextmanager
+def _drafted(path: Path, data: Contents) -> Iterator[Path]:
+    """A whole copy beside `path`, under a name that no other writer has, for the block to move into place.
+
+    After that, it deletes the drafts that killed writers left.
+    """
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
+    try:
+        with tempfile.TemporaryFile(dir=path.parent) if callable(data) else io.BytesIO() as whole:
+            if callable(data):
+                data(whole)  # this may take long, and a file with no name does not outlive a kill
+            else:
+                whole.write(data.encode() if isinstance(data, str) else data)
+            whole.seek(0)
+            with draft.open("xb") as file:
+                shutil.copyfileobj(whole, file)
+                file.flush()
+                os.fsync(file.fileno())
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+    for left in path.parent.glob(".*.draft"):
+        if is_draft(left.name, path.name):
+            with suppress(OSError):
+                left.unlink()
+
+
 def write_atomically(path: Path, data: Contents, old_to: Path | None = None) -> None:
     """Replaces a file so that a reader, or a crash, finds either the old one or the whole new one.
 
     With `old_to`, the old file moves there once the new one is safely on the disk.
     """
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with draft.open("wb") as file:
-            if callable(data):
-                data(file)
-            else:
-                file.write(data.encode() if isinstance(data, str) else data)
-            file.flush()
-            os.fsync(file.fileno())
+    with _drafted(path, data) as draft:
         if old_to:
             path.replace(old_to)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+def write_unless_open(path: Path, data: Contents) -> bool:
+    """`write_atomically` for a file that people look at meanwhile. Windows cannot replace an open one."""
+    try:
+        write_atomically(path, data)
+    except PermissionError:
+        return False
+    return True
 
 
 def append_whole(path: Path, data: bytes) -> None:
@@ -206,8 +252,12 @@ def writing(path: Path) -> Iterator[None]:
 def new_path(name: str | Path) -> Path:
     """The path for a user's output file. Ask before slow work, so that a taken name is refused at once."""
     if os.path.lexists(path := user_path(name)):
-        raise InputError(f"cannot write {path}: it already exists; choose another name")
+        raise _taken(path)
     return path
+
+
+def _taken(path: Path) -> InputError:
+    return InputError(f"cannot write {path}: it already exists; choose another name")
 
 
 def write_new(name: str | Path, data: Contents) -> Path:
@@ -217,6 +267,14 @@ def write_new(name: str | Path, data: Contents) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {path.parent}: {error.strerror}") from None
-    with writing(path):
-        write_atomically(path, data)
+    with writing(path), _drafted(path, data) as draft:
+        try:
+            path.touch(exist_ok=False)  # of two writers, the system lets only one do this
+        except FileExistsError:
+            raise _taken(path) from None
+        try:
+            draft.replace(path)
+        except BaseException:
+            path.unlink()
+            raise
     return path

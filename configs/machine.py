@@ -1,14 +1,15 @@
 """What this process has to work with."""
 
-import os
 import re
 import shlex
 import sys
 
 
 def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many cores this process may use, given its affinity and its container's quota."""
+    from loky import cpu_count  # slow to import, and most commands never ask
+
+    return int(cpu_count())
 
 
 def command_line(*words: object) -> str:

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from numbers import Integral
-from typing import Annotated, Any, Self, get_origin
+from typing import Annotated, Any, Self, TypeGuard, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from sunwise.configs.errors import InputError, unknown
+
+_MOST_DIGITS = 100
 
 
 def fold(name: str) -> str:
@@ -17,6 +19,11 @@ def fold(name: str) -> str:
     name = unicodedata.normalize("NFC", name)  # macOS may write й and ё as two characters
     words = re.sub(r"[«»\"“”!]", "", name).casefold().replace("ё", "е").replace("’", "'")
     return " ".join(words.split())
+
+
+def is_list(value: object) -> TypeGuard[Sequence[Any]]:
+    """Any sequence but text counts as a list, such as a tuple, a range or one from Hydra."""
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
 class BeforeComma(str):
@@ -66,6 +73,8 @@ def _whole(value: Any) -> Any:
     if isinstance(value, BeforeComma) and re.match(r"[-+]?(\d+,0\d|[1-9],\d+[eE])", f"{value},{value.after}"):
         raise _ambiguity(value)  # 10,000 and 1,5e6 are whole numbers either way
     if isinstance(value, str) and re.fullmatch(r"[-+]?\d+(_\d+)*", value):
+        if len(value) > _MOST_DIGITS:
+            raise ValueError("has too many digits")
         return int(value)  # exact, where a float would round a long seed
     return _real(value)
 
@@ -93,7 +102,7 @@ class Schema(BaseModel):
                 raise ValueError(unknown("key", key, cls.model_fields))
             if name in known:
                 raise ValueError(f"the key {name!r} is repeated")
-            known[name] = value
+            known[name] = list(value) if is_list(value) else value
         return {
             name: value for name, value in known.items() if value is not None or not cls._is_section(name)
         }

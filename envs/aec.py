@@ -17,7 +17,7 @@ from sunwise.envs.core.game import Deal, Game
 from sunwise.envs.core.history import read_history
 from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, Rendered, check_render_mode, render_view
 from sunwise.envs.core.rewards import RewardSpec, make_reward
-from sunwise.envs.core.tables import IllegalActionError, Outcome, Tables
+from sunwise.envs.core.tables import MaskIgnoredError, Outcome, Tables
 from sunwise.envs.core.verbs import NOBODY, ROUND_OVER, TERMINATED
 from sunwise.envs.core.view import View
 from sunwise.envs.records.record import Record
@@ -180,7 +180,7 @@ class CardEnv(AECEnv):
         if type(action) is not int:
             action = self._as_integer(action)
         if action not in self._legal:
-            raise IllegalActionError(self.game, action, self._legal)
+            raise MaskIgnoredError.of(self.game, action, self._legal)
         self._cumulative_rewards[agent] = 0.0
         if outcome := self._cells.move(action):
             self._end_round(outcome.points, outcome.status.item())
@@ -202,7 +202,7 @@ class CardEnv(AECEnv):
         if not isinstance(action, np.integer):
             given = np.asarray(action)
             if given.shape != () or given.dtype.kind not in "iu":
-                raise IllegalActionError(self.game, action, self._legal)
+                raise MaskIgnoredError.of(self.game, action, self._legal)
         return int(action)
 
     def _end_round(self, points: np.ndarray, status: int) -> None:
@@ -297,7 +297,9 @@ class CardEnv(AECEnv):
         return Record.from_history(self.game, history, self.possible_agents if names is None else names)
 
     def action_name(self, action: int) -> str:
-        """An action in words."""
+        """An action in words. One that is legal is named for what it would do now."""
+        if action in self._legal:
+            return self.view().action_name(action)
         return self.game.action_name(whole_number("action", action, 0, self.game.num_actions - 1))
 
     def snapshot(self) -> Tables:

@@ -4,7 +4,8 @@ import numpy as np
 
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
-from sunwise.envs.compile.streams import below, derive, shuffle, uniform
+from sunwise.envs.compile.streams import below, derive, uniform
+from sunwise.envs.compile.streams import shuffle as shuffle_unchecked
 from sunwise.envs.core.defaults import narrate_openly
 from sunwise.envs.core.events import KINDS, NONE, OWN_KINDS, keep_private, tell, tell_cards
 from sunwise.envs.core.game import Deal, Game, Options
@@ -62,6 +63,14 @@ __all__ = [
 def state_dtype(seats: int, fields: list[tuple[object, ...]]) -> np.dtype:
     """The common fields for up to this many seats, and then the game's own."""
     return np.dtype([*common_fields(seats), *fields], align=True)
+
+
+@kernel
+def shuffle(items: Array, count: int, key: int) -> None:
+    """Shuffles the first `count` items in place."""
+    if count > len(items):
+        raise IndexError("shuffle was given a count beyond the end of its array")
+    shuffle_unchecked(items, count, key)
 
 
 @kernel

@@ -1,10 +1,11 @@
 """Many matches stepped at once, each restarting as it ends."""
 
-from collections import deque
+import os
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -24,7 +25,7 @@ from sunwise.envs.core.game import Game
 from sunwise.envs.core.log import Past
 from sunwise.envs.core.rendering import Rendered, check_render_mode, render_view
 from sunwise.envs.core.rewards import RewardSpec, make_reward, pay_lane
-from sunwise.envs.core.tables import Tables, checked_actions
+from sunwise.envs.core.tables import MaskIgnoredError, Tables, checked_actions
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED, Array
 from sunwise.envs.core.view import Views, take_records
 
@@ -166,7 +167,7 @@ class BatchEnv:
         return self.size
 
     def __getstate__(self) -> dict[str, Any]:
-        made = "_parts", "_pool", "_observations"
+        made = "_parts", "_pools", "_observations"
         return {name: value for name, value in vars(self).items() if name not in made}
 
     @cached_property
@@ -176,8 +177,9 @@ class BatchEnv:
         return [(slice(*pair), self.tables.part(slice(*pair))) for pair in pairwise(edges)]
 
     @cached_property
-    def _pool(self) -> ThreadPoolExecutor:
-        return ThreadPoolExecutor(self.threads - 1)
+    def _pools(self) -> dict[int, ThreadPoolExecutor]:
+        """By process, since threads do not survive a fork."""
+        return defaultdict(partial(ThreadPoolExecutor, self.threads - 1))
 
     @cached_property
     def _observations(self) -> Recycler:
@@ -195,7 +197,7 @@ class BatchEnv:
                     return
                 work(*part)
 
-        others = [self._pool.submit(work_through, waiting.pop) for _ in range(self.threads - 1)]
+        others = [self._pools[os.getpid()].submit(work_through, waiting.pop) for _ in range(self.threads - 1)]
         work_through(waiting.popleft)
         for future in others:
             future.result()
@@ -223,7 +225,7 @@ class BatchEnv:
 
     def step(self, actions: ArrayLike) -> Step:
         """Takes one action in every lane. If any is illegal it raises ValueError, and no lane moves."""
-        checked = checked_actions(actions, self._begun())
+        checked = checked_actions(actions, self._begun(), MaskIgnoredError)
         step = self._blank_step()
         if self.threads > 1:
             self.tables.log.keep_room()
@@ -312,5 +314,5 @@ class BatchEnv:
         return render_view(check_render_mode(mode), view, self)
 
     def close(self) -> None:
-        if "_pool" in vars(self):
-            vars(self).pop("_pool").shutdown()
+        if pool := self._pools.pop(os.getpid(), None):
+            pool.shutdown()

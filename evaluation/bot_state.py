@@ -3,18 +3,14 @@
 import hashlib
 import json
 import pickle
-import random
 from collections.abc import Sequence
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-import numpy as np
-
 from sunwise.agents import Agent
 from sunwise.agents.copies import set_stream_keys, stream_keys
+from sunwise.agents.randomness import global_generators, is_generator, set_state, state_of
 from sunwise.envs import Game
-
-_GENERATORS = random.Random, np.random.BitGenerator, np.random.RandomState
 
 
 class BotState(pickle.Pickler):
@@ -28,7 +24,7 @@ class BotState(pickle.Pickler):
     def __init__(self, bots: Sequence[object]) -> None:
         digest = hashlib.sha256()
         super().__init__(SimpleNamespace(write=digest.update))
-        self._generators: dict[int, Any] = {id(module): module for module in (random, np.random)}
+        self._generators: dict[int, Any] = {id(each): each for each in global_generators()}
         try:
             self.dump(bots)
             self.memory: str | None = digest.hexdigest()
@@ -37,7 +33,7 @@ class BotState(pickle.Pickler):
             self.memory = None
 
     def persistent_id(self, value: Any) -> int | None:
-        if isinstance(value, _GENERATORS) or (isinstance(value, Agent) and value.threadsafe):
+        if is_generator(value) or (isinstance(value, Agent) and value.threadsafe):
             self._generators[id(value)] = value
         elif not isinstance(value, type | FunctionType | ModuleType | Game):
             return None
@@ -53,21 +49,11 @@ class BotState(pickle.Pickler):
 
 
 def _state(generator: Any) -> str:
-    if isinstance(generator, Agent):
-        state: Any = stream_keys(generator)
-    elif isinstance(generator, np.random.BitGenerator):
-        state = generator.state
-    else:
-        state = generator.getstate() if hasattr(generator, "getstate") else generator.get_state(legacy=False)
-    return json.dumps(state, default=np.ndarray.tolist)
+    return json.dumps(stream_keys(generator) if isinstance(generator, Agent) else state_of(generator))
 
 
 def _set_state(generator: Any, state: Any) -> None:
     if isinstance(generator, Agent):
         set_stream_keys(generator, state)
-    elif isinstance(generator, np.random.BitGenerator):
-        generator.state = state
-    elif hasattr(generator, "setstate"):
-        generator.setstate((state[0], tuple(state[1]), state[2]))
     else:
-        generator.set_state(state)
+        set_state(generator, state)

@@ -62,20 +62,31 @@ def standings(results: Results) -> TextTable:
     return table
 
 
+def _width(row: Row, stem: str) -> float:
+    return float(row[f"{stem}_high"] - row[f"{stem}_low"])
+
+
 def adjusted(results: Results) -> TextTable:
     """It has no rows unless luck was measured."""
 
     def cells(row: Row) -> list[str]:
-        wide, narrow = (row[f"{stem}_high"] - row[f"{stem}_low"] for stem in ("margin", "adjusted_margin"))
+        wide, narrow = _width(row, "margin"), _width(row, "adjusted_margin")
         worth = f"{row['matches'] * (wide / narrow) ** 2:,.0f}" if narrow > 0 else "-"
         return [row["agent"], percent(row, "adjusted_win_rate"), margin(row, "adjusted_margin"), worth]
 
+    rows = results.table.to_dict("records") if results.luck else []
+    is_narrower = all(_width(row, "adjusted_margin") < _width(row, "margin") for row in rows)
+    how = (
+        "estimated with less noise"
+        if is_narrower
+        else "estimated another way, though here it did not narrow every interval"
+    )
     return TextTable(
         "With luck taken out",
-        "The same true figures, estimated with less noise. The last column says how many matches would give "
-        "the plain margin so narrow an interval.",
+        f"The same true figures, {how}. The last column says how many matches would give the plain "
+        "margin an interval of that width.",
         ["agent", "adjusted win rate", "adjusted margin a round", "worth this many matches"],
-        list(map(cells, results.table.to_dict("records"))) if results.luck else [],
+        list(map(cells, rows)),
     )
 
 

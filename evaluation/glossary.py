@@ -9,7 +9,8 @@ _MEASURES = {
     "in 100 such ranges hold the true one. A figure without one rests on too few matches to judge.",
     "line-up": "The agents at one table.",
     "luck": "How much better or worse the deals and the drawn cards were than the average of those that "
-    "might have come. It is zero on average, so taking it out leaves a result true and less noisy.",
+    "might have come. It is zero on average, so taking it out leaves a result true, and mostly "
+    "narrows its interval.",
     "margin": "A player's points less the mean of the other players' points. If you score 5 and your one "
     "rival scores 2, your margin is +3 and the rival's is −3.",
     "match": "A whole game of one or more rounds, whose points are added up.",

@@ -5,6 +5,7 @@ from typing import Any
 
 from sunwise.agents import Agent
 from sunwise.agents.copies import weights_id
+from sunwise.agents.identity import code_of
 from sunwise.envs import Game
 
 
@@ -16,4 +17,5 @@ def describe_table(game: Game, agents: Sequence[Agent]) -> dict[str, Any]:
         "deck": game.deck_id,
         "agents": [agent.name for agent in agents],
         "weights": {agent.name: digest for agent in agents if (digest := weights_id(agent))},
+        "code": code_of([game], agents),
     }

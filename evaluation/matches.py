@@ -1,15 +1,18 @@
 """Who sits with whom, and the playing of one chunk of deals."""
 
+from collections import Counter
 from collections.abc import Sequence
+from importlib import import_module
 from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sunwise.agents import Agent
-from sunwise.agents.copies import fresh, seeded_globals
+from sunwise.agents.copies import fresh, parts_of, seeded_globals
+from sunwise.agents.program import ProgramBot
 from sunwise.agents.seating import UNSEATED, ask_agents
-from sunwise.agents.user_bot import BotError
+from sunwise.agents.user_bot import BotError, UserBot
 from sunwise.envs import Game
 from sunwise.envs.compile.bits import lowest, without_lowest
 from sunwise.envs.compile.jit import kernel
@@ -21,6 +24,7 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import ROUND_OVER, TRUNCATED, Array
 from sunwise.evaluation.jobs.runner import stop_if_abandoned
 from sunwise.evaluation.luck import Luck
+from sunwise.evaluation.shared_memory import audited, code_behind
 from sunwise.evaluation.watch import Watch
 
 
@@ -29,6 +33,21 @@ class Lineup(NamedTuple):
 
     agents: tuple[int, ...]
     counted: int
+    # For distinct matches among agents that are named twice: which are alike, and how many line-ups like
+    # this one came before it.
+    kinds: tuple[int, ...] = ()
+    repeat: int = 0
+
+
+def without_repeats(tables: list[Lineup], kinds: Sequence[int]) -> list[Lineup]:
+    """Line-ups that deal afresh wherever alike agents would play a match that they have played already."""
+    seen: Counter[tuple[int, ...]] = Counter()
+    distinct = []
+    for table in tables:
+        own = tuple(kinds[agent] for agent in table.agents)
+        distinct.append(table._replace(kinds=own, repeat=seen[tuple(sorted(own))]))
+        seen[tuple(sorted(own))] += 1
+    return distinct
 
 
 def lineups(agents: int, seats: int) -> list[Lineup]:
@@ -134,27 +153,76 @@ def play_chunk(
 ) -> Played:
     """Plays every deal of the chunk in every rotation. Users' bots play as copies, if `copied`."""
     key = derive(derive(derive(chunk.key, -3), chunk.number), chunk.deals.start)
+    places = _places(agents, chunk, copied)
+    for bot in (agents[index] for index in chunk.lineup.agents if not agents[index].threadsafe):
+        if "torch" in code_behind(bot).imports:
+            import_module("torch")  # now, so that its generator is seeded from the first move
     with seeded_globals(agents, key):
-        players = {}
-        for index in dict.fromkeys(chunk.lineup.agents):
-            own_key = derive(key, index)
-            players[index] = fresh(agents[index], own_key) if copied else agents[index].reseeded(own_key)
+        players, asked = {}, {}
+        for place in np.unique(places).tolist():
+            copy, index = divmod(place, len(agents))
+            agent, own_key = agents[index], derive(derive(key, index), copy) if copy else derive(key, index)
+            players[place] = (
+                fresh(agent, own_key) if copied or _is_program(agent) else agent.reseeded(own_key)
+            )
+            asked[place] = audited(players[place], agent)
         try:
             with (watch := watch or Watch(chunk.name)).over(players.values()):
-                return _play(game, players, chunk, recorded, watch, luck)
+                return _play(game, asked, places, chunk, recorded, watch, luck)
         finally:
             for player in players.values():
                 player.close()
 
 
+def _places(agents: Sequence[Agent], chunk: Chunk, copied: bool) -> np.ndarray:
+    """Matches × seats: the index of the agent there, plus the number of its copy times that of the agents.
+
+    No copy of a user's bot sees a deal twice, so it cannot carry one seat's cards to another.
+    """
+    seating, seats = np.array(chunk.lineup.agents)[seat_agents(chunk)], len(chunk.lineup.agents)
+    is_split = np.array([_might_take_notes(agent) and (copied or _is_program(agent)) for agent in agents])
+    if not is_split.any():
+        return seating
+    by_deal = seating.reshape(len(chunk.deals), seats * seats)
+    earlier = np.tril(by_deal[:, :, None] == by_deal[:, None, :], -1).sum(axis=2).reshape(seating.shape)
+    return seating + len(agents) * earlier * is_split[seating]
+
+
+def _is_program(agent: Agent) -> bool:
+    return any(isinstance(part, ProgramBot) for part in parts_of(agent))
+
+
+def _might_take_notes(agent: Agent) -> bool:
+    """A stateful bot has a copy for each seat of each match already."""
+    return any(isinstance(part, UserBot) and not part.stateful for part in parts_of(agent))
+
+
+def _deal_keys(chunk: Chunk, member: np.ndarray) -> np.ndarray:
+    """A key for each match. Those of a deal are equal, unless the line-up asks for distinct matches."""
+    seats, kinds = len(chunk.lineup.agents), chunk.lineup.kinds
+    keys = derive_keys(chunk.key, np.repeat(chunk.deals, seats))
+    if not kinds:
+        return keys
+    tables = np.array(kinds)[member].reshape(-1, seats, seats)
+    same = (tables[:, :, None] == tables[:, None, :]).all(axis=3)
+    repeats = np.tril(same, -1).sum(axis=2).ravel() + seats * chunk.lineup.repeat
+    return np.where(repeats, derive_keys(keys, -10 - repeats), keys)
+
+
 def _play(
-    game: Game, players: dict[int, Agent], chunk: Chunk, recorded: bool, watch: Watch, luck: Luck | None
+    game: Game,
+    players: dict[int, Agent],
+    places: np.ndarray,
+    chunk: Chunk,
+    recorded: bool,
+    watch: Watch,
+    luck: Luck | None,
 ) -> Played:
     seats = game.players
     member = seat_agents(chunk)
     seating = np.array(chunk.lineup.agents)[member]
     deal = np.repeat(chunk.deals, seats)
-    tables = Tables.dealt(game, keys := derive_keys(chunk.key, deal))
+    tables = Tables.dealt(game, keys := _deal_keys(chunk, member))
     lucky: Any = luck.of_deals(np.zeros_like(tables.states), tables.states, keys) if luck else None
 
     first_starter = tables.states["starter"].astype(np.int64)
@@ -165,7 +233,7 @@ def _play(
     while tables.counts.any():
         stop_if_abandoned()
         move += 1
-        _find_movers(seating, tables.states["player"], tables.counts, movers)
+        _find_movers(places, tables.states["player"], tables.counts, movers)
         try:
             actions = ask_agents(tables, movers, players.items())
         except BotError as error:

@@ -97,7 +97,7 @@ def _adjusted(tally: Tally, agent: int, mirror: bool) -> list[tuple[np.ndarray, 
 
 def _adjusted_standing(tally: Tally, agent: int, mirror: bool) -> Row:
     margin, wins = (ratio(*each) for each in _adjusted(tally, agent, mirror))
-    wins = Estimate(*np.clip(wins, min(0, wins.value), max(1, wins.value)).tolist())
+    wins = Estimate(*np.clip(wins, 0, 1).tolist())
     return columns("adjusted_win_rate", wins) | columns(
         "adjusted_margin_per_round", margin, "adjusted_margin"
     )
@@ -108,6 +108,7 @@ def _adjusted_difference(tally: Tally, a: int, b: int, mirror: bool) -> Row:
         ratio_difference(first[:2], second[:2], (first[2] ** 0.5 + second[2] ** 0.5) ** 2)
         for first, second in zip(_adjusted(tally, a, mirror), _adjusted(tally, b, mirror), strict=True)
     )
+    wins = Estimate(*np.clip(wins, -1, 1).tolist())
     return columns("adjusted_margin_difference", margin) | columns("adjusted_win_difference", wins)
 
 

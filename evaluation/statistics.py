@@ -126,6 +126,15 @@ def row_means(
     return centres, centres - half, centres + half
 
 
+def after_selection(estimate: Estimate, contenders: int) -> Estimate:
+    """For the highest of several estimates, or for its lead. Luck helped it there, so its low end is lower.
+
+    That end holds for all the contenders at once, by Bonferroni's bound, and so for whichever was picked.
+    """
+    wider = scipy.special.ndtri(1 - (1 - LEVEL) / 2 / contenders) / scipy.special.ndtri((1 + LEVEL) / 2)
+    return estimate._replace(low=float(estimate.value - wider * (estimate.value - estimate.low)))
+
+
 def ratio_difference(
     first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray], unseen: float = 0.0
 ) -> Estimate:

@@ -28,7 +28,7 @@ from sunwise.evaluation.jobs.plans import plan_text
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.ledger import Ledger
 from sunwise.evaluation.luck import luck_in
-from sunwise.evaluation.matches import Played, lineups
+from sunwise.evaluation.matches import Played, lineups, without_repeats
 from sunwise.evaluation.measures import standing
 from sunwise.evaluation.results import Results, match_rows
 from sunwise.evaluation.statistics import Estimate, groups_needed
@@ -84,7 +84,8 @@ def tournament(
         ray: instead of `workers`, the address of a Ray cluster.
         out: a new folder for matches.csv, summary.json and report.html.
         resume: whether to continue the tournament in `out`, which must have had the same arguments.
-        records: a new file for a record of each match, in the order of matches.csv.
+        records: a new file for a record of each match, in the order of matches.csv. An agent that is named
+            twice then gets fresh deals where it would only repeat a match.
         keep_matches: whether to hold a row for each match in memory, as `Results.matches`.
         move_limit: the seconds that a bot of yours has for a move. One that takes longer fails.
         chunk: at most how many matches are played together (default: 128 with a bot of yours). Small chunks
@@ -137,10 +138,12 @@ def tournament(
     ]
     copied = workers is not None or ray is not None or all(player.threadsafe for player in objects)
     tables, lanes = lineups(len(players), game.players), [min(player.lanes, chunk) for player in players]
+    if records and len(set(kinds := _kinds(agents))) < len(agents):
+        tables = without_repeats(tables, kinds)
     contest = Contest(game, players, names, tables, seed, lanes, copied, move_limit, luck)
     plan = {
         "job": "tournament",
-        **describe_table(game, players),
+        **(describe_table(game, players) if folder else {}),
         "lanes": lanes,
         "seed": seed,
         "matches": None if precision else deals * game.players,
@@ -148,7 +151,7 @@ def tournament(
         "records": records and records.name,
         **({"luck": luck.forecast.digest} if luck else {}),
     }
-    ledger, mirror = Ledger(folder, records), _are_one(agents)
+    ledger, mirror = Ledger(folder, records), _are_one(agents) and not records
     with Runner(workers if copied else 1, ray) as runner, ledger.opened(plan, resume):
         # The pilot has deals of its own and is thrown away, so that sizing the run cannot bias it.
         if precision:
@@ -268,10 +271,14 @@ def _distinct(names: list[str]) -> list[str]:
     return labels
 
 
+def _kinds(agents: Sequence[Any]) -> list[int]:
+    """For each agent, the index of the first that is the same object or has the same name."""
+    keys = [agent if isinstance(agent, str | Path) else id(agent) for agent in agents]
+    return [keys.index(key) for key in keys]
+
+
 def _are_one(agents: Sequence[Any]) -> bool:
-    return all(
-        agent is agents[0] or (isinstance(agent, str | Path) and agent == agents[0]) for agent in agents
-    )
+    return not any(_kinds(agents))
 
 
 def _widest(tally: Tally, mirror: bool) -> Estimate:

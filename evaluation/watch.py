@@ -152,7 +152,7 @@ def _within(seconds: float, ask: Callable[[], Any]) -> Any:
         except BaseException as error:
             answer.set_exception(error)
 
-    (thread := threading.Thread(target=think, daemon=True)).start()
+    (thread := threading.Thread(target=copy_context().run, args=(think,), daemon=True)).start()
     try:
         if not wait([answer], seconds).done:
             raise TimeoutError(f"it gave no answer within the limit of {seconds:g} s")

@@ -1,20 +1,24 @@
 """Reading a training config from a preset, a file or a dictionary, and checking what it names."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
 
 from sunwise.agents import BUILT_IN, load_agent
-from sunwise.agents.loading import is_built_in, is_path, split_name
+from sunwise.agents.names import is_built_in, is_path, split_name
 from sunwise.agents.strategies import baselines
 from sunwise.configs import presets
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.files import read_yaml, user_path
 from sunwise.configs.moved import released_names
 from sunwise.configs.parts import names_code
-from sunwise.configs.schema import check_format, fold
+from sunwise.configs.schema import check_format, fold, is_list
 from sunwise.envs import Game
-from sunwise.training.parts import Parts
+from sunwise.training.continuing import SAFE_RATES, horizon_for_reward, taken_from_start, with_true_start
+from sunwise.training.parts import Parts, start_agent
 from sunwise.training.schema import CURRENT, FORMAT, SNAPSHOTS, Config
 from sunwise.training.trust import check_trust, split_trust
 
@@ -24,26 +28,19 @@ __getattr__ = released_names(__name__)
 
 
 def find_config(name: str | Path) -> Path:
-    """A file, or else the preset of that name, or else a run folder's config."""
+    """A preset, or else a file, or else a run folder's config. A file with a preset's name is `./NAME`."""
+    is_file = isinstance(name, Path) and name.is_file()
     name, _ = split_trust(name)
     path = user_path(name)
+    if fold(name) in presets() and not is_file:
+        return presets()[fold(name)]
     if path.is_file():
         return path
-    if fold(str(name)) in presets():
-        return presets()[fold(str(name))]
     if (path / "config.yaml").is_file():
         return path / "config.yaml"
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"no config file at {name}")
     raise InputError(unknown("preset", str(name), presets()))
-
-
-def as_released(name: str | Path) -> str | Path:
-    """A preset that has changed since release 0.1.0 gives way to the one that keeps its recipe."""
-    path = find_config(name)
-    return next(
-        (f"{game}-ppo" for game in ("dovolno", "seasons") if path == presets()[f"{game}-quick"]), name
-    )
 
 
 def source_name(source: Source | Config) -> str:
@@ -57,13 +54,63 @@ def load_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Con
         name: a preset's name, a config file, a run folder or a dictionary of config keys.
         overrides: keys to change, such as `{"ppo.games": 512}`.
     """
-    config = read_config(name, overrides)
+    config = fitted(read_config(name, overrides), source_name(name))
     check_agents(config, source_name(name))
     return config
 
 
-def read_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Config:
-    """`load_config`, without loading the agents and parts that the config names."""
+class Typed(NamedTuple):
+    """A config as it was written, and the keys in it that the user chose, such as `ppo.entropy`."""
+
+    config: Config
+    chosen: frozenset[str]
+
+
+def fitted(typed: Typed, source: str) -> Config:
+    """With the settings that follow from its `start_from` and its reward. This loads those."""
+    config, chosen = typed.config, typed.chosen
+    try:
+        if config.start_from:
+            config = _changed(config, taken_from_start(config, chosen))
+        return _changed(config, horizon_for_reward(config, chosen))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _changed(config: Config, changes: Mapping[str, Any]) -> Config:
+    if not changes:
+        return config
+    data = {key: dict(value) if isinstance(value, BaseModel) else value for key, value in config}
+    for key, value in changes.items():
+        _override(data, key, value)
+    return Config.parse(data, "start_from")
+
+
+def _printed_rates(config: Config, stored: Mapping[str, Any]) -> set[str]:
+    """A preset's rates that are still in a file from `sunwise config`. Nobody chose them for its start."""
+    if not config.start_from or not set(stored) >= set(Config.model_fields):
+        return set()
+    files = (read_yaml(path) for name, path in presets().items() if name.startswith(config.game))
+    recipes = [Config.parse(data, "a preset") for data in files if "start_from" not in data]
+    return {
+        key for key in SAFE_RATES if any(attrgetter(key)(config) == attrgetter(key)(each) for each in recipes)
+    }
+
+
+def _keys(data: Mapping[str, Any]) -> frozenset[str]:
+    """Each key, and each key of a section as `section.key`."""
+    sections = {fold(key): value for key, value in data.items() if value is not None}
+    inner = (
+        f"{name}.{fold(str(key))}"
+        for name, keys in sections.items()
+        if isinstance(keys, Mapping)
+        for key in keys
+    )
+    return frozenset([*sections, *inner])
+
+
+def read_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Typed:
+    """Loads none of the agents and parts that the config names."""
     source, trusted = split_trust(source_name(name))
     path = None if isinstance(name, Mapping) else find_config(name)
     data = read_yaml(path) if path else _copied(name)
@@ -78,18 +125,32 @@ def read_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Con
     config = Config.parse(data, source)
     if path and not trusted and is_a_runs(path, source):
         check_trust(stored, config, source)
-    return resolve(config, source)
+    chosen = _keys(overrides or {})
+    if not path or not (path in presets().values() or is_a_runs(path, source)):
+        chosen |= _keys(stored) - (_printed_rates(config, stored) if path else set())
+    elif config.start_from and config.start_from == stored.get("start_from"):
+        chosen |= _keys(config.model_dump())  # all of a preset or a run was made for the start that it has
+        config = with_true_start(config) if is_a_runs(path, source) else config
+    return Typed(resolve(config, source), chosen)
 
 
 def _copied(value: Any) -> Any:
     """Sections anew, and a user's objects as they are."""
-    return {key: _copied(each) for key, each in value.items()} if isinstance(value, Mapping) else value
+    if isinstance(value, Mapping):
+        return {key: _copied(each) for key, each in value.items()}
+    return [_copied(each) for each in value] if is_list(value) else value
 
 
 def is_a_runs(path: Path, source: str | Path) -> bool:
     """Whether a config was stored with a run, and not typed."""
     is_folder = user_path(split_trust(source)[0]) == path.parent
     return path.name == "config.yaml" and (is_folder or path.with_name("run.json").exists())
+
+
+def merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    """Two sets of overrides, of which the second wins in any letter case."""
+    replaced = set(map(fold, second))
+    return {key: value for key, value in first.items() if fold(key) not in replaced} | dict(second)
 
 
 def _entry(section: Mapping[str, Any], key: str) -> str:
@@ -129,12 +190,7 @@ def _anchor_paths(data: dict[str, Any], folder: Path) -> None:
     """A deck or agent that a config names is looked for beside that config first."""
 
     def anchored(name: Any) -> Any:
-        if (
-            not isinstance(name, str)
-            or not name
-            or is_built_in(name, folder)
-            or fold(name) in (CURRENT, SNAPSHOTS)
-        ):
+        if not isinstance(name, str) or not name or is_built_in(name) or fold(name) in (CURRENT, SNAPSHOTS):
             return name
         file, _ = split_trust(name)
         return str((folder / file).resolve()) + name[len(file) :] if (folder / file).exists() else name
@@ -184,7 +240,8 @@ def check_agents(config: Config, source: str = "the config") -> None:
                 _check_opponent(name, game)
             for name in *config.evaluation.baselines, *teachers:
                 load_agent(name, game)
-        parts.start(games[0])
+        if config.start_from:
+            parts.check_start(start_agent(config, games[0]).network)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 

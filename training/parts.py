@@ -3,18 +3,16 @@
 import inspect
 import logging
 import sys
-from contextlib import suppress
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
 from sunwise.agents.blueprint import MLP, Blueprint, loaded
 from sunwise.agents.inputs import input_sizes
-from sunwise.agents.loading import load_agent, split_name
+from sunwise.agents.loading import load_agent
 from sunwise.agents.network import FrozenNetwork, Network
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import fold
 from sunwise.envs import Game
 from sunwise.envs.core.rewards import make_reward
 from sunwise.training.schema import Config, ModelConfig, NetworkConfig
@@ -60,26 +58,6 @@ class Parts:
                 if misfit := network.misfit(game):
                     raise InputError(f"players: one network cannot learn all these table sizes: {misfit}")
 
-    def start(self, game: Game) -> TrainedAgent | None:
-        """The agent of `start_from`. Where the newest `ppo` does not fit the network, version 1 may."""
-        if not (name := self.config.start_from):
-            return None
-        base, settings = split_name(name)
-        may_be_older = fold(base) == "ppo" and "version" not in map(fold, settings)
-        if not isinstance(agent := load_agent(name, game, 0), TrainedAgent):
-            raise InputError(f"start_from should be a trained agent, not {name}")
-        try:
-            self.check_start(agent.network)
-        except InputError as error:
-            with suppress(InputError):
-                if may_be_older and isinstance(
-                    agent := load_agent(f"{name},version=1", game, 0), TrainedAgent
-                ):
-                    self.check_start(agent.network)
-                    return agent
-            raise error from None
-        return agent
-
     def check_start(self, start: FrozenNetwork) -> None:
         """Refuses a network to start from that is not of the config's kind and size."""
         if self.blueprint and isinstance(start, Network):
@@ -105,6 +83,11 @@ class Parts:
             if (inputs := list(getattr(start, "inputs", ()))) != network.inputs[: len(inputs)]:
                 raise InputError(f"start_from reads more; begin network.inputs with [{', '.join(inputs)}]")
 
+    def code(self) -> list[object]:
+        """The user's own objects among them."""
+        network = [self.blueprint.model, self.blueprint.encoder] if self.blueprint else []
+        return [part for part in (self.reward, self.algorithm, *network) if not isinstance(part, str)]
+
     def warn_of_nameless(self) -> None:
         """A stored agent keeps only the names of its model and its encoder."""
         for what in ("model", "encoder") if self.blueprint else ():
@@ -115,6 +98,12 @@ class Parts:
                     "load by its folder's name. run.agent() gives it.",
                     *(what, name),
                 )
+
+
+def start_agent(config: Config, game: Game) -> TrainedAgent:
+    if not isinstance(agent := load_agent(str(config.start_from), game, 0), TrainedAgent):
+        raise InputError(f"start_from should be a trained agent, not {config.start_from}")
+    return agent
 
 
 def _found(name: str) -> object:

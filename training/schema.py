@@ -1,5 +1,6 @@
 """The keys of a training config. Parsing one imports nothing that it names."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from numbers import Number
 from typing import Annotated, Any, Literal, Self
@@ -18,10 +19,10 @@ from pydantic import (
 
 from sunwise.agents import BASELINES
 from sunwise.agents.blueprint import MLP, name_of
-from sunwise.agents.loading import is_path
+from sunwise.agents.names import is_path
 from sunwise.configs.errors import unknown
 from sunwise.configs.parts import typed_setting
-from sunwise.configs.schema import AnyCase, Real, Schema, Whole, comma_advice, fold, has_number_comma
+from sunwise.configs.schema import AnyCase, Real, Schema, Whole, comma_advice, fold, has_number_comma, is_list
 from sunwise.envs import Game, make_game
 from sunwise.envs.core.encoders import ENCODERS
 from sunwise.envs.core.rewards import REWARDS
@@ -37,7 +38,7 @@ def _listed(is_one: Callable[[str], bool]) -> BeforeValidator:
     def as_list(value: Any) -> Any:
         if isinstance(value, str) and "," in value and not is_one(value):
             raise ValueError(f"write a list in brackets: [{value}]")
-        return value if isinstance(value, list | tuple) else [value]
+        return list(value) if is_list(value) else [value]
 
     return BeforeValidator(as_list)
 
@@ -57,7 +58,7 @@ def _part(what: str, built_in: Collection[str]) -> AfterValidator:
             if fold(value) not in built_in:
                 raise ValueError(unknown(what, value, built_in) + " (or module:attribute)")
             return fold(value)
-        if value is None or isinstance(value, Number | list | tuple | Mapping):
+        if value is None or is_list(value) or isinstance(value, Number | Mapping):
             raise ValueError(f"should be one of {', '.join(built_in)} or module:attribute, not {value!r:.60}")
         return value
 
@@ -68,7 +69,7 @@ def _plain(value: Any) -> Any:
     """A keyword for a user's class, as it will read when the config has been saved and opened again."""
     if isinstance(value, Mapping):
         return {str(key): _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
+    if is_list(value):
         return [_plain(each) for each in value]
     if isinstance(value, str):
         if has_number_comma(value):
@@ -87,6 +88,12 @@ def _chances(schedule: list[float]) -> list[float]:
     if max(schedule) > 1:
         raise ValueError(f"should be from 0 to 1, not {max(schedule)}")
     return schedule
+
+
+def _device(value: Any) -> str:
+    if not re.fullmatch(r"auto|cpu|cuda(:\d{1,3})?", name := fold(str(value))):
+        raise ValueError(f"should be auto, cpu, cuda or one GPU, such as cuda:0, not {value!r:.60}")
+    return name
 
 
 def _auto(value: Any) -> Any:
@@ -202,13 +209,13 @@ class Config(Schema):
     encoder: Annotated[Any, _part("encoder", ENCODERS), _BY_NAME] | None = None
     reward: Annotated[Any, _part("reward", REWARDS), _BY_NAME] = "margin"
     algorithm: Annotated[Any, _part("algorithm", ALGORITHMS), _BY_NAME] = "ppo"
-    steps: Count = 5_000_000
+    steps: Annotated[Whole, Field(ge=0)] = 5_000_000
     minutes: Positive | None = None
     keep_share: Annotated[Real, Field(gt=0, le=1)] = 1.0
     shards: Annotated[Count, Field(le=1024)] = 1
     overlap: bool = False
     threads: Annotated[Annotated[Count, Field(le=1024)] | None, BeforeValidator(_auto), _AS_AUTO] = 1
-    device: Annotated[Literal["auto", "cpu", "cuda"], AnyCase] = "cpu"
+    device: Annotated[str, BeforeValidator(_device)] = "cpu"
     start_from: str | None = None
     opponents: dict[str, NonNegative] = Field(default_factory=lambda: {CURRENT: 1.0})
     league: LeagueConfig = LeagueConfig()
@@ -224,6 +231,8 @@ class Config(Schema):
     def _is_consistent(self) -> Self:
         if not sum(self.opponents.values()):
             raise ValueError("opponents: at least one needs a share above 0")
+        if not self.steps and not self.imitation.steps:
+            raise ValueError("steps: should be at least 1, unless the run only imitates")
         if any(fold(key) == "players" for rules in (self.rules, *self.other_rules) for key in rules):
             raise ValueError("rules: players is a key of the top level")
         if self.reward == "win" and self.ppo.horizon == "round":

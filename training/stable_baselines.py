@@ -3,10 +3,13 @@
 import io
 import tempfile
 import zipfile
+from collections import deque
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.save_util import open_path
@@ -16,9 +19,11 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from sunwise.agents.blueprint import name_of
 from sunwise.configs.errors import InputError
-from sunwise.evaluation.jobs.checkpoints import LATEST, encode, read_checkpoint
+from sunwise.configs.files import write_atomically, writing
+from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoint, encode, read_checkpoint, under
+from sunwise.training.algorithms.policy import load_part
 from sunwise.training.algorithms.ppo import PPO, stock_arguments
-from sunwise.training.config import Source, load_config
+from sunwise.training.config import Source, check_agents, load_config, read_config
 from sunwise.training.envs.vec_env import make_vec_env
 from sunwise.training.runs import state
 from sunwise.training.runs.run_folder import CONFIG, DECK, RECORD
@@ -28,6 +33,23 @@ from sunwise.training.trainer import SelfPlay
 from sunwise.training.trust import TRUSTED
 
 File = str | Path | io.BufferedIOBase
+
+
+@contextmanager
+def _unpacked(path: File) -> Iterator[tuple[str, Checkpoint]]:
+    """A saved model as a run folder, with its checkpoint."""
+    with tempfile.TemporaryDirectory(prefix="sunwise-") as folder:
+        try:
+            file: Any = open_path(path, "r", suffix="zip")
+            with zipfile.ZipFile(file) as archive:
+                archive.extractall(folder, {CONFIG, RECORD, LATEST, DECK} & set(archive.namelist()))
+        except (OSError, zipfile.BadZipFile) as error:
+            raise InputError(f"cannot read the model {path}: {error}") from None
+        if file is not path:
+            file.close()
+        if not (checkpoint := read_checkpoint(Path(folder, LATEST))):
+            raise InputError(f"{path} is damaged, or was not saved by SelfPlayPPO")
+        yield folder, checkpoint
 
 
 class SelfPlayPPO(SelfPlay, MaskablePPO):
@@ -46,6 +68,8 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
         self.n_envs = config.ppo.games
         self._callback: BaseCallback = self._init_callback(None)
         self._is_stopped = False
+        self.ep_info_buffer = deque(maxlen=self._stats_window_size)
+        self.ep_success_buffer = deque(maxlen=self._stats_window_size)
 
     def get_env(self) -> VecEnv:
         """One match against `random`, for callbacks that ask. Self-play has tables of its own."""
@@ -58,10 +82,38 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
 
     def collect_rollouts(self, *_args: Any, **_kwargs: Any) -> bool:
         self._callback.on_rollout_start()
-        self._is_stopped = not self._collect(self._callback.on_step)
+        self._is_stopped = not self._collect(self._on_step)
         if not self._is_stopped:
             self._callback.on_rollout_end()
         return not self._is_stopped
+
+    def _on_step(self) -> bool:
+        """Tells callbacks what a VecEnv would: an episode is a match, from the seat that the learner drew."""
+        infos: list[dict[str, Any]] = []
+        for arena in self.arenas:
+            first = len(infos)
+            infos += [{} for _ in range(len(arena.rewards))]
+            for lane, episode in arena.episodes.items():
+                infos[first + lane]["episode"] = episode | {"t": self.seconds}
+        rewards, dones = (
+            np.concatenate([arena.rewards for arena in self.arenas]),
+            np.array([*map(bool, infos)]),
+        )
+        self._update_info_buffer(infos, dones)
+        self._callback.update_locals({"infos": infos, "rewards": rewards, "dones": dones})
+        return self._callback.on_step()
+
+    def set_parameters(self, load_path_or_dict: Any, exact_match: bool = True, device: Any = "auto") -> None:
+        """Takes the weights and the optimiser's state from `get_parameters`, or from a file of `save`."""
+        if isinstance(load_path_or_dict, Mapping):
+            super().set_parameters(dict(load_path_or_dict), exact_match, device)
+            load_part(self.policy.optimizer, self.policy.optimizer.state_dict())
+            return
+        with _unpacked(load_path_or_dict) as (_, checkpoint):
+            shapes = {name: array.shape for name, array in under("weights", checkpoint.arrays).items()}
+            if shapes != {name: array.shape for name, array in self.policy.arrays().items()}:
+                raise InputError(f"{load_path_or_dict} holds a network of another shape than this one")
+            state.restore_policy(self, checkpoint.arrays)
 
     def updates(self) -> Iterator[None]:
         for _ in super().updates():
@@ -102,19 +154,23 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
         """Writes a zip of the config and a checkpoint, with no pickle. `load` goes on exactly."""
         files = {CONFIG: self.config.to_yaml().encode(), RECORD: b"{}", LATEST: encode(state.capture(self))}
         files |= {DECK: self.cast.deck} if self.cast.deck else {}
-        file: Any = open_path(path, "w", suffix="zip")
-        with zipfile.ZipFile(file, "w") as archive:
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
             for name, data in files.items():
                 archive.writestr(name, data)
-        if file is not path:
-            file.close()
+        if not isinstance(path, str | Path):
+            path.write(packed.getvalue())
+            return
+        path = Path(path) if Path(path).suffix else Path(f"{path}.zip")
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, packed.getvalue())
 
     @classmethod
     def load(  # type: ignore[override]
         cls,
         path: File,
         env: object = None,
-        device: str | None = None,
+        device: object = None,
         custom_objects: Mapping[str, Any] | None = None,
         print_system_info: bool = False,
         force_reset: bool = True,
@@ -130,19 +186,11 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
         if print_system_info:
             get_system_info()
         overrides = dict(custom_objects or {}) | ({"device": str(device)} if device else {})
-        with tempfile.TemporaryDirectory(prefix="sunwise-") as folder:
+        with _unpacked(path) as (folder, checkpoint):
             try:
-                file: Any = open_path(path, "r", suffix="zip")
-                with zipfile.ZipFile(file) as archive:
-                    archive.extractall(folder, {CONFIG, RECORD, LATEST, DECK} & set(archive.namelist()))
-            except (OSError, zipfile.BadZipFile) as error:
-                raise InputError(f"cannot read the model {path}: {error}") from None
-            if file is not path:
-                file.close()
-            if not (checkpoint := read_checkpoint(Path(folder, LATEST))):
-                raise InputError(f"{path} is damaged, or was not saved by SelfPlayPPO")
-            try:
-                model = cls(load_config(folder + TRUSTED * trust, overrides))
+                config = read_config(folder + TRUSTED * trust, overrides).config
+                check_agents(config, folder)
+                model = cls(config)
             except InputError as error:
                 said = str(error).replace(f"name it as {folder}{TRUSTED}", "pass trust=True")
                 raise InputError(said.replace(folder, str(path))) from error

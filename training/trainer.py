@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -49,11 +49,15 @@ class DivergedError(InputError):
 
 
 def _device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
+    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    device = torch.device("cuda" if name == "auto" else name)
+    if not torch.cuda.is_available() or (device.index or 0) >= torch.cuda.device_count():
+        which = "CUDA GPU" if name == "cuda" else f"CUDA GPU {name}"
         raise InputError(
-            f"device: torch {torch.__version__} finds no CUDA GPU here; set device to cpu or auto"
+            f"device: torch {torch.__version__} finds no {which} here; set device to cpu or auto"
         )
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    return device
 
 
 class SelfPlay:
@@ -82,12 +86,16 @@ class SelfPlay:
         self.policy: Any = self._make_policy()
         policy, named = self.policy, self.cast.parts.algorithm
         sizes = policy.situation_size, policy.move_size
+        self._is_built_in = self.cast.is_built_in and algorithm is None
         self.rollout_buffer: Any = Rollout(*sizes, self.random, self.device, policy.hidden_size)
+        self.rollout_buffer.lends_memory = self._is_built_in
         # What is learned from while the next rollout is played. A user's code is never run on two threads.
         overlaps = config.overlap and is_sharded and isinstance(named, str) and algorithm is None
         self._behind = Rollout(*sizes, self.random, self.device, policy.hidden_size) if overlaps else None
+        if self._behind:
+            self._behind.lends_memory = True
         maker = BUILT_IN[named] if isinstance(named, str) else named
-        with seeded(seed_key(config.seed, "algorithm"), self.device):
+        with nullcontext() if self._is_built_in else seeded(seed_key(config.seed, "algorithm")):
             self.algorithm = algorithm or made_algorithm(maker, config)
         self.algorithm.policy, self.algorithm.config, self.algorithm.random = policy, config, self.random
         with self._seeded():
@@ -103,6 +111,8 @@ class SelfPlay:
     def _make_policy(self) -> Policy:
         config, game, parts, key = self.config, self.games[0], self.cast.parts, self._key()
         start: Any = self.cast.start and fresh(self.cast.start, 0)
+        if start:
+            parts.check_start(start.network)
         if parts.blueprint is None:
             assert isinstance(config.network, NetworkConfig)
             # A user's algorithm may freeze weights or take second derivatives, which shards cannot.
@@ -131,7 +141,7 @@ class SelfPlay:
     def progress(self) -> float:
         """The share of the run that is done, by steps or by minutes, whichever runs out first."""
         by_time = self.seconds / (60 * self.config.minutes) if self.config.minutes else 0.0
-        return max(self.num_timesteps / self.config.steps, by_time)
+        return max(self.num_timesteps / self.config.steps if self.config.steps else 1.0, by_time)
 
     @property
     def is_imitating(self) -> bool:
@@ -142,7 +152,8 @@ class SelfPlay:
         """Users' code draws by the seed and the step, so that a resumed run draws as an unbroken one."""
         key = derive(seed_key(self.config.seed, "parts"), self.num_timesteps + self.imitated)
         kept = vars(self.algorithm).values()
-        with seeded(key, self.device, *(value for value in kept if isinstance(value, torch.nn.Module))):
+        modules = (value for value in kept if isinstance(value, torch.nn.Module))
+        with nullcontext() if self._is_built_in else seeded(key, *modules):
             yield
 
     @contextmanager

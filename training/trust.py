@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sunwise.agents.loading import is_path, is_program, split_name
+from sunwise.agents.names import is_path, split_name
 from sunwise.configs.errors import InputError
-from sunwise.configs.parts import names_code
 from sunwise.configs.schema import Schema, fold
 from sunwise.training.schema import Config
 
@@ -53,9 +52,8 @@ def code_named(config: Config) -> list[str]:
 
 def check_trust(stored: Mapping[str, Any], config: Config, source: str) -> None:
     """Refuses a config that still has code from the `stored` keys, after the user's own overrides."""
-    named = code_named(saved := Config.parse(stored, source))
-    if "algorithm" not in stored:  # saved by Sunwise 0.1.0, whose runs against a plain bot must still resume
-        named = [name for name in named if name in _parts(saved) or is_program(name) or not names_code(name)]
+    saved = Config.parse(stored, source)
+    named = [*code_named(saved), saved.imitation.agent]  # an override may wake a teacher that had no steps
     if needed := [name for name in code_named(config) if name in named]:
         raise InputError(
             f"{source} needs {', '.join(needed)}, and opening it would run that code. "

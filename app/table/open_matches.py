@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class _Open:
     match: Match | None = None  # until it is read from its file
-    stamp: int | None = None  # of the file, as this server last wrote or read it
+    version: int | None = None  # of the file, as this server last wrote or read it
     unsaved: bool = True  # whether it has moves that no file has
     lock: Lock = field(default_factory=Lock)
     used: float = field(default_factory=time.monotonic)
@@ -75,13 +75,13 @@ class OpenMatches:
 
     def _latest(self, key: str, entry: _Open) -> Match:
         """Another server on the same folder may have moved the match on."""
-        if self._saved and (stamp := self._saved.stamp(key)) not in (None, entry.stamp):
+        if self._saved and (version := self._saved.version(key)) not in (None, entry.version):
             try:
                 note, record = self._saved.note(key), self._saved.record(key)
             except InputError as error:
                 log.warning("%s", error)  # which may name cards of the match
                 raise RefusalError("damaged") from None
-            entry.match, entry.stamp, entry.unsaved = self._resume(record, note), stamp, False
+            entry.match, entry.version, entry.unsaved = self._resume(record, note), version, False
         if entry.match is None:
             raise RefusalError("unknown_match", 404)
         return entry.match
@@ -94,8 +94,13 @@ class OpenMatches:
         result = {"over": view.over, "winners": members(view.record["winners"])}
         note = Note.parse({"seat": match.seat, "seed": match.seed, "turn": match.turn} | shown | result, key)
         try:
-            self._saved.write(key, match.record_so_far(), note)
-            entry.stamp, entry.unsaved = self._saved.stamp(key), False
+            with self._saved.locked():
+                if self._saved.version(key) not in (None, entry.version):  # another server moved first
+                    raise RefusalError("stale", 409)
+                self._saved.write(key, match.record_so_far(), note)
+                entry.version, entry.unsaved = self._saved.version(key), False
+        except RefusalError:
+            raise
         except InputError as error:  # play goes on, and the next move tries again
             log.warning("The match is not saved: %s", error)
             entry.unsaved = True

@@ -12,6 +12,7 @@ from sunwise.app.table.match import LOG_LINES
 from sunwise.app.table.moves import Scene, seen
 from sunwise.app.table.reviews import Review
 from sunwise.app.table.turns import Move, dealt, make_moves, moves_of
+from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs import Game
 from sunwise.envs.art.boards import Board, read_board
@@ -140,7 +141,11 @@ class Shelf:
         move: int | None = None,
     ) -> None:
         """`first`, `seat` and `move` are where a page begins."""
-        check_drawn(records[first].game, "watch it with --gif FILE")
+        for number, record in enumerate(records, 1):
+            try:
+                check_drawn(record.game, "watch it with --gif FILE")
+            except InputError as error:
+                raise InputError(f"match {number}: {error}") from None
         self.records = records
         self._adviser_for = lru_cache(maxsize=8)(adviser_for)
         self.study = lru_cache(maxsize=8)(self._study)

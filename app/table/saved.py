@@ -7,9 +7,13 @@ import json
 import logging
 import os
 import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
+from filelock import FileLock
 from platformdirs import user_data_path
 from pydantic import Field
 
@@ -60,10 +64,25 @@ class SavedMatches:
         except OSError:
             return None
 
+    def version(self, key: str) -> int | None:
+        """A checksum of a match's file, since two writes may fall within one tick of the clock."""
+        try:
+            return zlib.crc32(self._path(key).read_bytes()) if _KEY.fullmatch(key) else None
+        except OSError:
+            return None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Other servers on this folder wait, so that none writes between a look at a file and its change."""
+        with writing(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / ".lock"):
+                yield
+
     def write(self, key: str, record: Record, note: Note) -> None:
         with writing(path := self._path(key)):
             self.folder.mkdir(parents=True, exist_ok=True)
-            text = as_line(record) + json.dumps(note.model_dump()) + "\n"
+            text = as_line(record) + json.dumps(note.model_dump(), ensure_ascii=False) + "\n"
             write_atomically(path, text.encode(errors="replace"))
 
     def note(self, key: str) -> Note:

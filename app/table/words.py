@@ -50,5 +50,5 @@ class RefusalError(InputError):
     """A request that changed nothing. The page translates `code`; `cause` may tell other callers more."""
 
     def __init__(self, code: str, status: int = 422, cause: str = "") -> None:
-        super().__init__(cause or phrase(f"no.{code}"))
+        super().__init__(cause or _english().get(f"no.{code}", code))
         self.code, self.status = code, status

@@ -1,8 +1,9 @@
 """A disk cache of kernels that cannot go stale.
 
-Numba's own cache watches only the file that a function is in, and ignores NUMBA_BOUNDSCHECK. Here a
-kernel's folder is named after the contents of its module, of all that the module imports from its
-own project, and that flag. So copies of one source share a cache, wherever they lie.
+Numba's own cache watches only the file that a function is in, and ignores NUMBA_BOUNDSCHECK. Here the folder
+of one of our kernels is named after the text of its module and of all that it imports from Sunwise, and that
+flag. So copies of one source share a cache, wherever they lie. The folder of a user's kernel is named after
+its loaded code and every value that it reads, since those may come from anywhere.
 """
 
 import ast
@@ -11,6 +12,7 @@ import os
 import re
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from importlib.util import resolve_name
@@ -22,34 +24,37 @@ import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache
 from numba.core.runtime import rtsys
 
+from sunwise.configs.fingerprints import Fingerprint
+
 _OURS = "sunwise."
 _NO_KERNELS = re.compile(r"sunwise\.(envs|configs(\..*)?)")  # nor any constant that a kernel reads
 _PARSING = Lock()  # Python 3.11's ast.parse may raise SystemError if two threads are in it
 
 
-def attach_cache(compiled: Any, modules: frozenset[str]) -> None:
-    """Caches a kernel whose code comes from these modules, unless one has no file, as in a notebook."""
-    ours = all(name.startswith(_OURS) for name in modules)
-    with _PARSING:
-        key = _our_key(modules) if ours else _key(modules)
-    if key is not None:
+def attach_cache(compiled: Any, modules: frozenset[str], callees: Sequence[Any] = ()) -> None:
+    """Caches a kernel whose code comes from these modules. `callees` are those that it was specialised to."""
+    if not all(name.startswith(_OURS) for name in modules):
+        compiled._cache = _UsersCache(compiled, callees)
+    elif key := _our_key(modules):
         compiled._cache = _LazyCache(compiled.py_func, key)
 
 
-def _key(modules: frozenset[str]) -> str | None:
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
+
+
+@cache
+def _our_key(modules: frozenset[str]) -> str | None:
     digests, waiting = {}, list(modules)
     try:
         while waiting:
             if (name := waiting.pop()) not in digests:
-                digests[name], imports = _our_source(name) if name.startswith(_OURS) else _users_source(name)
+                with _PARSING:
+                    digests[name], imports = _our_source(name)
                 waiting += imports
     except (OSError, SyntaxError, KeyError, AttributeError):
         return None
-    facts = sorted(modules), sorted(digests.items()), bool(numba.config.BOUNDSCHECK), numba.__version__
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
-
-
-_our_key = cache(_key)  # users' modules are read afresh, since they may be edited and reloaded
+    return _digest(sorted(modules), sorted(digests.items()), numba.config.BOUNDSCHECK, numba.__version__)
 
 
 @cache
@@ -58,13 +63,6 @@ def _our_source(module: str) -> tuple[str, list[str]]:
     source = Path(str(sys.modules[module].__file__)).read_bytes()
     top = ast.parse(re.split(rb"\n(?:def |class |@)", source, maxsplit=1)[0]).body
     return hashlib.sha256(source).hexdigest(), [name for name in _imports(module, top) if _is_ours(name)]
-
-
-def _users_source(module: str) -> tuple[str, list[str]]:
-    source = Path(str(sys.modules[module].__file__)).read_bytes()
-    imports = _imports(module, list(ast.walk(ast.parse(source))))
-    followed = [name for name in imports if _is_ours(name) or _is_beside(name, module)]
-    return hashlib.sha256(source).hexdigest(), followed
 
 
 def _imports(module: str, nodes: list[Any]) -> list[str]:
@@ -81,12 +79,6 @@ def _imports(module: str, nodes: list[Any]) -> list[str]:
 
 def _is_ours(name: str) -> bool:
     return name.startswith(_OURS) and not _NO_KERNELS.fullmatch(name)
-
-
-def _is_beside(name: str, module: str) -> bool:
-    """Whether a module is of the same package as a user's module, or is not installed at all."""
-    installed = str(sys.modules[name].__file__).startswith((sys.prefix, sys.base_prefix))
-    return not name.startswith(_OURS) and (not installed or name.split(".")[0] == module.split(".")[0])
 
 
 @cache
@@ -164,3 +156,38 @@ class _LazyCache:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._opened, name)
+
+
+class _UsersCache:
+    """For a kernel that is a user's, or calls one. Numba reads a function's globals as it compiles it."""
+
+    def __init__(self, compiled: Any, callees: Sequence[Any]) -> None:
+        self.compiled, self.callees = compiled, callees
+
+    def _read(self) -> tuple[str | None, list[Any]]:
+        """The key as things stand, if all that it reads is known; and the user's kernels in it."""
+        function = self.compiled.py_func
+        found = Fingerprint(self.callees or [self.compiled])
+        own = {function.__module__} if self.callees else set()
+        ours = _our_key(frozenset(filter(_is_ours, found.ours | own)))
+        return _digest(found.digests, ours) if found.is_whole and ours else None, found.kernels
+
+    @cached_property
+    def _first_key(self) -> str | None:
+        """It goes into the name too, since code is linked by name, and two versions may meet."""
+        if key := self._read()[0]:
+            self.compiled.py_func.__qualname__ += f"_{key}"
+        return key
+
+    @cached_property
+    def _disk(self) -> _LazyCache:
+        return _LazyCache(self.compiled.py_func, str(self._first_key))
+
+    def _is_unchanged(self) -> bool:
+        return self._first_key is not None and self._first_key == self._read()[0]
+
+    def __getattr__(self, name: str) -> Any:
+        """A callee may have been compiled earlier, with other values. Then this kernel's key would lie."""
+        caches = [self, *(kernel._cache for kernel in self._read()[1])]
+        is_true = all(isinstance(each, _UsersCache) and each._is_unchanged() for each in caches)
+        return getattr(self._disk if is_true else NullCache(), name)

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 import numba
@@ -39,16 +39,33 @@ def specialise(template: F, **callees: Any) -> F:
     copy = types.FunctionType(template.__code__, {**template.__globals__, **used}, template.__name__)
     copy.__qualname__ = f"{template.__name__}_{hashlib.sha256(names.encode()).hexdigest()[:12]}"
     modules = {template.__module__}.union(*(getattr(it, "modules", {it.__module__}) for it in used.values()))
-    return cast(F, _compile(copy, modules))
+    return cast(F, _compile(copy, modules, list(used.values())))
 
 
-def _compile(function: Any, modules: set[str], **options: Any) -> Any:
+def _compile(function: Any, modules: set[str], callees: Sequence[Any] = (), **options: Any) -> Any:
+    if not function.__module__.startswith("sunwise."):
+        function = _renamable(function)
+        options["boundscheck"] = True  # a slip in a user's rules must not overwrite a neighbouring field
     # Without reference counts (_nrt), passing an array between kernels costs nothing.
     decorate = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
     compiled = decorate(function)
     compiled.modules = frozenset(modules)
-    attach_cache(compiled, compiled.modules)
+    attach_cache(compiled, compiled.modules, callees)
     return compiled
+
+
+def _renamable(function: Any) -> Any:
+    """A copy, since the cache puts a user's function's key into its name."""
+    parts = (
+        function.__code__,
+        function.__globals__,
+        function.__name__,
+        function.__defaults__,
+        function.__closure__,
+    )
+    copy = types.FunctionType(*parts)
+    copy.__qualname__, copy.__doc__ = function.__qualname__, function.__doc__
+    return copy
 
 
 class _CompileNotice(event.Listener):

@@ -1,6 +1,6 @@
 """Many matches of one game, with no observations or restarts. Everything that plays is built on this."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
@@ -246,17 +246,30 @@ class Tables:
 class IllegalActionError(InputError):
     """An action that the rules do not allow. Nothing has changed."""
 
-    def __init__(self, game: Game, action: object, legal: list[int], lane: int | None = None) -> None:
+    # Libraries raise a worker's error again from its message alone, so these are no arguments.
+    action: object = None
+    legal: Sequence[int] = ()
+    lane: int | None = None
+    advice = ""
+
+    @classmethod
+    def of(cls, game: Game, action: object, legal: Sequence[int], lane: int | None = None) -> Self:
         where = "" if lane is None else f" in lane {lane}"
         names = ", ".join(f"{option} ({game.action_name(option)})" for option in legal)
-        super().__init__(f"illegal action {action!r}{where}; the legal ones are {names or 'none'}")
-        self.game, self.action, self.legal, self.lane = game, action, legal, lane
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.game, self.action, self.legal, self.lane)
+        error = cls(f"illegal action {action!r}{where}; the legal ones are {names or 'none'}{cls.advice}")
+        error.action, error.legal, error.lane = action, legal, lane
+        return error
 
 
-def checked_actions(actions: ArrayLike, at: Tables | Views) -> np.ndarray:
+class MaskIgnoredError(IllegalActionError):
+    """An illegal action in an environment, which mostly means that an algorithm knows nothing of masks."""
+
+    advice = ". Choose one whose action_mask is 1; some libraries' checks and algorithms ignore that mask"
+
+
+def checked_actions(
+    actions: ArrayLike, at: Tables | Views, error: type[IllegalActionError] = IllegalActionError
+) -> np.ndarray:
     """`actions` as a fresh int64 array that compiled code can trust: one legal action for each lane."""
     given = np.asarray(actions)
     if given.shape != (len(at),) or given.dtype.kind not in "iu":
@@ -265,5 +278,5 @@ def checked_actions(actions: ArrayLike, at: Tables | Views) -> np.ndarray:
     lane = lanes.first_illegal(checked, at.options, at.counts)
     if lane >= 0:
         legal = at.options[lane, : at.counts[lane]].tolist()
-        raise IllegalActionError(at.game, int(given[lane]), legal, lane)
+        raise error.of(at.game, int(given[lane]), legal, lane)
     return checked

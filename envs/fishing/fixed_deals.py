@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.schema import is_list, whole_number
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.game import Deal
@@ -24,7 +24,7 @@ def parse_setup(rules: np.void, options: Mapping[str, Any]) -> np.ndarray:
         setup["dealer"] = whole_number("dealer", options["dealer"], 0, int(rules["players"]) - 1)
     deals = options.get("deals")
     if deals is not None:
-        if not isinstance(deals, list | tuple | np.ndarray):
+        if not (is_list(deals) or isinstance(deals, np.ndarray)):
             raise InputError(f"deals should be a list of deals, not {deals!r}")
         for index, deal in enumerate(deals):
             cards = _checked_deal(rules, deal, f"deal {index + 1}")

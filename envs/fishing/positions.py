@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
-from sunwise.configs.schema import AnyCase, Schema, Whole, check_format
+from sunwise.configs.schema import AnyCase, Schema, Whole, check_format, fold
 from sunwise.envs import game_class
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.typed import FORMAT, items, table_options
@@ -163,12 +163,21 @@ def _card_sets(game: FishingGame, typed: Position, keys: list[str]) -> list[int]
             try:  # a name may be copied from a printed table, with its month after it
                 card = game.card_in_play(re.sub(rf"\s\(({'|'.join(MONTH_NAMES)})\)$", "", name))
             except InputError as error:
-                raise InputError(f"{key}: {error}") from None
+                raise InputError(f"{key}: {_missing_comma(game, name) or error}") from None
             if card in places:
                 where = f"twice in {key}" if places[card] == key else f"in both {places[card]} and {key}"
                 raise InputError(f"{game.deck.cards[card].name} is named {where}, but the deck has only one")
             places[card] = key
     return [to_bits(card for card, place in places.items() if place == key) for key in keys]
+
+
+def _missing_comma(game: FishingGame, typed: str) -> str | None:
+    names = (name for card in game.deck.cards for name in (card.name, card.ru))
+    first = next(
+        (name for name in sorted(names, key=len, reverse=True) if fold(typed).startswith(fold(name) + " ")),
+        None,
+    )
+    return first and f"unknown card {typed!r:.60}; is a comma missing after {first}?"
 
 
 def _by_seat(game: FishingGame, key: str, numbers: list[int]) -> list[int]:
@@ -300,3 +309,20 @@ def _set_continued(game: FishingGame, typed: Position, state: np.void, turns: li
     state["continued"][: game.players] = given
     if state["phase"] == TAKE and is_new[0] and not given[0]:  # any combination was made in this very turn
         state["earlier_captures"] = 0
+
+
+def with_each_new(view: View) -> list[View]:
+    """A typed call that does not say what is `new`, once for each answer. Any other view gives none.
+
+    The caller has just captured with one of its two cards, so it has laid the other at most.
+    """
+    game, record, last = view.game, view.record, view.game.players - 1
+    is_typed = not record["played"][last] and record["hand_sizes"][last] < game.rules["hand_size"][0]
+    if record["phase"] != CALL or not is_typed or record["faced"][last]:
+        return []
+    views = []
+    for new in 0, *(1 << card for card in members(record["table"])):
+        records = view.batch.records.copy()
+        records["faced"][0, last] = record["table"] & ~new
+        views.append(Views(game, records, view.batch.options, view.batch.counts)[0])
+    return views

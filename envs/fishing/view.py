@@ -9,7 +9,7 @@ from sunwise.envs.core.view import View, Views
 from sunwise.envs.fishing.base import Fishing
 from sunwise.envs.fishing.knowledge import unseen_cards
 from sunwise.envs.fishing.scoring import stake
-from sunwise.envs.fishing.state import CARDS, NO_CARD, PHASES
+from sunwise.envs.fishing.state import CARDS, NO_CARD, PHASES, STOP
 
 
 @kernel
@@ -98,6 +98,16 @@ class FishingView(View):
     def phase(self) -> str:
         """One of "reaping", "play", "take", "call" and "over"."""
         return PHASES[self.record["phase"]]
+
+    def action_name(self, action: int) -> str:
+        """An action in words. Stopping and continuing are named for what they would do here."""
+        name, game = super().action_name(action), self.game
+        if action < STOP:
+            return name
+        if self.phase != "reaping":
+            return name.partition(", or ")[0]
+        is_lucky = game.rules["lucky_hand"][0]
+        return "show a lucky hand" if is_lucky else "declare Reaping" if action == STOP else "decline Reaping"
 
     @property
     def dealer(self) -> int:

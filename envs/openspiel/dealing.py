@@ -2,26 +2,30 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from functools import cache
 from math import comb
+from random import Random
 
 import numpy as np
 
-from sunwise.envs.compile.bits import members
+from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.game import Deal, Game
 from sunwise.envs.core.tables import Tables
-from sunwise.envs.fishing.state import CARDS
+from sunwise.envs.fishing.cards import is_lucky
+from sunwise.envs.fishing.state import CARDS, CONTINUE
+from sunwise.envs.fishing.stock import read_stock
+from sunwise.envs.openspiel.counting import Group, Month, completions
 from sunwise.envs.seasons import cards as seasons
 from sunwise.envs.seasons.fixed_decks import starters
 from sunwise.envs.seasons.game import Seasons
 
-Odds = dict[int, int]
+Odds = dict[int, float]
 
 
 class Dealing(ABC):
     """The chance events of one round. `starter` fixes who moves first, where chance would say."""
 
     outcomes: int  # one more than the largest
+    unseen_action: int | None = None  # one that a seat may take without its rivals' knowing
 
     def __init__(self, tables: Tables, starter: int | None) -> None:
         self.game, self.starter = tables.game, starter
@@ -32,9 +36,17 @@ class Dealing(ABC):
     def most_moves(game: Game) -> int:
         """Of a match. OpenSpiel takes this to bound its chance events too."""
 
+    @property
+    @abstractmethod
+    def is_complete(self) -> bool: ...
+
     @abstractmethod
     def odds(self) -> Odds:
-        """Of the next event's outcomes; empty once the deal is complete."""
+        """Of the next event's outcomes."""
+
+    @abstractmethod
+    def redrawn(self, real: np.void, imagined: np.void, seat: int, chance: Random) -> list[int]:
+        """Outcomes after which this round's moves lead to `imagined`, where these led to `real`."""
 
     @abstractmethod
     def name(self, outcome: int) -> str:
@@ -42,13 +54,14 @@ class Dealing(ABC):
 
     @abstractmethod
     def deal(self) -> Deal:
-        """The complete deal. The game may refuse it, which means a new one."""
+        """The complete deal."""
 
 
 class FishingDealing(Dealing):
     """The dealer; the table and each hand, in ascending order; then the cards that will be turned up."""
 
     outcomes = CARDS
+    unseen_action = CONTINUE  # declining Reaping
 
     def __init__(self, tables: Tables, starter: int | None) -> None:
         super().__init__(tables, 0 if tables.states["round"][0] else starter)  # later, the rules say
@@ -61,8 +74,8 @@ class FishingDealing(Dealing):
 
     @staticmethod
     def most_moves(game: Game) -> int:
-        rules = game.rules[0]  # a turn is at most a card, two takes and a call; new deals take the rest
-        return int(rules["rounds"]) * (game.players * (1 + 4 * int(rules["hand_size"])) + 10 * CARDS)
+        rules = game.rules[0]  # a turn is at most a card, two takes and a call
+        return int(rules["rounds"]) * (game.players * (1 + 4 * int(rules["hand_size"])) + CARDS + 1)
 
     @property
     def _cards(self) -> list[int]:
@@ -72,26 +85,58 @@ class FishingDealing(Dealing):
     def _draws_dealer(self) -> bool:
         return self.starter is None and not self.drawn
 
+    @property
+    def is_complete(self) -> bool:
+        return len(self._cards) == self.table + 2 * self.game.players * self.hand
+
     def odds(self) -> Odds:
         if self._draws_dealer:
             return dict.fromkeys(range(self.game.players), 1)
         cards, hands = self._cards, self.game.players * self.hand
         rest, past_table = [card for card in self.deck if card not in cards], len(cards) - self.table
         if past_table >= hands:
-            return dict.fromkeys(rest if past_table < 2 * hands else (), 1)
-        held = len(cards) if past_table < 0 else past_table % self.hand
-        higher = [card for card in rest if not held or card > cards[-1]]
-        if past_table < 0:
-            odds = {card: self._tables_from([*cards, card]) for card in higher}
+            return dict.fromkeys(rest, 1)
+        held = cards if past_table < 0 else cards[len(cards) - past_table % self.hand :]
+        higher = [card for card in rest if not held or card > held[-1]]
+        odds: Odds
+        if groups := self._bound_groups(past_table):
+            odds = {card: completions(self._months([*held, card], rest), groups) for card in higher}
         else:
-            odds = {card: comb(len(higher) - 1 - at, self.hand - held - 1) for at, card in enumerate(higher)}
+            odds = {
+                card: comb(len(higher) - 1 - at, self.hand - len(held) - 1) for at, card in enumerate(higher)
+            }
         return {card: ways for card, ways in odds.items() if ways}
 
-    def _tables_from(self, lowest: list[int]) -> int:
-        """How many tables begin with these cards. Leaving out whole months here keeps the tree finite."""
-        month, wanted = lowest[-1] // 4, self.table - len(lowest)
-        there, later = sum(card // 4 == month for card in lowest), sum(c // 4 > month for c in self.deck) // 4
-        return sum(comb(3 - lowest[-1] % 4, n) * _without_whole(later, wanted - n) for n in range(4 - there))
+    def _bound_groups(self, past_table: int) -> tuple[Group, ...]:
+        """The group that is being dealt and those after it, as far as they could call for a new deal."""
+        rules, dealt = self.game.rules[0], max(past_table, 0) // self.hand
+        earlier = (self._cards[self.table + seat * self.hand :][: self.hand] for seat in range(dealt))
+        all_lucky = bool(rules["lucky_hand"]) and all(is_lucky(to_bits(hand)) for hand in earlier)
+        hands = [Group(self.hand, all_lucky)] * (self.game.players - dealt)
+        table = [Group(self.table, False)] if past_table < 0 else []
+        return (*table, *(hands if all_lucky or rules["redeals_hands"] else []))
+
+    def _months(self, held: list[int], rest: list[int]) -> list[Month]:
+        """Once the last of `held` has been dealt from `rest`."""
+        free = Counter(card // 4 for card in rest if card != held[-1])
+        higher, there = (
+            Counter(card // 4 for card in rest if card > held[-1]),
+            Counter(card // 4 for card in held),
+        )
+        return [Month(free[month], higher[month], there[month]) for month in (c // 4 for c in self.deck[::4])]
+
+    def redrawn(self, real: np.void, imagined: np.void, seat: int, chance: Random) -> list[int]:
+        swaps = dict(zip(self._hidden(real, seat), self._hidden(imagined, seat), strict=True))
+        cards = [swaps.get(card, card) for card in self._cards]
+        for start in range(self.table, self.table + self.game.players * self.hand, self.hand):
+            cards[start : start + self.hand] = sorted(cards[start : start + self.hand])
+        return self.drawn[: self.starter is None] + cards
+
+    def _hidden(self, state: np.void, seat: int) -> list[int]:
+        stock = np.zeros(state["stock_size"], np.int8)
+        read_stock(state, self.game.rules[0], stock)
+        rivals = (state["hands"][other] for other in range(self.game.players) if other != seat)
+        return [card for hand in rivals for card in members(hand)] + stock.tolist()
 
     def name(self, outcome: int) -> str:
         return f"seat {outcome} deals" if self._draws_dealer else self.game.action_name(outcome)
@@ -101,14 +146,6 @@ class FishingDealing(Dealing):
         unturned = [card for card in self.deck if card not in cards]
         dealt = cards[self.table : stock] + cards[: self.table] + cards[stock:] + unturned
         return Deal(self.drawn[0] if self.starter is None else self.starter, dealt)
-
-
-@cache
-def _without_whole(months: int, cards: int) -> int:
-    """The sets of so many cards from so many months that hold no whole month."""
-    if not months or cards < 0:
-        return int(cards == 0)
-    return sum(comb(4, count) * _without_whole(months - 1, cards - count) for count in range(4))
 
 
 class SeasonsDealing(Dealing):
@@ -137,12 +174,35 @@ class SeasonsDealing(Dealing):
             for part in np.split(self.drawn[: self.size], np.cumsum([*map(len, self.decks)])[:-1])
         ]
 
+    @property
+    def is_complete(self) -> bool:
+        return len(self.drawn) == self.size + (self.starter is None)
+
+    def redrawn(self, real: np.void, imagined: np.void, seat: int, chance: Random) -> list[int]:
+        drawn = []
+        for owner, deck in enumerate(self._shuffled()):
+            places = chance.sample(
+                range(len(deck)), len(deck)
+            )  # two Wilds share an id, and either may be hidden
+            cards = deck.copy()
+            for old, new in zip(
+                self._hidden(real, seat, owner), self._hidden(imagined, seat, owner), strict=True
+            ):
+                places.remove(place := next(at for at in places if deck[at] == old))
+                cards[place] = new
+            drawn += cards
+        return drawn + self.drawn[self.size :]
+
+    def _hidden(self, state: np.void, seat: int, owner: int) -> list[int]:
+        """The cards of one deck that rivals have drawn unseen, by their backs, and then its stock."""
+        rivals = (state["secret"][other, owner] for other in range(self.game.players) if other != seat)
+        held = [card for cards in rivals for card in sorted(seasons.listed(cards))]
+        return held + state["stocks"][state["stock_top"][owner] : state["stock_end"][owner]].tolist()
+
     def odds(self) -> Odds:
         for deck, drawn in zip(self.decks, shuffled := self._shuffled(), strict=True):
             if len(drawn) < len(deck):
-                return Counter(deck) - Counter(drawn)
-        if len(self.drawn) > self.size or self.starter is not None:
-            return {}
+                return dict(Counter(deck) - Counter(drawn))
         return dict.fromkeys(starters(self.backs, shuffled), 1)
 
     def name(self, outcome: int) -> str:

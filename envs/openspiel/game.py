@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import pyspiel
 
@@ -10,7 +10,7 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.schema import whole_number
 from sunwise.envs import GAMES, Game, make_game
 from sunwise.envs.openspiel.dealing import DEALINGS
-from sunwise.envs.openspiel.state import Observer, SpielState
+from sunwise.envs.openspiel.state import NO_TENSOR, Observer, SpielState
 
 _NONE = -2  # a parameter that is set to None, as for no limit
 _MOST_MARGIN = 2.0**31  # totals are int32
@@ -77,15 +77,24 @@ class SpielGame(pyspiel.Game):
     def new_initial_state(self) -> SpielState:
         return SpielState(self)
 
-    def make_py_observer(self, kind: Any = None, parameters: Mapping[str, Any] | None = None) -> Observer:
+    def make_py_observer(
+        self, kind: Any = None, parameters: Mapping[str, Any] | None = None
+    ) -> Observer | None:
+        """None for a kind that sees more or less than one seat does, as OpenSpiel asks."""
         if isinstance(kind, Mapping):  # OpenSpiel passes the parameters alone for the default kind
             kind, parameters = None, kind
         own = kind is None or (
             kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         )
-        if parameters or not own:
-            raise InputError("a Sunwise observer sees what one seat does, and takes no parameters")
-        return Observer(self.game, kind is not None and kind.perfect_recall)
+        if parameters:
+            raise InputError("a Sunwise observer takes no parameters")
+        return Observer(self.game, kind is not None and kind.perfect_recall) if own else None
+
+    def information_state_tensor_shape(self) -> NoReturn:
+        """OpenSpiel would say 0, and an algorithm would train on that without a word."""
+        raise InputError(NO_TENSOR)
+
+    information_state_tensor_size = information_state_tensor_shape
 
 
 def as_spiel_game(game: Game, dealer: int | None = None) -> SpielGame:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from copy import copy
 from functools import cached_property
-from typing import Any, Self
+from itertools import takewhile
+from random import Random
+from typing import Any, NoReturn, Self
 
 import numpy as np
 import pyspiel
@@ -18,6 +20,11 @@ from sunwise.envs.core.view import View
 from sunwise.envs.openspiel.dealing import DEALINGS, Dealing, Odds
 
 _LANE = np.zeros(1, np.int64)
+_TRIES = 200
+NO_TENSOR = (
+    "a Sunwise game has no information state tensor; use information_state_string, or observation_tensor, "
+    "which does not recall earlier moves"
+)
 
 
 class _Match:
@@ -26,7 +33,10 @@ class _Match:
     def __init__(self, tables: Tables, starter: int | None, dealt: bool, one_round: bool = False) -> None:
         self.tables, self.starter, self.one_round = tables, starter, one_round
         self.dealing: Dealing | None = None
-        self.odds: Odds = {}  # of the next chance event
+        self.dealt: Dealing | None = None  # of the present round
+        self.is_imagined = dealt  # so that its history does not begin with a deal
+        self.is_trusted = False  # whether outcomes go unchecked, as when a history is played again
+        self._odds: Odds = {}
         if not dealt:
             self.shuffle()
 
@@ -40,21 +50,23 @@ class _Match:
 
     def shuffle(self) -> None:
         self.dealing = DEALINGS[self.tables.game.engine](self.tables, self.starter)
-        self.odds = self.dealing.odds()
+
+    @property
+    def odds(self) -> Odds:
+        """Of the next chance event."""
+        if self.dealing and not self._odds:
+            self._odds = self.dealing.odds()
+        return self._odds
 
     def draw(self, dealing: Dealing, outcome: int) -> None:
-        if outcome not in self.odds:
+        if not self.is_trusted and outcome not in self.odds:
             raise InputError(f"{outcome} is not among the chance outcomes, {sorted(self.odds)}")
         dealing.drawn.append(outcome)
-        self.odds = dealing.odds()
-        if self.odds:
+        self._odds = {}
+        if not dealing.is_complete:
             return
-        try:
-            setup = self.tables.game.setup_for(self.tables.states[0], dealing.deal())
-        except InputError:  # the rules ask for a new deal
-            self.shuffle()
-            return
-        self.dealing = None
+        setup = self.tables.game.setup_for(self.tables.states[0], dealing.deal())
+        self.dealing, self.dealt = None, dealing
         if self.tables.states["round"][0]:
             self.tables.deal(setup)
         else:
@@ -94,9 +106,54 @@ class SpielState(pyspiel.State):
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> Self:
         if self.current_player() < 0:
             raise InputError("only a state in which a seat is to move can be resampled")
-        return self.imagined(
-            self.get_game(), self.view(player), int(sampler() * 2**53), self._match.one_round
-        )
+        match, view, seed = self._match, self.view(player), int(sampler() * 2**53)
+        if match.is_imagined or not match.dealt:
+            return self.imagined(self.get_game(), view, seed, match.one_round)
+        moves = list(takewhile(lambda each: each.player >= 0, reversed(self.full_history())))[::-1]
+        before, chance = type(self)(self.get_game()), Random(seed)
+        before._match.is_trusted = True
+        for action in self.history()[: -len(moves) - len(match.dealt.drawn)]:
+            before.apply_action(action)
+        for _ in range(_TRIES):
+            imagined = Tables.resampled(view.batch, np.array([chance.getrandbits(62)])).states[0]
+            outcomes = match.dealt.redrawn(match.tables.states[0], imagined, player, chance)
+            state = before.clone()
+            if (
+                state._play_again(outcomes, moves, player)
+                and state.view(player).information_state == view.information_state
+            ):
+                return state
+        raise InputError(f"no deal was found that gives player {player} this history")
+
+    def _play_again(self, outcomes: list[int], moves: list[Any], seat: int) -> bool:
+        """Deals a round, and makes these moves. Gives whether the rules allowed it."""
+        try:
+            for outcome in outcomes:
+                self.apply_action(outcome)
+            assert self._match.dealt
+            self._match.is_trusted, unseen = False, self._match.dealt.unseen_action
+            for move in moves:
+                while self._is_asked(unseen, seat) and not self._allows(move):
+                    self.apply_action(unseen)
+                if self._allows(move):
+                    self.apply_action(move.action)
+                elif move.action != unseen:
+                    return False
+            is_first_move = all(move.action == unseen for move in moves)
+            while is_first_move and self._is_asked(unseen, seat):
+                self.apply_action(unseen)
+        except InputError:
+            return False
+        return self.current_player() >= 0
+
+    def _allows(self, move: Any) -> bool:
+        return move.player == self.current_player() and move.action in self.legal_actions()
+
+    def _is_asked(self, action: int | None, other_than: int) -> bool:
+        return 0 <= self.current_player() != other_than and action in self.legal_actions()
+
+    def information_state_tensor(self, player: int | None = None) -> NoReturn:
+        raise InputError(NO_TENSOR)
 
     def current_player(self) -> int:
         if self._match.dealing:

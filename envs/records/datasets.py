@@ -1,5 +1,7 @@
 """Recorded matches as arrays, for offline learning. Only one match is in memory at a time."""
 
+import hashlib
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -23,6 +25,7 @@ from sunwise.envs.records.record import Record
 
 FORMAT = 1
 ROWS = 512  # at most, in one batch
+LEAST_DEALT = 16  # cards in a match. With fewer, matches repeat by chance, and how often is part of the data
 
 Records = str | Path | Iterable[Record]
 
@@ -46,6 +49,8 @@ def dataset(
 ) -> Iterator[Decisions]:
     """Yields the decisions of recorded matches as arrays, in batches, for offline learning.
 
+    A match that repeats an earlier one, card for card and move for move, is left out.
+
     Args:
         records: a file of records, or any records. All must be of one game and table size.
         encoder: what makes the observations, as for `make`.
@@ -54,6 +59,7 @@ def dataset(
     """
     names: set[str] = set()
     first: Encoder | None = None
+    seen: set[bytes] = set()
     for number, record in enumerate(read_records(records) if isinstance(records, str | Path) else records):
         game = record.game
         if first is None:
@@ -71,10 +77,23 @@ def dataset(
             )
         if len(names) < 100 or player in record.names:
             names.update(record.names)
-        if record.actions and player in (None, *record.names):
-            yield from _decisions(record, number, own, payer, player)
+        seats = [seat for seat, name in enumerate(record.names) if player in (None, name)]
+        if record.actions and (seats := _unrepeated(record, seats, seen)):
+            yield from _decisions(record, number, own, payer, seats)
     if player is not None and player not in names:
         raise InputError(f"nobody is named {player!r} in these records, only {short_list(sorted(names))}")
+
+
+def _unrepeated(record: Record, seats: list[int], seen: set[bytes]) -> list[int]:
+    """Those seats whose match has not come before, as it does when two agents play a deal alike."""
+    dealt = re.findall(r"\w+", str([each.deal.cards for each in record.rounds]))
+    if len(dealt) < LEAST_DEALT:
+        return seats
+    match = repr((record.rounds, record.game.rules.tobytes()))
+    keys = {seat: hashlib.sha256(f"{seat} {match}".encode()).digest()[:12] for seat in seats}
+    new = [seat for seat in seats if keys[seat] not in seen]
+    seen.update(keys.values())
+    return new
 
 
 def _describe(encoder: Encoder) -> str:
@@ -93,12 +112,12 @@ def _round_rewards(record: Record, tables: Tables, payer: Reward) -> np.ndarray:
 
 
 def _decisions(
-    record: Record, number: int, encoder: Encoder, payer: Reward, player: str | None
+    record: Record, number: int, encoder: Encoder, payer: Reward, seats: list[int]
 ) -> Iterator[Decisions]:
     tables, actions = record.tables(), np.array(record.actions, np.int64)
     rewards = _round_rewards(record, tables, payer)
     returns = rewards[::-1].cumsum(axis=0)[::-1]
-    kept = np.flatnonzero(np.array([player in (None, name) for name in record.names])[tables.player])
+    kept = np.flatnonzero(np.isin(tables.player, seats))
     for start in range(0, len(kept), ROWS):
         views = tables.views(rows := kept[start : start + ROWS])
         places = views.round - 1, views.seat

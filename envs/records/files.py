@@ -59,10 +59,12 @@ def read_records(path: str | Path) -> Iterator[Record]:
             raise InputError(
                 f"{path} is a KoiKoi-AI match; convert it with `sunwise import koikoi-ai PATH --out FILE`"
             )
+        if not empty and "rounds" not in data and {"seat", "seed", "turn"} <= set(data):
+            continue  # the note that follows the record in a match that the browser table saved
         check_format(data, FORMAT, where)
         line = _Line.parse(data, where)
         try:
-            game = _game(line.game, line.version, json.dumps([line.rules, line.deck]))
+            game = _game(game_class(line.game), line.version, json.dumps([line.rules, line.deck]))
             rounds = [Round(Deal(r.starter, r.deal), r.actions, r.scores) for r in line.rounds]
             record = Record(game, line.names, rounds, line.finished)
             record.check()
@@ -75,9 +77,9 @@ def read_records(path: str | Path) -> Iterator[Record]:
 
 
 @lru_cache(maxsize=8)
-def _game(name: str, version: int, rules_and_deck: str) -> Game:
+def _game(kind: type[Game], version: int, rules_and_deck: str) -> Game:
     """Lines with equal rules share one Game, which costs more to build than a match does to replay."""
-    kind, (rules, deck) = game_class(name), json.loads(rules_and_deck)
+    rules, deck = json.loads(rules_and_deck)
     if version != kind.version:
         raise InputError(
             f"this is {kind.name} version {version}, but this Sunwise plays version {kind.version}"

@@ -134,7 +134,7 @@ class Record:
                     if not legal:
                         raise InputError("the round is already over")
                     if action not in legal:
-                        raise IllegalActionError(self.game, action, legal)
+                        raise IllegalActionError.of(self.game, action, legal)
                     yield table
                     points = table.play(np.array([action], np.int64)).points[0].tolist()
                 due = points if table.states["rounds_scored"].item() == number else None

@@ -55,6 +55,8 @@ def parse_season(name: Any) -> int:
 def parse_card(name: str, back: int | None = None) -> int:
     """The id of `C7@winter`, or of `C7` with the given back."""
     face, marked, season = (part.strip() for part in name.partition("@"))
+    if re.fullmatch("[А-Яа-яЁё]{1,2}[0-9]*", face):  # С might stand for C, or for Солнце
+        raise InputError(f"{name!r} has a Cyrillic letter; write the suit in Latin ones: C, M, P or S")
     if face.upper() not in FACE_NAMES:
         raise InputError(
             f"unknown card {name!r}; write a suit (C, M, P, S) and a month (1 to 12) as in C7, "

@@ -1,6 +1,5 @@
 """A position of Seasons as its mover would type it, with no hidden card. The mover is seat 0."""
 
-import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
@@ -8,28 +7,18 @@ from pydantic import BeforeValidator, Field
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.schema import AnyCase, Schema, Whole, check_format
-from sunwise.envs.core.typed import FORMAT, NOTHING, items, table_options
+from sunwise.envs.core.typed import FORMAT, items, table_options
 from sunwise.envs.core.view import View
 from sunwise.envs.seasons.cards import FACES, SEASONS, card_name, card_words, parse_cards
 from sunwise.envs.seasons.fixed_decks import unused_cards
 from sunwise.envs.seasons.game import Seasons
 from sunwise.envs.seasons.positions import tables_at, typed_meld
 from sunwise.envs.seasons.state import HAND_SIZE
+from sunwise.envs.seasons.typed_cards import Groups, by_seat, cards, melds
 
 RIVALS = ("rival", "rival2", "rival3")
-
-
-def _cards(value: Any) -> str:
-    return " ".join(word for word in card_words(value or "") if word.lower() not in NOTHING)
-
-
-def _groups(value: Any) -> Any:
-    """Groups of cards: a list of them, or text with semicolons between them."""
-    groups = re.split(r"[;\n]", value.strip()) if isinstance(value, str) else value or []
-    return list(map(_cards, groups)) if isinstance(groups, list) else value
-
-
-Groups = Annotated[list[str], BeforeValidator(_groups)]
+Melds = Annotated[list[str], BeforeValidator(melds)]
+BySeat = Annotated[Any, BeforeValidator(by_seat)]
 Numbers = Annotated[list[Whole], BeforeValidator(items)]
 
 
@@ -39,15 +28,15 @@ class Position(Schema):
     players: Whole | None = None
     rules: dict[str, Any] = Field(default_factory=dict)
     phase: Annotated[Literal["draw", "play"], AnyCase] | None = None
-    hand: Annotated[str, BeforeValidator(_cards)]
-    melds: Groups = Field(default_factory=list)
-    rival: Groups | None = None
-    rival2: Groups | None = None
-    rival3: Groups | None = None
-    piles: Groups | None = None  # by seat
-    foreign: Groups | None = None  # by seat
+    hand: Annotated[str, BeforeValidator(cards)]
+    melds: Melds = Field(default_factory=list)
+    rival: Melds | None = None
+    rival2: Melds | None = None
+    rival3: Melds | None = None
+    piles: BySeat | None = None
+    foreign: BySeat | None = None
     holds: Numbers | None = None  # by rival
-    known: Groups | None = None  # by rival
+    known: BySeat | None = None  # by rival
     round: Annotated[Whole, Field(ge=1)] = 1
     totals: Numbers | None = None
 
@@ -65,30 +54,34 @@ def _view(typed: Position) -> View:
     if typed.phase is None:
         raise InputError("phase: say whether you are to draw, or have drawn and are to play")
     named = [at for at, key in enumerate(RIVALS, 2) if getattr(typed, key) is not None]
-    implied = max(2, *named, len(typed.piles or ()), len(typed.holds or ()) + 1)
+    implied = max(2, *named, typed.piles.sure if typed.piles else 0, len(typed.holds or ()) + 1)
     game = Seasons(**table_options(typed.rules, typed.players, min(implied, len(SEASONS))))
     seats, backs = game.players, game.backs
     if max(named, default=2) > seats:
         raise InputError(f"{RIVALS[named[-1] - 2]} is given, but the table has {seats} players")
 
-    for key in "totals", "foreign":
-        if typed.round == 1 and any(getattr(typed, key) or ()):
+    for key, given in ("totals", typed.totals), ("foreign", typed.foreign and typed.foreign.groups):
+        if typed.round == 1 and any(given or ()):
             raise InputError(f"{key}: there are none in round 1; give the round too")
     if max(typed.totals or [0]) >= game.target_total:
         raise InputError(f"totals: a match ends when one reaches {game.target_total}")
 
     def each(key: str, count: int, default: Any) -> list[Any]:
         given = getattr(typed, key)
+        given = given.fitted(count) if isinstance(given, Groups) else given
         if given is not None and len(given) != count:
             whose = (
                 f"each of the {count} seats, yours first" if count == seats else f"each of the {count} rivals"
             )
             gaps = "between semicolons, with none for an empty one" if default == "" else "between commas"
-            raise InputError(f"{key}: give one for {whose}, {gaps}; there are {len(given)}")
+            raise InputError(
+                f"{key}: give one for {whose}, {gaps}; there are {len(given)}. "
+                "For another table size, give players"
+            )
         return [default] * count if given is None else given
 
     areas = [
-        list(filter(None, melds or ())) for melds in (typed.melds, *(getattr(typed, key) for key in RIVALS))
+        list(filter(None, area or ())) for area in (typed.melds, *(getattr(typed, key) for key in RIVALS))
     ][:seats]
     piles, foreign, known = (
         each("piles", seats, ""),
@@ -101,8 +94,8 @@ def _view(typed: Position) -> View:
         for meld in area
         for card in typed_meld(meld, backs[seat]).cards
     ]
-    for by_seat in [typed.hand], piles, foreign, known:
-        shown += [card for seat, cards in enumerate(by_seat) for card in parse_cards(cards, backs[seat])]
+    for groups in [typed.hand], piles, foreign, known:
+        shown += [card for seat, group in enumerate(groups) for card in parse_cards(group, backs[seat])]
     unseen = unused_cards(backs, shown)
     # The hidden cards are made up, and the view forgets them again.
     stocks = [[card_name(card) for card in unseen if card // FACES == back] for back in backs]

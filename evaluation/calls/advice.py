@@ -4,12 +4,15 @@ from typing import Any, NamedTuple
 
 from sunwise.configs.schema import fold
 from sunwise.envs import View
+from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.core.rewards import check_reward
 from sunwise.envs.fishing.calls import FAR, call_features
+from sunwise.envs.fishing.state import CONTINUE, STOP
 from sunwise.envs.fishing.view import FishingView
 from sunwise.evaluation.calls.tabulate import plain
-from sunwise.evaluation.calls.values import CallValue, value_call
+from sunwise.evaluation.calls.values import CallValue, make_model, value_call
 from sunwise.evaluation.formatting import interval
+from sunwise.evaluation.moves.values import deciding_question
 from sunwise.evaluation.statistics import Estimate
 
 SAMPLES = 4000
@@ -19,7 +22,7 @@ class Advice(NamedTuple):
     """The better answer to a call, with the reasons and figures behind it."""
 
     choice: str  # "stop" or "continue"
-    clear: bool  # whether the interval of the deciding difference excludes zero
+    clear: bool  # whether the deciding difference is beyond noise, and beyond what the position leaves open
     verdict: str
     reasons: list[str]
     value: CallValue
@@ -126,6 +129,12 @@ def advise(
     continues = gain.value > 0
     words = ("Declare Reaping", "Decline Reaping") if features["reaping"] else ("Stop", "Continue")
     verdict = _verdict(words[continues], gain, in_points, match_tied)
+    question = None
+    if gain.excludes_zero:
+        best, worse = ((CONTINUE,), (STOP,)) if continues else ((STOP,), (CONTINUE,))
+        model, key = make_model(view.game, policy, rivals), seed_key(seed, "values")
+        question = deciding_question(view, best, worse, model, samples, key, "margin" if in_points else "win")
+    verdict = f"{words[continues]}, on average. {question}" if question else verdict
     reasons = [
         f"Stopping pays {_counted(value.points, 'point')} ({_payment(view)}), a margin of "
         f"{value.stop_margin:+g}. Continuing gives {interval(value.continue_margin, '+.2f')} on average.",
@@ -140,4 +149,6 @@ def advise(
         reasons.append(
             f"So if you play {goal}, {words[not continues][0].lower()}{words[not continues][1:]} instead."
         )
-    return Advice("continue" if continues else "stop", gain.excludes_zero, verdict, reasons, value)
+    return Advice(
+        "continue" if continues else "stop", gain.excludes_zero and not question, verdict, reasons, value
+    )

@@ -171,6 +171,12 @@ def policies(study: Study, name: str = MAIN) -> Finding:
     return Finding(title, note, "calls=", cells, "+.3f", tuple(shares))
 
 
+OUTS = (
+    "An out is an unseen card with which a rival would score from the table. It is a fresh out unless the "
+    "rival has already left its month lying there."
+)
+
+
 def table(study: Study, name: str = MAIN) -> Finding:
     declare = ", and always declare a Reaping" if "Reaping" in study.settings[name].game.lines else ""
     note = (
@@ -185,11 +191,7 @@ def table(study: Study, name: str = MAIN) -> Finding:
 def rule(study: Study, name: str = MAIN) -> Finding:
     fitted = study.rules[name]
     cells = {str(number): {"rule": words} for number, words in enumerate(fitted.in_words(), 1)}
-    note = (
-        f"Keep a count, from 0. Fitted on {study.fitting[name].rounds.sum():,} rounds. An out is an "
-        "unseen card with which a rival would score from the table. It is a fresh out unless the rival has "
-        "already left its month lying there."
-    )
+    note = f"Keep a count, from 0. Fitted on {study.fitting[name].rounds.sum():,} rounds. {OUTS}"
     return Finding("The rule fitted here" + ("" if name == MAIN else f", {name}"), note, "line", cells)
 
 

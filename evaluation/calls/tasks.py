@@ -57,8 +57,8 @@ Result = pd.DataFrame | Trials
 
 def run_task(task: Task) -> Result:
     if isinstance(task, TrialTask):
-        _, game, (agents, reading, _), _ = task.setting
-        return try_calls(game, agents, task.groups, task.key, reading if task.rollouts else None)
+        game, model = task.setting.game, task.setting.model
+        return try_calls(game, model.agents, task.groups, task.key, model.reading if task.rollouts else None)
     return _value(task)
 
 

@@ -13,6 +13,7 @@ from sunwise.configs.errors import InputError
 from sunwise.evaluation.jobs.packing import perform
 
 RETRIES = 10  # of a task whose worker or node died
+_GPUS = "CUDA_VISIBLE_DEVICES"
 
 
 def _check_address(address: str) -> None:
@@ -32,6 +33,18 @@ def _check_address(address: str) -> None:
         raise InputError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
 
 
+def perform_without_gpus(job: bytes, task: bytes) -> bytes:
+    """Ray no longer hides the GPUs from a task that has reserved none. Its worker may serve others later."""
+    before, os.environ[_GPUS] = os.environ.get(_GPUS), ""
+    try:
+        return perform(job, task)
+    finally:
+        if before is None:
+            del os.environ[_GPUS]
+        else:
+            os.environ[_GPUS] = before
+
+
 class Cluster:
     """A connection to a running cluster. One that the program already has is used, and left open."""
 
@@ -46,7 +59,9 @@ class Cluster:
         self._ours = not ray.is_initialized()
         if self._ours:
             self._connect(address)
-        self._perform = self._ray.remote(num_cpus=1, max_retries=RETRIES)(perform)
+        self._perform = self._ray.remote(num_cpus=1, max_retries=RETRIES)(perform_without_gpus)
+        # A process keeps the GPU that it first used, so it must not take a task that was given another.
+        self._perform_on_gpu = self._ray.remote(max_retries=RETRIES, max_calls=1)(perform)
         self._running: dict[Future[bytes], Any] = {}
 
     def _connect(self, address: str) -> None:
@@ -75,9 +90,8 @@ class Cluster:
         return self._ray.put(job)
 
     def submit(self, job: Any, task: bytes, cores: int, gpus: int) -> Future[bytes]:
-        """Ray hides every GPU from a task that asks for none."""
-        plain = cores == 1 and not gpus
-        call = self._perform if plain else self._perform.options(num_cpus=cores, num_gpus=gpus)
+        call = self._perform_on_gpu if gpus else self._perform
+        call = call if cores == 1 and not gpus else call.options(num_cpus=cores, num_gpus=gpus)
         reference = call.remote(job, task)
         self._running[future := reference.future()] = reference
         return future

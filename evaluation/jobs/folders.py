@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import NO_ROOM
+from sunwise.configs.files import NO_ROOM, is_draft
 from sunwise.configs.moved import released_names
 from sunwise.configs.schema import check_format
 
@@ -41,7 +41,9 @@ def _check_contents(folder: Path, marker: str, resume: bool) -> None:
             raise InputError(
                 f"{folder} already exists and is not empty; add --resume to go on, or choose another folder"
             )
-    elif folder.is_dir() and {path.name for path in folder.iterdir()} - {LOCK, f".{marker}.draft"}:
+    elif folder.is_dir() and not all(
+        path.name == LOCK or is_draft(path.name, marker) for path in folder.iterdir()
+    ):
         nothing = f", and has no {marker} to resume from" if resume else ""
         raise InputError(f"{folder} already exists and is not empty{nothing}; choose another folder")
 
@@ -62,6 +64,11 @@ def held_folder(folder: Path, marker: str, resume: bool) -> Iterator[None]:
         _check_contents(folder, marker, resume)
         try:
             yield
+        except PermissionError as error:
+            raise InputError(
+                f"cannot write {error.filename2 or error.filename}: {error.strerror}. What was saved "
+                "is intact; close any program that has the file open, and resume"
+            ) from None
         except OSError as error:
             if error.errno not in NO_ROOM:
                 raise
@@ -84,8 +91,15 @@ def changes(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") ->
     """Each key that differs, in words."""
     found = []
     for key in {**old, **new}:
-        was, now = old.get(key), new.get(key)
-        if isinstance(was, dict) and isinstance(now, dict):
+        was: Any = old.get(key)
+        now: Any = new.get(key)
+        if key == "code" and not prefix:
+            # A job of release 0.2.0 or before noted no code.
+            edited = (
+                [] if was is None else [name for name in {**was, **now} if was.get(name) != now.get(name)]
+            )
+            found += [f"the code or data of {name} has changed" for name in edited]
+        elif isinstance(was, dict) and isinstance(now, dict):
             found += changes(was, now, f"{prefix}{key}.")
         elif was != now:
             was, now = (json.dumps(value, ensure_ascii=False) for value in (was, now))

@@ -6,12 +6,11 @@ These pickles only pass between a job and its own workers. None is ever stored.
 import io
 import pickle
 import sys
-import sysconfig
 import traceback
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module, metadata
-from pathlib import Path
+from threading import Lock
 from types import ModuleType
 from typing import Any
 
@@ -19,6 +18,10 @@ import cloudpickle
 from numba.core.dispatcher import Dispatcher
 
 from sunwise.configs.errors import InputError
+from sunwise.configs.fingerprints import is_installed
+
+_CACHED: Any = type(lru_cache(int))
+_PACKING = Lock()  # cloudpickle's registry is shared by all threads
 
 
 class PackingError(InputError):
@@ -34,14 +37,24 @@ class _Pickler(cloudpickle.Pickler):
         # Numba would send a kernel's code, and the copy would compile anew, past the disk cache.
         if isinstance(value, Dispatcher) and value.py_func.__module__.startswith("sunwise."):
             return _attribute, (value.py_func.__module__, value.py_func.__name__)
+        # Pickle would look such a function up by its name, in a module that the worker may not have.
+        if isinstance(value, _CACHED) and _goes_by_value(value.__module__):
+            return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
+
+
+def _goes_by_value(module: str) -> bool:
+    is_registered = module in cloudpickle.list_registry_pickle_by_value()
+    return is_registered or module == "__main__" or module not in sys.modules
 
 
 @cache
 def _is_users_own(file: str) -> bool:
-    path = Path(file)
-    installed = {"site-packages", "dist-packages"} & set(path.parts)
-    return path.suffix == ".py" and not installed and not path.is_relative_to(sysconfig.get_path("stdlib"))
+    return file.endswith(".py") and not is_installed(file)
 
 
 def _users_modules() -> list[ModuleType]:
@@ -62,6 +75,11 @@ def _release() -> str:
 
 def pack(value: Any) -> bytes:
     """Code of installed libraries goes by name, and all other code by value."""
+    with _PACKING:
+        return _packed(value)
+
+
+def _packed(value: Any) -> bytes:
     already = cloudpickle.list_registry_pickle_by_value()
     modules = [module for module in _users_modules() if module.__name__ not in already]
     for module in modules:

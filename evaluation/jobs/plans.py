@@ -31,7 +31,7 @@ def planned_folder(
         if begun := (folder / PLAN).exists():
             then, now = read_json(folder / PLAN, FORMAT), json.loads(text)
             then |= {key: now[key] for key in movable if then.get(key) and now[key]}
-            refuse_changes(folder, changes(then, now))
+            refuse_changes(folder, changes(then, now), ". Undo that, or choose a new folder")
         else:
             if resume:
                 log.warning("There is nothing to resume in %s, so it starts from the beginning.", folder)

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from sunwise.agents.rollouts import Move
+from sunwise.envs import View
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.verbs import TERMINATED
+from sunwise.envs.fishing.positions import with_each_new
 from sunwise.envs.fishing.state import CARDS, CONTINUE, STOP
 from sunwise.envs.fishing.view import FishingView
 from sunwise.evaluation.moves.reasons import BETTER, WORSE, Contrast, Reason, Reasons, Words
@@ -144,6 +146,10 @@ class FishingReasons(Reasons):
 
     def continues(self, view: FishingView, move: Move) -> bool | None:
         return move[0] == CONTINUE if view.phase == "call" else None
+
+    def left_open(self, view: FishingView) -> tuple[str, list[View]]:
+        question = "It depends on which table card you have just laid, if any; say so with `new`."
+        return question, with_each_new(view)
 
     def explain(self, contrast: Contrast) -> Reason:
         if contrast.moves[WORSE][0] >= STOP:

@@ -28,8 +28,8 @@ from sunwise.evaluation.moves.reasons import Reason, reasons_of
 from sunwise.evaluation.moves.values import Trial
 from sunwise.evaluation.statistics import Estimate
 
-SAMPLES, LONG_ROUND_SAMPLES = 384, 128  # to value on; choosing takes up to CHOOSING times as many rollouts
-CHOOSING = 4
+SAMPLES = 384  # to value on
+CHOOSING, CHOOSING_BY_FORECAST = 4, 4 / 3  # times as many rollouts at most, to choose the better move
 CANDIDATES = 10  # the policy's likeliest moves, which are tried beside the one that was made
 GRADES = ("best", "fine", "mistake", "blunder")
 # The least loss of a mistake and of a blunder: in standard deviations of a round's lead, or in match chance.
@@ -146,9 +146,11 @@ class Reviewer:
         moves, dislikes, _ = whole_moves(view.batch, model.agents[0], CANDIDATES, played)
         if len(moves) == 1:
             return None
-        samples = self.samples or (LONG_ROUND_SAMPLES if horizon_of(game) else SAMPLES)
+        samples = self.samples or SAMPLES
+        searching = model._replace(horizon=horizon_of(game))
+        budget = int(samples * (CHOOSING_BY_FORECAST if searching.horizon else CHOOSING))
         key = int(view_keys(view.batch, seed_key(self.seed, "choices"))[0])
-        best = moves[best_move(view.batch, moves, dislikes, model, self.reward, CHOOSING * samples, key)]
+        best = moves[best_move(view.batch, moves, dislikes, searching, self.reward, budget, key)]
         losses, grade, reason = (_NO_LOSS, _NO_LOSS), "best", None
         if best != played:
             trial = Trial(view, [played, best], model, samples, seed_key(self.seed, "values"))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.calls import LANES, stand_in
-from sunwise.agents.loading import is_built_in
+from sunwise.agents.names import is_built_in
 from sunwise.agents.rollouts import seated
 from sunwise.agents.shipped import usual_version
 from sunwise.agents.stored import load_shipped
@@ -75,12 +75,14 @@ def model_of(game: Game, policy: Any, rivals: Any, reward: str = "margin", lend:
     """Kept between calls for built-in agents, whose names always mean the same play."""
     built_in = all(name is None or (isinstance(name, str) and is_built_in(name)) for name in (policy, rivals))
     key = (
-        (game.name, game.rules.tobytes(), policy, rivals, reward, lend, usual_version()) if built_in else None
+        (type(game), game.rules.tobytes(), policy, rivals, reward, lend, usual_version())
+        if built_in
+        else None
     )
     if (model := _models.get(key)) is None:
         agents = rollout_players(game, policy, rivals, reward, lend)
         move, one_sided = seated(agents, 0, seed_key(0, "odds")), agents[0] is not agents[-1]
-        # A forecast knows only the game's own odds, and a long round would be slow to sample.
+        # Odds for these very agents would be slow to sample where rounds are long.
         odds = odds_of(game) if horizon_of(game) else MatchOdds(game, move, one_sided)
         model = Model(agents, reading_for(game, agents), odds)
         if built_in:

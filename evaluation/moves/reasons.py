@@ -99,6 +99,10 @@ class Reasons:
         """At a call, whether the move plays on."""
         return None
 
+    def left_open(self, view: Any) -> tuple[str, list[View]]:
+        """A question that a typed position does not answer, and the position under each answer."""
+        return "", []
+
     def explain(self, contrast: Contrast) -> Reason:
         return contrast.reason("margin")
 

@@ -28,7 +28,15 @@ _NAMES = {
 
 
 def _shown(row: dict[Any, Any], name: str, stem: str, style: str) -> str:
-    return interval(Estimate(row[name], row[f"{stem}_low"], row[f"{stem}_high"]), style)
+    shown = interval(Estimate(row[name], row[f"{stem}_low"], row[f"{stem}_high"]), style)
+    return shown.replace("no interval", "too few rounds")
+
+
+def _as_chance(found: Estimate) -> Estimate:
+    """An interval as wide as all chances says nothing."""
+    if found.high - found.low >= 1:
+        return Estimate(min(found.value, 1.0), np.nan, np.nan)
+    return Estimate(*np.clip(found, -1, 1).tolist())
 
 
 @dataclass
@@ -98,7 +106,8 @@ class Review:
 
         def lost(column: str, among: pd.DataFrame) -> Estimate:
             sums = self._by_round(rounds, among[column], among)
-            return skewed_ratio(sums, counts, float(np.sqrt((sums**2).mean())))
+            found = skewed_ratio(sums, counts, float(np.sqrt((sums**2).mean())))
+            return _as_chance(found) if column == "match_loss" else found
 
         def mean(values: pd.Series) -> Estimate:
             known = rounds[values.notna()]

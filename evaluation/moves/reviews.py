@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from sunwise.agents.copies import weights_id
+from sunwise.agents.identity import code_of
 from sunwise.configs.errors import InputError, short_list
 from sunwise.configs.files import user_path, write_atomically
 from sunwise.envs.records import Record, as_line, read_records
@@ -76,6 +77,7 @@ def _plan(matches: Sequence[Record], reviewer: Reviewer, player: str | None) -> 
         "weights": [weights_id(agent) for agent in agents],
         **{name: getattr(reviewer, name) for name in ("samples", "seed", "reward")},
         "player": player,
+        "code": code_of((record.game for record in matches), agents),
     }
 
 

@@ -20,9 +20,9 @@ from sunwise.envs.core.rewards import check_reward
 from sunwise.evaluation.formatting import TextTable, interval, plain
 from sunwise.evaluation.moves.models import MATCH_SWING, MAX_SAMPLES, Basis, batches, model_of
 from sunwise.evaluation.moves.reasons import Contrast, Reason, reasons_of
-from sunwise.evaluation.statistics import Estimate, row_means
+from sunwise.evaluation.statistics import Estimate, after_selection, row_means
 
-ROLLOUTS = 12_000  # for all of a view's moves by default; half as many where a forecast ends them
+ROLLOUTS = 12_000  # for all of a view's moves by default; half as many where rounds are long
 SAMPLES = 24, 2000  # the least and the most that each move then gets
 MOST_MOVES = 200  # a large hand of Seasons may make thousands of plays; the policy's likeliest are kept
 _KEPT = 1000  # rollouts of each move from which its reason is read
@@ -51,6 +51,7 @@ class Valuation(NamedTuple):
     reward: str
     basis: Basis
     complete: bool  # whether these are all the legal moves
+    question: str | None = None  # what a typed position leaves open, if that decides the best move
 
     def frame(self) -> pd.DataFrame:
         """A row for each move. An interval's ends are NAME_low and NAME_high."""
@@ -62,7 +63,12 @@ class Valuation(NamedTuple):
             move._asdict() | {"actions": list(move.actions), "reason": _told(move.reason)}
             for move in self.moves
         ]
-        facts = {"reward": self.reward, "best": self.moves[0].name, "complete": self.complete}
+        facts = {
+            "reward": self.reward,
+            "best": self.moves[0].name,
+            "complete": self.complete,
+            "question": self.question,
+        }
         return plain({**self.basis._asdict(), **facts, "moves": moves})
 
     def verdict(self) -> str:
@@ -70,6 +76,8 @@ class Valuation(NamedTuple):
         best, goal = self.moves[0], "for points" if self.reward == "margin" else "to win the match"
         if len(self.moves) == 1:
             return f"The only legal move: {best.name}."
+        if self.question:
+            return f"The best move {goal}, on average: {best.name}. {self.question}"
         doubt = "" if best.clear else ", though the next best is too close to be sure"
         return f"The best move {goal}: {best.name}{doubt}. {best.reason}"
 
@@ -140,9 +148,9 @@ class Trial:
 
     def loss(self, move: int, best: int) -> tuple[Estimate, Estimate]:
         sure = move == best or (self._is_sure(move) and self._is_sure(best))
-        return self._estimates(
-            self.margin[best] - self.margin[move], self.match[best] - self.match[move], sure
-        )
+        gaps = self.margin[best] - self.margin[move], self.match[best] - self.match[move]
+        margin, match = self._estimates(*gaps, sure)
+        return margin, Estimate(*np.clip(match, -1, 1).tolist())
 
     def reason(self, worse: int, better: int, reward: str) -> Reason:
         both = [worse, better]
@@ -151,6 +159,18 @@ class Trial:
         return reasons_of(self.view.game).explain(
             Contrast(self.view, reward, pair, (self.endings(worse), self.endings(better)), *means)
         )
+
+
+def deciding_question(
+    view: View, best: Move, other: Move, model: Model, samples: int, key: int, reward: str
+) -> str | None:
+    """What a typed position leaves open, if under some answer to that the best move is not the better one."""
+    question, answers = reasons_of(view.game).left_open(view)
+    for answer in answers:
+        trial = Trial(answer, [best, other], model, max(samples // 2, 2), key)
+        if trial.loss(0, 1)[reward == "win"].value > 0:
+            return question
+    return None
 
 
 def value_moves(
@@ -196,12 +216,30 @@ def valued_trial(
         range(len(moves)), key=lambda at: (-round(values[at][1].value, 4) * by_match, -values[at][0].value)
     )
 
+    plain_losses = {move: trial.loss(move, order[0]) for move in order[1:]}
+    # The best was picked on these very samples, from all the moves that it does not clearly beat.
+    contenders = 1 + sum(
+        losses[by_match].low <= 0 < losses[by_match].high for losses in plain_losses.values()
+    )
+    margin, match = (after_selection(each, contenders) for each in values[order[0]])
+    values[order[0]] = margin, match._replace(low=max(match.low, 0.0))
+
     def against_best(move: int) -> tuple[Estimate, Estimate, bool, Reason]:
-        losses = trial.loss(move, order[0])
+        losses = [after_selection(each, contenders) for each in plain_losses[move]]
         tied = not by_match or not round(losses[1].value, 4)
-        return *losses, losses[not tied].low > 0, trial.reason(move, order[0], "margin" if tied else "win")
+        return (
+            losses[0],
+            losses[1],
+            losses[not tied].low > 0,
+            trial.reason(move, order[0], "margin" if tied else "win"),
+        )
 
     names, rest = reasons_of(view.game), [against_best(move) for move in order[1:]]
+    question = None
+    if rest and rest[0][2]:
+        question = deciding_question(view, moves[order[0]], moves[order[1]], model, samples, key, reward)
+    if question:
+        rest[0] = (*rest[0][:2], False, rest[0][3])
     first = (rest[0][2], rest[0][3]._replace(of_next=True)) if rest else (True, None)
     rows: list[Any] = [(*trial.loss(order[0], order[0]), *first), *rest]
     valued = [
@@ -209,4 +247,4 @@ def valued_trial(
         for at, row in zip(order, rows, strict=True)
     ]
     basis = Basis(model.agents[0].name, model.agents[-1].name, samples, seed)
-    return Valuation(valued, reward, basis, complete), trial
+    return Valuation(valued, reward, basis, complete, question), trial

@@ -12,7 +12,7 @@ from sunwise.agents.blueprint import name_of
 from sunwise.agents.network import NotFiniteError
 from sunwise.configs.errors import InputError
 from sunwise.configs.parts import FAILURES, describe_failure
-from sunwise.training.algorithms.policy import Policy
+from sunwise.training.algorithms.policy import Policy, load_part, part_state
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.rollout import Minibatch, Rollout
 
@@ -86,7 +86,7 @@ class Algorithm:
             if name in _GIVEN:
                 continue
             if hasattr(value, "state_dict"):
-                state[name] = value.arrays() if isinstance(value, Policy) else value.state_dict()
+                state[name] = part_state(value)
             elif not callable(value):
                 state[name] = value
         return state
@@ -95,10 +95,8 @@ class Algorithm:
         """Called after `start`."""
         for name, saved in state.items():
             part: Any = getattr(self, name, None)
-            if isinstance(part, Policy):
-                part.load_arrays(saved)
-            elif hasattr(part, "load_state_dict"):
-                part.load_state_dict(saved)
+            if hasattr(part, "load_state_dict"):
+                load_part(part, saved)
             elif torch.is_tensor(part) and part.requires_grad:  # an optimiser may hold this very tensor
                 part.data.copy_(saved)
             else:

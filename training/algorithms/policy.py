@@ -113,10 +113,30 @@ class Policy(nn.Module, ABC):
         masks = np.asarray(action_masks, bool).reshape(len(rows), self.game.num_actions)
         if not masks.any(axis=1).all():
             raise InputError("predict was given a mask with no legal action")
-        features, key = self._features(rows, masks), int(np.random.default_rng().integers(2**63))
+        features = self._features(rows, masks)
+        key = 0 if deterministic else int(torch.randint(2**62, ()))  # so that `set_random_seed` decides it
         slots, _ = self.acting().choose(features, 0.0 if deterministic else 1.0, key)
         actions = np.nonzero(masks)[1][features.starts[:-1] + slots]
         return actions if np.ndim(observation) == 2 else actions[0], None
+
+
+def part_state(part: Any) -> Any:
+    """Of a policy, or of anything with a `state_dict`."""
+    return part.arrays() if isinstance(part, Policy) else part.state_dict()
+
+
+def load_part(part: Any, state: Any) -> None:
+    """The opposite of `part_state`."""
+    if isinstance(part, Policy):
+        part.load_arrays(state)
+        return
+    part.load_state_dict(state)
+    if isinstance(part, torch.optim.Optimizer):
+        # A fused step takes it that each moment lies in memory as its parameter does.
+        for weight, moments in part.state.items():
+            for name, moment in moments.items():
+                if torch.is_tensor(moment) and moment.dim() and moment.shape == weight.shape:
+                    moments[name] = torch.empty_like(weight, dtype=moment.dtype).copy_(moment)
 
 
 def starts_of(masks: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """One learner's match as a Gymnasium environment."""
 
+from copy import deepcopy
 from typing import Any
 
 import gymnasium
@@ -10,9 +11,11 @@ from sunwise.envs import BatchEnv, View, make_batch
 from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
 from sunwise.envs.core.tables import IllegalActionError
 from sunwise.training.envs.single_agent import SoloBatch, SoloStep
+from sunwise.training.envs.vector_seeds import seed_of_lane
 
 _LANE = np.zeros(1, np.int64)
 _ASSIGNED = -1  # Gymnasium's `np_random_seed` once a generator has been assigned to `np_random`
+METADATA = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
 
 
 class Discrete(gymnasium.spaces.Discrete):
@@ -27,11 +30,9 @@ class Discrete(gymnasium.spaces.Discrete):
 class UnmaskedActionError(IllegalActionError):
     """A learner's illegal action, which mostly means that its algorithm knows nothing of masks."""
 
-    def __str__(self) -> str:
-        return (
-            f"{super().__str__()}. Choose among env.action_masks(), as sb3_contrib's MaskablePPO does; "
-            "plain PPO and check_env do not"
-        )
+    advice = (
+        ". Choose among env.action_masks(), as sb3_contrib's MaskablePPO does; plain PPO and check_env do not"
+    )
 
 
 def step_learner(solo: SoloBatch, actions: np.ndarray) -> SoloStep:
@@ -39,7 +40,7 @@ def step_learner(solo: SoloBatch, actions: np.ndarray) -> SoloStep:
         return solo.step(actions)
     except IllegalActionError as error:
         lane = error.lane if len(solo.tables) > 1 else None
-        raise UnmaskedActionError(error.game, error.action, error.legal, lane) from None
+        raise UnmaskedActionError.of(solo.game, error.action, error.legal, lane) from None
 
 
 class GymEnv(gymnasium.Env[np.ndarray, Any]):
@@ -48,7 +49,7 @@ class GymEnv(gymnasium.Env[np.ndarray, Any]):
     def __init__(
         self, batch: BatchEnv, opponent: Any, seed: int | None, seat: int | None, render_mode: str | None
     ) -> None:
-        self.metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+        self.metadata = deepcopy(METADATA)
         self.render_mode = check_render_mode(render_mode)
         self.game = batch.game
         self.layout = batch.layout
@@ -115,4 +116,8 @@ def make_gym_env(
         render_mode: as for `make`.
         **options: `encoder`, `reward` and the game's rule options, as for `make`.
     """
+    seed = seed_of_lane(seed)
     return GymEnv(make_batch(game, 1, seed, **options), opponent, seed, seat, render_mode)
+
+
+vars(make_gym_env)["metadata"] = METADATA  # from which `gymnasium.make` offers lists of frames

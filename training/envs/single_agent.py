@@ -8,7 +8,7 @@ import numpy as np
 from sunwise.agents import load_agent
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.schema import is_list, whole_number
 from sunwise.envs import BatchEnv, Views
 from sunwise.envs.compile.streams import derive, derive_keys, seed_key
 from sunwise.envs.core.lanes import fill_masks
@@ -32,7 +32,7 @@ class SoloBatch:
     """
 
     def __init__(self, batch: BatchEnv, opponent: Any, seed: int | None, seat: int | None) -> None:
-        names = opponent if isinstance(opponent, list | tuple) else [opponent]
+        names = list(opponent) if is_list(opponent) else [opponent]
         if not names:
             raise InputError("opponent should name at least one agent")
         self.batch = batch

@@ -1,6 +1,7 @@
 """Drives a model through its run, and keeps the run's folder up to date."""
 
 import json
+import logging
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -14,11 +15,12 @@ from stable_baselines3.common.logger import Logger
 from sunwise.agents.agent_file import NAME_IN_RUN
 from sunwise.agents.module_network import NetworkChangedError
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import write_atomically
+from sunwise.configs.files import write_atomically, write_unless_open
+from sunwise.configs.parts import describe_failure
 from sunwise.evaluation import plots
 from sunwise.evaluation.formatting import as_csv
 from sunwise.evaluation.jobs.checkpoints import Checkpoints
-from sunwise.evaluation.jobs.folders import changes, refuse_changes
+from sunwise.evaluation.jobs.folders import refuse_changes
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
 from sunwise.evaluation.report import as_png
 from sunwise.evaluation.results import json_records
@@ -32,6 +34,7 @@ from sunwise.training.runs.run_folder import (
     EVENTS,
     FORMAT,
     RECORD,
+    identity_changes,
     read_record,
     resume_command,
 )
@@ -39,12 +42,15 @@ from sunwise.training.trainer import DivergedError, SelfPlay
 
 DRAWING_SECONDS = 20  # between pictures of the curve, each of which costs as much as an update or two
 
+log = logging.getLogger(__name__)
+
 
 class Recorder:
     """The checkpoint alone says where a run stands. The other files are written from that."""
 
     def __init__(self, model: SelfPlay, folder: Path, name: str, progress: Progress) -> None:
-        self.model, self.folder, self.progress = model, folder, progress
+        self.model, self.folder, self._progress = model, folder, progress
+        self._callers: BaseException | None = None  # what the caller raised to stop the run
         self.config = model.config
         self.checkpoints, self.interrupts = Checkpoints(folder), Interrupts()
         self.events = EventFile(folder / EVENTS)
@@ -59,6 +65,13 @@ class Recorder:
             "versions": provenance.versions(),
             "made_for": model.cast.identity(),
         }
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        try:
+            self._progress(stage, done, total)
+        except BaseException as error:
+            self._callers = error
+            raise
 
     def run(self, seconds: float) -> None:
         """Finishes the run, or stops at a checkpoint after `seconds`."""
@@ -75,13 +88,19 @@ class Recorder:
             except BaseException as error:
                 self._record_stop(error)
                 raise
-        self._publish("finished", {"evaluation_seed": settings.seed, "results": json_records(results)})
+        found = {"evaluation_seed": settings.seed, "results": json_records(results)}
+        if not write_unless_open(self.folder / CURVE, curve := as_csv(pd.DataFrame(self.curve))):
+            log.warning("%s is open in another program, so the whole curve is in %s.", CURVE, RECORD)
+            found["curve"] = curve
+        self._publish("finished", found)
         self.checkpoints.clear()
 
     def _record_stop(self, error: BaseException) -> None:
         """Saves what is whole, and says in run.json and on the error how the run stands."""
-        is_stop = isinstance(error, (*STOPS, OSError))
-        ending = {"status": "interrupted"} if is_stop else {"status": "failed", "error": str(error)}
+        ending = {"status": "interrupted"}
+        if error is not self._callers and not isinstance(error, (*STOPS, OSError)):
+            said = str(error) if isinstance(error, InputError) else describe_failure(error)
+            ending = {"status": "failed", "error": said}
         record: dict[str, Any] = {}
         with suppress(OSError):  # the first error says more
             if self.interrupts.whole and not isinstance(error, OSError):
@@ -93,7 +112,7 @@ class Recorder:
             error.add_note(
                 f"{self.folder} keeps the last good checkpoint and its agent, from step {steps:,}."
             )
-        elif isinstance(error, (*STOPS, InputError)):
+        elif error is self._callers or isinstance(error, (*STOPS, InputError)):
             error.add_note(f"The run is saved. To go on: {resume_command(self.folder)}")
 
     def _open(self) -> None:
@@ -104,7 +123,7 @@ class Recorder:
             write_atomically(folder / DECK, model.cast.deck)
         if checkpoint := self.checkpoints.load():
             saved = checkpoint.facts["run"]
-            refuse_changes(folder, changes(saved["facts"]["made_for"], self.facts["made_for"]))
+            refuse_changes(folder, identity_changes(saved["facts"]["made_for"], self.facts["made_for"]))
             try:
                 state.restore(model, checkpoint)
             except NetworkChangedError as error:
@@ -119,7 +138,7 @@ class Recorder:
     def _train(self, deadline: float) -> bool:
         """Whether it reached the end. It makes one update at least, so that every call gets on."""
         model, config = self.model, self.config
-        total = int(60 * config.minutes + 1) if config.minutes else config.steps
+        total = int(60 * config.minutes + 1) if config.minutes else config.steps or 1
         updated = False
         while True:
             if model.is_imitating:
@@ -161,11 +180,11 @@ class Recorder:
         point.insert(0, "steps", steps)
         rows = point.to_dict("records")
         curve = pd.DataFrame(self.curve + rows)
-        write_atomically(self.folder / CURVE, as_csv(curve))
+        write_unless_open(self.folder / CURVE, as_csv(curve))
         sample = f"{settings.curve_matches:,} matches a point, evaluation seed {settings.seed + 1}"
         title = f"{self.facts['preset']}, seed {self.config.seed}\n{sample}"
         if self.model.progress >= 1 or time.perf_counter() > self.next_drawing:
-            write_atomically(self.folder / "curve.png", as_png(plots.learning_curve(curve, title), dpi=120))
+            write_unless_open(self.folder / "curve.png", as_png(plots.learning_curve(curve, title), dpi=120))
             self.next_drawing = time.perf_counter() + DRAWING_SECONDS
         with self.interrupts.step():
             self.curve, self.points = self.curve + rows, number

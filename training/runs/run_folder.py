@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from io import StringIO
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ from sunwise.configs.schema import check_format
 from sunwise.envs import Game
 from sunwise.evaluation.formatting import as_text
 from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
+from sunwise.training.config import Typed
+from sunwise.training.continuing import FITTED_KEYS, with_true_start
 from sunwise.training.parts import Parts
 from sunwise.training.schema import FORMAT as CONFIG_FORMAT
 from sunwise.training.schema import Config
@@ -44,6 +47,7 @@ class Run:
     results: pd.DataFrame  # the agent alone against each baseline, at each table size
     steps: int
     seconds: float  # the time spent in self-play
+    imitation_steps: int = 0  # before self-play, and not counted in `steps`
 
     def agent(self, temperature: float = 0.0, seed: int | None = None) -> TrainedAgent:
         """The trained agent, made with the config's own model and encoder, even those of a notebook."""
@@ -72,14 +76,23 @@ def read_run(folder: Path, config: Config) -> Run:
             stem = key.removesuffix("_ci")
             row |= {key: value} if stem == key else {f"{stem}_low": value[0], f"{stem}_high": value[1]}
         rows.append({key: float("nan") if value is None else value for key, value in row.items()})
-    try:
-        curve = pd.read_csv(folder / CURVE, converters={"baseline": str})
+    try:  # run.json has the curve only if its own file could not be written
+        source = StringIO(record["curve"]) if "curve" in record else folder / CURVE
+        curve = pd.read_csv(source, converters={"baseline": str})
     except (OSError, ValueError) as error:
         raise InputError(f"{folder / CURVE} is missing or damaged: {error}") from None
     results = pd.DataFrame(rows)
     as_typed = dict(zip(as_text(results["baseline"]), results["baseline"], strict=True))
     curve["baseline"] = curve["baseline"].replace(as_typed)  # the file guards spreadsheets from formulas
-    return Run(folder, config, curve, results, record["steps"], record["ppo_seconds"])
+    return Run(
+        folder,
+        config,
+        curve,
+        results,
+        record["steps"],
+        record["ppo_seconds"],
+        record.get("imitation_steps", 0),
+    )
 
 
 def _decisive(config: Config, game: Game) -> dict[str, Any]:
@@ -93,12 +106,7 @@ def _decisive(config: Config, game: Game) -> dict[str, Any]:
 def saved_config(folder: Path) -> Config:
     data, source = read_yaml(folder / CONFIG), str(folder / CONFIG)
     check_format(data, CONFIG_FORMAT, source)
-    return Config.parse(data, source)
-
-
-def predates_shards(folder: Path) -> bool:
-    """Whether release 0.1.0 began a run here. A saved config has every key of its release."""
-    return (folder / CONFIG).is_file() and "shards" not in read_yaml(folder / CONFIG)
+    return with_true_start(Config.parse(data, source))
 
 
 def weights_as_begun(folders: Iterable[Path]) -> AbstractContextManager[None]:
@@ -135,8 +143,17 @@ def _changes(folder: Path, config: Config, cast: Cast | None) -> list[str]:
     return (
         changes(_decisive(saved, game), _decisive(config, game))
         or changes({order: list(saved.opponents)}, {order: list(config.opponents)})
-        or changes(then or now, now)
+        or identity_changes(then or now, now)
     )
+
+
+def identity_changes(then: dict[str, Any], now: dict[str, Any]) -> list[str]:
+    """Which agents a run has is a matter of its config, so only those in both are compared."""
+    both = then.get("weights", {}).keys() & now.get("weights", {}).keys()
+    old, new = (
+        each | {"weights": {name: each["weights"][name] for name in sorted(both)}} for each in (then, now)
+    )
+    return changes(old, new)
 
 
 def resume_command(folder: Path) -> str:
@@ -174,9 +191,16 @@ def find_run(name: str, config: Config, cast: Cast) -> Path | None:
     return candidates[-1] if candidates else None
 
 
-def find_finished(folders: list[Path], config: Config) -> Path | None:
+def find_finished(folders: list[Path], typed: Typed) -> Path | None:
     """The last of these in which this config has finished, judged without loading its agents."""
-    found = [folder for folder in folders if is_finished(folder) and not _changes(folder, config, None)]
+    unknown = FITTED_KEYS if typed.config.start_from else {"ppo.horizon"}
+
+    def matters(change: str) -> bool:
+        key = change.partition(" ")[0]
+        return key in typed.chosen or not {key, key.partition(".")[0]} & unknown
+
+    finished = [folder for folder in folders if is_finished(folder)]
+    found = [folder for folder in finished if not any(map(matters, _changes(folder, typed.config, None)))]
     return found[-1] if found else None
 
 

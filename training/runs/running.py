@@ -12,9 +12,10 @@ from sunwise.evaluation.jobs.folders import check_folder, held_folder
 from sunwise.evaluation.tournaments import Progress
 from sunwise.training.config import (
     Source,
-    as_released,
+    Typed,
     check_agents,
     find_config,
+    fitted,
     read_config,
     resolve,
     source_name,
@@ -50,32 +51,29 @@ def train(
     """
     folder = None if out is None else user_path(out)
     source = source_name(config)
+    is_stored = False  # whether the config is complete as it stands, as that of the very run that is resumed
     if isinstance(config, Config):
         if overrides:
             raise InputError("overrides apply to a preset or file, not to a Config")
-        config = resolve(config)
-    elif isinstance(config, Mapping):
-        config = read_config(config, overrides)
+        typed, is_stored = Typed(resolve(config), frozenset()), True
     else:
-        path = find_config(config)
-        record = run_folder.read_record(path.parent) if path.name == CONFIG else {}
-        if resume and folder is None and (record or user_path(split_trust(config)[0]) == path.parent):
-            folder = path.parent
-        name = name or record.get("preset", path.stem)
-        if resume and (released := as_released(config)) != config:
-            begun = [folder] if folder else run_folder.runs_named(name)
-            candidates = [each for each in begun if not run_folder.is_finished(each)] or begun
-            if candidates and run_folder.predates_shards(candidates[-1]):
-                config = released
-        config = read_config(config, overrides)
-    name = name or config.games()[0].name
+        if not isinstance(config, Mapping):
+            path = find_config(config)
+            record = run_folder.read_record(path.parent) if path.name == CONFIG else {}
+            if resume and folder is None and (record or user_path(split_trust(config)[0]) == path.parent):
+                folder = path.parent
+            is_stored = resume and folder is not None and path.resolve() == (folder / CONFIG).resolve()
+            name = name or record.get("preset", path.stem)
+        typed = read_config(config, overrides)
+    name = name or typed.config.games()[0].name
     folders = [folder] if folder else run_folder.runs_named(name)
     with run_folder.weights_as_begun(folders if resume else []):
         try:
+            config = typed.config if is_stored else fitted(typed, source)
             check_agents(config, source)
         except InputError:  # a finished run no longer needs its agents
-            if resume and (finished := run_folder.find_finished(folders, config)):
-                return run_folder.read_run(finished, config)
+            if resume and (finished := run_folder.find_finished(folders, typed)):
+                return run_folder.read_run(finished, typed.config)
             raise
         cast = Cast(config)
     cast.parts.warn_of_nameless()

@@ -11,8 +11,10 @@ import torch
 from sunwise.agents.blueprint import name_of
 from sunwise.agents.copies import set_stream_keys, stream_keys
 from sunwise.agents.trained import TrainedAgent
+from sunwise.configs.fingerprints import SKIM, Fingerprint
 from sunwise.evaluation.jobs.checkpoints import Checkpoint, fields, fill_fields, nested, under
-from sunwise.training.runs.trees import flatten, rebuilt
+from sunwise.training.algorithms.policy import load_part
+from sunwise.training.runs.trees import Trees
 from sunwise.training.selfplay.arena import Arena
 from sunwise.training.selfplay.league import Snapshot
 from sunwise.training.selfplay.rollout import DECISION, Rows
@@ -30,7 +32,9 @@ log = logging.getLogger(__name__)
 
 def _arena_arrays(arena: Arena) -> dict[str, np.ndarray]:
     """Not copies."""
-    return {name: getattr(arena, name) for name in ("opponent", "learner_seat", "open_rows")}
+    return {
+        name: getattr(arena, name) for name in ("opponent", "learner_seat", "open_rows", "returns", "lengths")
+    }
 
 
 def capture(model: SelfPlay) -> Checkpoint:
@@ -62,12 +66,18 @@ def capture(model: SelfPlay) -> Checkpoint:
     return Checkpoint(arrays, facts)
 
 
+def _trees(model: SelfPlay, arrays: dict[str, np.ndarray]) -> Trees:
+    classes = Fingerprint([type(model.algorithm)], most_items=SKIM).classes
+    return Trees(arrays, model.device, classes, model.policy)
+
+
 def _algorithm_state(model: SelfPlay) -> Checkpoint:
     saved = Checkpoint({}, {})
+    trees = _trees(model, saved.arrays)
     for name, value in model.algorithm.state_dict().items():
         try:
-            saved.facts[name] = flatten(value, saved.arrays)
-        except TypeError as error:
+            saved.facts[name] = trees.flatten(value)
+        except (TypeError, RecursionError) as error:
             _warn_once(name_of(model.config.algorithm), name, str(error))
     return saved
 
@@ -84,14 +94,15 @@ def restore(model: SelfPlay, checkpoint: Checkpoint) -> None:
     arrays, facts = checkpoint
     for key, name in _COUNTERS.items():
         setattr(model, name, facts[key])
-    _restore_policy(model, arrays)
-    own, trees = under("algorithm", arrays), facts.get("algorithm", {"epochs": facts.get("epochs")})
-    model.algorithm.load_state_dict({name: rebuilt(tree, own, model.device) for name, tree in trees.items()})
+    restore_policy(model, arrays)
+    trees, new = _trees(model, under("algorithm", arrays)), model.algorithm.state_dict()
+    own = facts.get("algorithm", {"epochs": facts.get("epochs")})
+    model.algorithm.load_state_dict({name: trees.rebuilt(tree, new.get(name)) for name, tree in own.items()})
     _restore_league(model, facts["league"], arrays)
     for number, arena in enumerate(model.arenas):
         saved = under(f"arenas/{number}", arrays)
         for name, array in _arena_arrays(arena).items():
-            array[...] = saved[name]
+            array[...] = saved.get(name, 0) if name in ("returns", "lengths") else saved[name]
         fill_fields(arena.tables.states, under("states", saved))  # an older file may lack some
         arena.tables.restore(saved | nested("states", fields(arena.tables.states)))
         arena.moves_played = facts["moves_played"][number]
@@ -104,13 +115,13 @@ def restore(model: SelfPlay, checkpoint: Checkpoint) -> None:
     model.random.bit_generator.state = facts["random"]
 
 
-def _restore_policy(model: SelfPlay, arrays: dict[str, np.ndarray]) -> None:
+def restore_policy(model: SelfPlay, arrays: dict[str, np.ndarray]) -> None:
     optimizer, moments = model.policy.optimizer, {}
     model.policy.load_arrays(under("weights", arrays))
     for index, name in enumerate(model.policy.named_weights()):
         if saved := under(f"adam/{name}", arrays):
             moments[index] = {key: torch.tensor(value) for key, value in saved.items()}
-    optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+    load_part(optimizer, optimizer.state_dict() | {"state": moments})
 
 
 def _restore_league(model: SelfPlay, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:

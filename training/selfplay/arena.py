@@ -52,6 +52,10 @@ class Arena:
         self.learner_seat = np.zeros(size, np.int64)
         self.open_rows = np.full((size, game.players), NO_ROW)  # each seat's latest decision
         self.moves_played = 0
+        # Of the learner's own seat: its return and its moves in each match, and what the last step brought.
+        self.returns, self.lengths = np.zeros(size), np.zeros(size, np.int64)
+        self.rewards = np.zeros(size, np.float32)
+        self.episodes: dict[int, dict[str, float]] = {}  # by lane: the `r` and `l` of a match that ended
         self._begin(np.arange(size))
         head_start = random.integers(STAGGER, size=size)
         for move in range(STAGGER):
@@ -63,6 +67,7 @@ class Arena:
     def _begin(self, lanes: np.ndarray) -> None:
         """Starts matches in these lanes, and deals wherever a round has ended."""
         self.tables.begin(lanes, self.random.integers(-(2**63), 2**63, len(lanes)))
+        self.returns[lanes] = self.lengths[lanes] = 0
         self.opponent[lanes] = self.league.draw(len(lanes))
         self.learner_seat[lanes] = self.random.integers(self.tables.game.players, size=len(lanes))
 
@@ -88,6 +93,8 @@ class Arena:
             rollout.decisions["following"][earlier[earlier != NO_ROW]] = rows[earlier != NO_ROW]
             self.open_rows[lanes, player[lanes]] = rows
 
+        self.lengths += player == self.learner_seat
+        self.rewards, self.episodes = np.zeros(len(tables), np.float32), {}
         outcome = tables.play(actions)
         self.moves_played += len(tables)
         if outcome.ended:
@@ -99,6 +106,8 @@ class Arena:
         ppo, lanes = self.config.ppo, np.flatnonzero(outcome.status)
         status, rows = outcome.status[lanes, None], self.open_rows[lanes]
         rewards = self.reward.pay(self.tables, lanes, outcome.points[lanes])
+        self.rewards[lanes] = rewards[np.arange(len(lanes)), self.learner_seat[lanes]]
+        self.returns[lanes] += self.rewards[lanes]
         if isinstance(self.reward, Equity) and ppo.horizon == "round":
             rewards = self._in_points(rewards, lanes, outcome.points[lanes])
         rollout.decisions["reward"][rows[rows != NO_ROW]] += rewards[rows != NO_ROW] / ppo.reward_scale
@@ -115,6 +124,9 @@ class Arena:
             own = scores[np.arange(len(over)), self.learner_seat[over], None]
             above = 0.5 + np.sign(own - scores).sum(axis=1) / (2 * (scores.shape[1] - 1))
             self.league.record(self.opponent[over], above)
+            self.episodes = {
+                int(lane): {"r": float(self.returns[lane]), "l": int(self.lengths[lane])} for lane in over
+            }
             self._begin(over)
         else:
             self.tables.deal()

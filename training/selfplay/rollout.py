@@ -46,7 +46,7 @@ class Inputs(NamedTuple):
 
 
 class Minibatch(NamedTuple):
-    """Decisions to learn from, under Stable-Baselines3's names. The next rollout reuses their memory."""
+    """Decisions to learn from, under Stable-Baselines3's names."""
 
     observations: Inputs
     actions: torch.Tensor  # each a place among its decision's legal actions
@@ -83,6 +83,7 @@ class Rollout:
         hidden_size: int = 0,
     ) -> None:
         self.hidden_size = hidden_size
+        self.lends_memory = False  # to tensors, which is quicker, but the next rollout then overwrites them
         self.is_finished = False
         self.random = random
         self.device = device
@@ -208,13 +209,18 @@ class Rollout:
         self._put(rows)
 
     def tensor(self, array: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(array).to(self.device)
+        return torch.from_numpy(self._given(array)).to(self.device)
+
+    def _given(self, array: np.ndarray) -> np.ndarray:
+        return array if self.lends_memory else array.copy()
 
     def inputs(self, rows: slice) -> Inputs:
         start, stop, _ = rows.indices(self.size)
         moves = self.moves[self.starts[start] : self.starts[stop]]
         counts = self.decisions["count"][start:stop]
-        inputs = ragged_inputs(self.situations[start:stop], moves, counts, self.device)
+        inputs = ragged_inputs(
+            self._given(self.situations[start:stop]), self._given(moves), counts, self.device
+        )
         return inputs if self.weights is None else inputs._replace(weights=self.tensor(self.weights[rows]))
 
     def get(self, batch_size: int) -> Iterator[Minibatch]:

@@ -15,7 +15,7 @@ from pydantic import Field
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import parse_yaml, read_yaml
 from sunwise.configs.schema import Schema, Whole, check_format, fold, whole_number
-from sunwise.training.config import as_released, find_config, is_a_runs, load_config
+from sunwise.training.config import find_config, is_a_runs, load_config, merged
 from sunwise.training.schema import Config
 
 FORMAT = 1
@@ -111,17 +111,11 @@ def resolved(config: Config, key: str) -> str:
     )
 
 
-def merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
-    replaced = set(map(fold, second))
-    return {key: value for key, value in first.items() if fold(key) not in replaced} | dict(second)
-
-
 def load_grid(
     source: str | Path,
     grid: Mapping[str, Any],
     seeds: Seeds | None,
     overrides: Mapping[str, Any],
-    released: bool = False,
 ) -> Grid:
     """Checks every setting. The arguments add to a sweep file's keys, or replace them."""
     if both := sorted(set(map(fold, grid)) & set(map(fold, overrides))):
@@ -141,7 +135,7 @@ def load_grid(
     choices = {key: _choices(key, given) for key, given in grid.items()}
     if (runs := len(chosen) * math.prod(map(len, choices.values()))) > MAX_RUNS:
         raise InputError(f"this sweep has {runs:,} runs; the most is {MAX_RUNS:,}")
-    settings, source = [], as_released(source) if released else source
+    settings = []
     for values in product(*choices.values()):
         config = load_config(source, merged(overrides, dict(zip(choices, values, strict=True))))
         settings.append(Setting({key.lower(): resolved(config, key) for key in choices}, config))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sunwise.configs.errors import InputError, short_list
-from sunwise.configs.files import append_whole, user_path, write_atomically
+from sunwise.configs.files import append_whole, user_path, write_atomically, write_unless_open
 from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoints
 from sunwise.evaluation.jobs.folders import held_folder, read_json
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
@@ -22,6 +22,7 @@ from sunwise.training.runs.run_folder import CONFIG, EVENTS, RECORD
 from sunwise.training.runs.running import advance
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.participants import Cast
+from sunwise.training.sweeps.devices import Devices
 from sunwise.training.sweeps.grid import Grid, Seeds, load_grid
 from sunwise.training.sweeps.results import FORMAT, Sweep, summarise
 
@@ -46,6 +47,7 @@ class _Leg(NamedTuple):
     folder: Path
     files: dict[str, bytes] | None = None  # the run folder by value, for a worker that cannot see it
     error: InputError | None = None
+    device: str = "cpu"
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,9 @@ class _Training:
     ) -> InputError | None:
         cast = self.casts[leg.setting]
         threads = cast.parts.config.threads or 1  # `auto` is one here, where other runs have the other cores
-        config = cast.parts.config.model_copy(update={"seed": leg.seed, "threads": threads})
+        config = cast.parts.config.model_copy(
+            update={"seed": leg.seed, "threads": threads, "device": leg.device}
+        )
         try:
             advance(config, cast, folder, self.name, True, progress, seconds)
         except InputError as error:
@@ -102,7 +106,7 @@ def _bring_home(folder: Path, files: dict[str, bytes]) -> None:
         write_atomically(folder / CONFIG, files.pop(CONFIG))
         record, events, checkpoint = files.pop(RECORD), files.pop(EVENTS), files.pop(LATEST, None)
         for name, data in files.items():
-            write_atomically(folder / name, data)
+            (write_unless_open if name.startswith("curve") else write_atomically)(folder / name, data)
         if checkpoint:
             checkpoints.put(checkpoint)
         append_whole(folder / EVENTS, events)
@@ -144,11 +148,7 @@ def sweep(
         workers: how many runs at once (default: one for each core).
         ray: instead of `workers`, the address of a Ray cluster.
     """
-    load = partial(load_grid, source, grid or {}, seeds, overrides or {})
-    plan = load()
-    if any(map(run_folder.predates_shards, _folder_of(plan, out).glob("*/seed-*/"))):
-        plan = load(released=True)
-    return run_grid(plan, out, workers, ray, progress)
+    return run_grid(load_grid(source, grid or {}, seeds, overrides or {}), out, workers, ray, progress)
 
 
 def _folder_of(plan: Grid, out: str | Path | None) -> Path:
@@ -191,6 +191,7 @@ def run_grid(
 
 def _train_all(runner: Runner, name: str, casts: list[Cast], entries: list[_Entry], report: Progress) -> None:
     unfinished = {entry.folder: entry for entry in entries if not run_folder.is_finished(entry.folder)}
+    devices = Devices(runner)
     queue, errors = deque(unfinished.values()), []
     shares: dict[Path, float] = {}  # of each run that has begun
 
@@ -201,16 +202,18 @@ def _train_all(runner: Runner, name: str, casts: list[Cast], entries: list[_Entr
         )
 
     def next_leg() -> _Leg | None:
-        if not queue:
+        if not queue or not devices.has_room(queue[0].config.device):
             return None
         setting, config, folder = queue.popleft()
-        return _Leg(setting, config.seed, folder, _outgoing(folder) if runner.cluster else None)
+        files = _outgoing(folder) if runner.cluster else None
+        return _Leg(setting, config.seed, folder, files, device=devices.take(folder, config.device))
 
     report("training", 100 * (len(entries) - len(unfinished)), 100 * len(entries))
     job = _Training(name, casts, LEG_SECONDS)
     cores = max(entry.config.threads or 1 for entry in entries)
-    gpus = int(any(entry.config.device == "cuda" for entry in entries))
-    for _, _, folder, files, error in runner.drain(job, next_leg, hear, cores, gpus):
+    gpus = int(any(entry.config.device.startswith("cuda") for entry in entries))
+    for _, _, folder, files, error, _ in runner.drain(job, next_leg, hear, cores, gpus):
+        devices.give_back(folder)
         entry = unfinished[folder]
         if files:
             _bring_home(entry.folder, files)

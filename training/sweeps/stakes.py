@@ -20,17 +20,17 @@ from sunwise.evaluation.calls.values import Model
 from sunwise.evaluation.jobs.folders import held_folder
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.tournaments import Progress
-from sunwise.training.config import load_config
+from sunwise.training.config import load_config, merged
 from sunwise.training.runs.run_folder import read_run
 from sunwise.training.schema import Config
-from sunwise.training.sweeps.grid import DEFAULT_SEEDS, Grid, Seeds, Setting, merged, read_seeds, resolved
+from sunwise.training.sweeps.grid import DEFAULT_SEEDS, Grid, Seeds, Setting, read_seeds, resolved
 from sunwise.training.sweeps.running import MARKER, run_grid
 
 ROUNDS = 100_000
 _TASK_ROUNDS = 25_000
 # Changes to the preset of `ppo,version=1`: a short, gentle run from that agent.
 FINE_TUNING = {
-    "start_from": "ppo",
+    "start_from": "ppo,version=1",
     "steps": 1_000_000,
     "opponents": {"current": 1},
     "imitation.steps": 0,

@@ -1,0 +1,127 @@
+"""The settings that a run takes from the agent that it goes on from, and from its reward."""
+
+import logging
+from collections.abc import Mapping, Set
+from typing import Any
+
+import numpy as np
+
+from sunwise.agents.agent_file import read_agent
+from sunwise.agents.blueprint import name_of
+from sunwise.agents.names import split_name
+from sunwise.agents.network import Network
+from sunwise.agents.shipped import shipped_weights
+from sunwise.agents.stored import ShippedSettings
+from sunwise.agents.trained import TrainedAgent
+from sunwise.configs.errors import InputError
+from sunwise.configs.schema import fold
+from sunwise.envs import GAMES
+from sunwise.envs.core.rewards import REWARDS, make_reward, match_end_payments
+from sunwise.training.parts import start_agent
+from sunwise.training.schema import Config, ModelConfig
+
+# The rates with which a run begins from scratch would undo a trained agent in a few updates.
+SAFE_RATES: dict[str, Any] = {
+    "ppo.learning_rate": [1e-4, 0],
+    "ppo.entropy": 0.003,
+    "ppo.clip_range": 0.2,
+    "mmd.magnet": 0.003,
+    "dmc.epsilon": 0.01,
+    "imitation.steps": 0,
+}
+_AIMS = "reward", "ppo.horizon", "ppo.reward_scale"  # what its policy is for, and the unit of its critic
+FITTED_KEYS = {*SAFE_RATES, *_AIMS, "network", "encoder"}
+
+log = logging.getLogger(__name__)
+
+
+def taken_from_start(config: Config, chosen: Set[str]) -> dict[str, Any]:
+    """Overrides that fit a config to its `start_from`. `chosen` are the keys that the user has set."""
+    agent = start_agent(config, config.games()[0])
+    settings = SAFE_RATES | ({} if "reward" in chosen else _aims(agent.config))
+    unused = {"mmd", "dmc"} - {name_of(config.algorithm)}
+    free = {
+        key: value
+        for key, value in settings.items()
+        if key not in chosen and key.partition(".")[0] not in unused
+    }
+    if isinstance(agent.network, Network):
+        return free | _scorer(config, agent, chosen)
+    return free | _module(config, agent, chosen)
+
+
+def _aims(trained: Mapping[str, Any]) -> dict[str, Any]:
+    """A stored file names no code, so a reward of its maker's own is not taken."""
+    if trained.get("reward") not in REWARDS:
+        return {}
+    ppo = trained.get("ppo", {})
+    values = trained["reward"], ppo.get("horizon"), ppo.get("reward_scale")
+    return {key: value for key, value in zip(_AIMS, values, strict=True) if value is not None}
+
+
+def _scorer(config: Config, agent: TrainedAgent, chosen: Set[str]) -> dict[str, Any]:
+    """The user may widen it and add inputs, which begin with no say. It cannot lose any."""
+    network: Any = agent.network
+    own, weights = config.network, network.weights
+    if isinstance(own, ModelConfig):
+        return {}  # which is refused, with the advice to imitate
+    inputs = [*network.inputs, *(name for name in own.inputs if name not in network.inputs)]
+    shape: dict[str, Any] = {"network.inputs": inputs}
+    for key, bias in ("width", "position_bias"), ("head", "head_bias"), ("critic_width", "critic_input_bias"):
+        least = len(weights.get(bias, ())) or getattr(own, key)
+        wanted = getattr(own, key) if f"network.{key}" in chosen else least
+        if wanted < least and key != "critic_width":  # a smaller critic is simply made anew
+            log.warning("network.%s is %d, since the network of start_from has that many units.", key, least)
+            wanted = least
+        shape[f"network.{key}"] = wanted
+    trained = agent.config.get("network", {})
+    for key, usual in ("critic_sees_hidden", False), ("centring", 0):
+        if f"network.{key}" not in chosen:
+            shape[f"network.{key}"] = trained.get(key, usual)
+    return shape
+
+
+def _module(config: Config, agent: TrainedAgent, chosen: Set[str]) -> dict[str, Any]:
+    """Its code has been loaded, so the user has named it or trusts it."""
+    made = agent.network.blueprint  # type: ignore[attr-defined]
+    network = {"network": {**made.keywords, "model": made.model_name}}
+    is_named = isinstance(config.network, ModelConfig)
+    return ({} if is_named else network) | ({} if "encoder" in chosen else {"encoder": made.encoder_name})
+
+
+def with_true_start(config: Config) -> Config:
+    """Migrates a run's config. In release 0.2.0, `ppo` was version 1 if version 2 did not fit."""
+    base, settings = split_name(config.start_from or "")
+    own, settings = config.network, {fold(key): value for key, value in settings.items()}
+    if (
+        fold(base) != "ppo"
+        or "version" in settings
+        or isinstance(own, ModelConfig)
+        or config.game not in GAMES
+    ):
+        return config
+    chosen = ShippedSettings.parse(settings, "start_from")
+    second = read_agent(
+        shipped_weights(GAMES[config.game](players=config.players[0]), chosen.reward, 2, chosen.players)
+    )
+    width, head = (len(second.weights[bias]) for bias in ("position_bias", "head_bias"))
+    if width <= own.width and head <= own.head and second.inputs == own.inputs[: len(second.inputs)]:
+        return config
+    return config.model_copy(update={"start_from": f"{config.start_from},version=1"})
+
+
+def horizon_for_reward(config: Config, chosen: Set[str]) -> dict[str, Any]:
+    """What a reward pays for the end of a match reaches earlier rounds only if returns run on to that end."""
+    if config.ppo.horizon == "match" or config.reward in REWARDS:
+        return {}
+    game = config.games()[0]
+    if game.max_rounds == 1:
+        return {}
+    as_last, as_earlier = match_end_payments(make_reward(config.reward, game), game)
+    if np.allclose(as_last, as_earlier):
+        return {}
+    if "ppo.horizon" not in chosen:
+        return {"ppo.horizon": "match"}
+    if not as_earlier.any():
+        raise InputError("reward: it pays only as the match ends, so it needs ppo.horizon: match")
+    return {}
