@@ -170,7 +170,8 @@ def _with_typed_copies(tables: Tables) -> Tables:
     told, laid = typed[count:], np.zeros(count, np.int64)
     for cards in told["turn_card"], told["drawn_card"]:
         laid |= np.where(at_call(tables) & (cards >= 0), 1 << cards.clip(0).astype(np.int64), 0)
-    told["faced"][np.arange(count), (tables.player - 1) % tables.game.players] = told["table"] & ~laid
+    last = np.arange(count), (tables.player - 1) % tables.game.players
+    told["faced"][last] = np.where(tables.states["played"][last], told["table"] & ~laid, 0)
     all_three.forget_past()
     return all_three
 

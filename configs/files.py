@@ -29,7 +29,6 @@ MAX_DEPTH = 20
 MAX_VALUES = 10_000  # after aliases are expanded
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp1252", "cp866"]
-_WORDS = re.compile(rb"[A-Za-z\x80-\xff]+")
 _QUICK_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # its error messages say less
 _AFTER_COMMA = re.compile(r",(\d+(?:[eE][-+]?\d+)?)(?=\s*[,\]}#])")
 S = TypeVar("S", bound=Schema)
@@ -38,18 +37,6 @@ S = TypeVar("S", bound=Schema)
 def user_path(path: str | Path) -> Path:
     """A path with `~` expanded. An unknown `~name` stays as it is, where `Path.expanduser` would raise."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
-
-
-def encoding_of(data: bytes) -> str:
-    """Judged by the words that are not plain ASCII, since a file's keys are English in any language."""
-    import chardet  # slow to import, and shipped files need no judging
-
-    telling = b" ".join(word for word in _WORDS.findall(data) if not word.isascii())
-    return chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-
-
-def not_text(source: object) -> InputError:
-    return InputError(f"{source} is not text in an encoding that Sunwise reads; save it as UTF-8")
 
 
 def read_text(path: Path, most: int = MAX_BYTES) -> str:
@@ -61,10 +48,12 @@ def read_text(path: Path, most: int = MAX_BYTES) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > most:
         raise InputError(f"{path} is larger than {most:,} bytes")
+    import chardet  # slow to import, and shipped files need no judging
+
     try:
-        return data.decode(encoding_of(data))
+        return data.decode(chardet.detect(data, include_encodings=_ENCODINGS)["encoding"] or "utf-8")
     except UnicodeError:
-        raise not_text(path) from None
+        raise InputError(f"{path} is not text in an encoding that Sunwise reads; save it as UTF-8") from None
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -118,6 +107,8 @@ def parse_yaml(text: str, source: str, shipped: bool = False) -> Any:
         root = yaml.compose(text, Loader=_QUICK_LOADER if shipped else yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         raise explained(error, text, source) from None
+    except InputError:
+        raise
     except (yaml.YAMLError, ValueError, OverflowError):  # the last two from an escape that is no character
         raise InputError(f"{source} holds characters that are not text") from None
     return None if root is None else build(root, 0)

@@ -9,35 +9,36 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import MAX_DEPTH, encoding_of, not_text, user_path
+from sunwise.configs.files import MAX_DEPTH, user_path
 
 MAX_LINE = 4_000_000
 
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 # An unclosed string matches to the end, so that no text is scanned twice.
 _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.?)*+"?|[^"\[\]{}]++', re.DOTALL)
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a text file, stripped, without the blank ones."""
+    """The numbered lines of a Unicode file, stripped, without the blank ones.
+
+    A few names are too little to tell an old code page by, so a file in one is refused.
+    """
     number = 0
     try:
         with user_path(path).open("rb") as file:
-            wide = encoding_of(file.peek(2)[:2]) == "UTF-16"
-            # Latin-1 keeps bytes as they are, to decode line by line: a tournament appends UTF-8 to any file.
-            text = TextIOWrapper(file, "utf-16" if wide else "latin-1")
+            text = TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "surrogateescape")
             while line := text.readline(MAX_LINE + 2):
                 number += 1
                 if len(line) > MAX_LINE + 1:
                     raise InputError(f"{path}, line {number} is longer than {MAX_LINE:,} characters")
-                if not (wide or line.isascii()):
-                    data = line.encode("latin-1")
-                    line = data.decode(encoding_of(data))
+                if _HALF_CHARACTER.search(line):
+                    raise InputError(f"{path}, line {number} is not text in UTF-8; save the file as UTF-8")
                 if line := line.replace("\N{BYTE ORDER MARK}", "").strip():  # joined files have several
                     yield number, line
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError:
-        raise not_text(path) from None
+        raise InputError(f"{path} is not text in UTF-8 or UTF-16; save it as UTF-8") from None
 
 
 def parse_object(text: str, source: str) -> dict[str, Any]:
@@ -64,7 +65,7 @@ def parse_object(text: str, source: str) -> dict[str, Any]:
         raise InputError(f"{source}: not valid JSON: {cause}") from None
     except ValueError:
         raise InputError(f"{source} has a number with too many digits") from None
-    if "\\u" in text and re.search("[\ud800-\udfff]", json.dumps(data, ensure_ascii=False)):
+    if "\\u" in text and _HALF_CHARACTER.search(json.dumps(data, ensure_ascii=False)):
         raise InputError(f"{source} has an escape that is only half a character")
     if not isinstance(data, dict):
         raise InputError(f"{source} should hold a JSON object, not {data!r:.60}")

@@ -41,14 +41,16 @@ class Ledger:
         self.deals = self.chunks = self._saved_chunks = 0
         self.moves: dict[str, Moves] = {}  # of each chunk that is under way
         self._saved_moves: dict[str, Moves] = {}
-        self._resumed = False
+        self._resumed = self._bot_failed = False
         self._interrupts = Interrupts()
 
     @contextmanager
     def opened(self, plan: Mapping[str, Any], resume: bool) -> Iterator[None]:
         """Takes up what the folder holds, and saves if an error ends the block."""
         with ExitStack() as stack:
-            if self.folder and stack.enter_context(planned_folder(self.folder, plan, resume, ["records"])):
+            if self.folder and stack.enter_context(
+                planned_folder(self.folder, plan, resume, ["records"], self._start_over)
+            ):
                 self._take_up()
             else:
                 self._begin(stack)
@@ -62,7 +64,7 @@ class Ledger:
                         f"cannot write {records.path}: {error.strerror}. With --out, a tournament can resume"
                     ) from None
                 if isinstance(error, BotError):  # its mended self should make them anew
-                    self.moves = {}
+                    self.moves, self._bot_failed = {}, True
                 with suppress(OSError):  # the first error says more
                     if self._interrupts.whole:
                         self.save()
@@ -91,6 +93,17 @@ class Ledger:
         for file in self.files.values():
             file.create()
             made.append(file)
+
+    def _start_over(self) -> bool:
+        """For a bot that failed and has been mended. Its matches stay, and it must play them as before."""
+        assert self.checkpoints
+        if not (saved := self.checkpoints.load()) or not saved.facts.get("bot_failed"):
+            return False
+        log.warning(
+            "The code has changed, so the finished matches are played again, and must come out alike."
+        )
+        self.checkpoints.clear()
+        return True
 
     def _take_up(self) -> None:
         assert self.checkpoints
@@ -150,14 +163,12 @@ class Ledger:
             self.save()
 
     def save(self) -> None:
-        if (
-            self.checkpoints
-            and self.tally
-            and (self.chunks, self.moves) != (self._saved_chunks, self._saved_moves)
-        ):
+        is_news = (self.chunks, self.moves) != (self._saved_chunks, self._saved_moves)
+        if self.checkpoints and self.tally and (is_news or (self._bot_failed and self.chunks)):
             with self._interrupts.step():
                 marks = {name: file.mark() for name, file in self.files.items()}
                 facts = {"deals": self.deals, "chunks": self.chunks, "files": marks, "under_way": self.moves}
+                facts["bot_failed"] = self._bot_failed
                 self.checkpoints.save(Checkpoint(self.tally.sums(), facts))
                 self._saved_chunks, self._saved_moves = self.chunks, dict(self.moves)
                 self.checkpoints.latest.with_name(WRITTEN).unlink(missing_ok=True)

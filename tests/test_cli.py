@@ -130,7 +130,7 @@ def test_help_has_examples(sunwise, command):
         ("train dovolno-quik", "did you mean 'dovolno-quick'"),
         ("train missing.yaml", "missing.yaml"),
         ("train ~nobodyx/a", "no config file"),
-        ("config dovolno-quick --set start_from=ppo", "set network.width and network.head"),
+        ("config dovolno-quick --rule penalty=2 --set rules.penalty=3", "both --rule and --set"),
         ("exploit gredy --resume", "unknown agent 'gredy'; did you mean 'greedy'"),
         ("train dovolno-quick --set steps", "KEY=VALUE"),
         ("train dovolno-quick --set ppo.gamma=2", "ppo.gamma"),

@@ -69,7 +69,6 @@ def test_other_ways_of_saving_read_the_same(tmp_path, content):
         (CLEAN + "ppo.learning_rate: 1", "'ppo.learning_rate' is repeated"),
         (CLEAN + "ppo.gama: 1", "did you mean 'gamma'"),
         (CLEAN + "steps.most: 1", "steps is a single value"),
-        (CLEAN + "start_from: ppo", "width 96 and head 64"),
         (CLEAN + "Format: 2", "format 2"),
         (CLEAN + "format: 2.0", "format 2.0"),
         (CLEAN + "opponents: {current: 0,5}", "line 7: current: '0,5' has a comma"),

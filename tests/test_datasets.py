@@ -2,7 +2,7 @@
 
 import re
 import tracemalloc
-from itertools import repeat
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ import pytest
 from playing import every_game, margin_of, random_steps, started, transcript
 from sunwise.app.cli import main
 from sunwise.envs.records import Decisions, dataset, read_records, write_dataset, write_records
+from sunwise.evaluation import tournament
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -89,10 +90,11 @@ def test_mistakes_are_named_and_leave_no_file(records, capsys, command, message)
 
 
 def test_memory_does_not_grow_with_the_file(records):
-    record, peaks = next(read_records("played.jsonl")), []
+    tournament("dovolno", ["random", "random"], 200, rounds=2, records="many.jsonl")
+    peaks = []
     for count in 2, 40, 200:
         tracemalloc.start()
-        write_dataset(repeat(record, count), f"{count}.npz")
+        write_dataset(islice(read_records("many.jsonl"), count), f"{count}.npz")
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.5 * peaks[1] < np.load("200.npz")["observations"].nbytes
@@ -104,3 +106,22 @@ def test_a_stored_dataset_of_version_1_is_what_its_record_still_gives():
     assert stored["format"] == 1
     for name, array in rows._asdict().items():
         assert np.array_equal(stored[name], array)
+
+
+@pytest.mark.parametrize(
+    ("agents", "players"), [(["greedy"] * 2, 2), (["greedy"] * 2, 3), (["greedy", "greedy", "heuristic"], 2)]
+)
+def test_an_agent_that_is_named_twice_records_distinct_matches(agents, players, tmp_path):
+    tournament("dovolno", agents, 12, rounds=2, players=players, records=(path := tmp_path / "mirror.jsonl"))
+    matches = [
+        (str(each.rounds), str([name.split()[0] for name in each.names])) for each in read_records(path)
+    ]
+    assert len(set(matches)) == len(matches) >= 12
+
+
+def test_a_match_that_two_agents_play_alike_is_in_a_dataset_once(tmp_path):
+    tournament(
+        "dovolno", ["greedy", "greedy,calls=own"], 6, rounds=1, records=(path := tmp_path / "alike.jsonl")
+    )
+    assert {int(batch.matches[0]) for batch in dataset(path)} == {0, 2, 4}
+    assert len({int(batch.matches[0]) for batch in dataset(path, player="greedy")}) == 6  # in either seat

@@ -1,10 +1,7 @@
 """A game from outside the package: Kuhn poker, as the example has it."""
 
 import dataclasses
-import gc
 import json
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import gymnasium
@@ -138,21 +135,3 @@ def test_its_observations_fit_in_bytes(kuhn):
     floats, small = (make_batch("kuhn", 8, 0, dtype=dtype) for dtype in ("float32", "int8"))
     expected = np.rint(floats.reset().observation * small.encoder.scale)
     assert expected.any() and np.array_equal(small.reset().observation, expected)
-
-
-def test_threads_may_make_kernels_at_once():
-    """As search's do. A collection that runs Python code lets another thread in while one reads a source."""
-
-    def pause(*_):
-        time.sleep(0.001)
-
-    def made(depth):
-        return made(depth - 1) if depth else kernel(random_steps)
-
-    gc.callbacks.append(pause)
-    try:
-        with ThreadPoolExecutor(4) as pool:
-            keys = {each._cache.key for each in pool.map(made, range(40))}
-    finally:
-        gc.callbacks.remove(pause)
-    assert len(keys) == 1

@@ -228,7 +228,7 @@ def as_typed(position, chance):
     chance.shuffle(lines)
     text = chance.choice(["{}", "```yaml\n{}\n```", "# Моя партия\n\n{}  \n"]).format("\n".join(lines))
     return text.replace("\n", chance.choice(["\n", "\r\n"])).encode(
-        chance.choice(["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+        chance.choice(["utf-8", "utf-8-sig", "utf-16"])
     )
 
 
@@ -322,19 +322,17 @@ def test_a_slip_of_typing_is_named(text, cause, tmp_path):
         typed_view("dovolno", path)
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("José", "cp1252"),
-        ("Müller", "cp1252"),
-        ("Борис", "cp866"),
-        ("Аня", "cp866"),
-        ("Аня", "cp1251"),
-        ("Я", "utf-8"),
-    ],
-)
-def test_a_name_keeps_its_letters_in_an_old_code_page(name, encoding, tmp_path):
+@pytest.mark.parametrize(("name", "encoding"), [("José", "cp1252"), ("Борис", "cp866"), ("Аня", "cp1251")])
+def test_a_record_in_an_old_code_page_is_refused_with_its_line(name, encoding, tmp_path):
     line = json.loads((FIXTURES / "records-1.jsonl").read_text("utf-8").splitlines()[0])
     line["names"] = [name] * len(line["names"])
     (path := tmp_path / "r.jsonl").write_text(json.dumps(line, ensure_ascii=False), encoding)
-    assert next(read_records(path)).names == line["names"]
+    with pytest.raises(InputError, match="line 1 is not text in UTF-8; save the file as UTF-8"):
+        next(read_records(path))
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "cp866"])
+def test_a_deck_keeps_its_russian_names_in_an_old_code_page(encoding, tmp_path):
+    text = (DECKS / "colours-of-the-year.yaml").read_text("utf-8")
+    (path := tmp_path / "deck.yaml").write_bytes(text.encode(encoding, "ignore"))
+    assert make_game("dovolno", deck=path).deck.cards == make_game("dovolno").deck.cards

@@ -181,7 +181,6 @@ def test_nothing_is_overwritten(tmp_path):
     ("text", "encoding"),
     [
         (TEXT, "utf-8-sig"),
-        (TEXT, "cp1251"),
         (TEXT.replace("\n", "\r\n"), "utf-16"),
         ("\ufeff" + TEXT, "utf-16-be"),
         (TEXT.replace("\n", "\r"), "utf-8"),

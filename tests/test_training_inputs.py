@@ -75,18 +75,11 @@ def test_a_run_for_equity_over_several_rules_saves_an_agent_that_knows_their_dec
         ({"network": {"inputs": ["rules", "rules"]}}, "named twice"),
         ({"other_rules": [{"penalti": 2}]}, "penalty"),
         ({"other_rules": [{"players": 3}]}, "top level"),
-        ({"start_from": "ppo,version=2", "network": {"width": 96, "head": 64}}, "begin network.inputs with"),
     ],
 )
 def test_mistakes_are_named(changes, cause):
     with pytest.raises(InputError, match=cause):
         load_config(TINY | changes)
-
-
-def test_a_released_config_that_starts_from_ppo_gets_the_weights_that_fit_it():
-    model = SelfPlay(load_config(TINY | {"start_from": "ppo", "network": {"width": 96, "head": 48}}))
-    released = load_agent("ppo,version=1", model.games[0]).network.weights
-    assert (model.agent().network.weights["move_weight"] == released["move_weight"]).all()
 
 
 def test_an_agent_file_of_format_3():

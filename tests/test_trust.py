@@ -121,8 +121,19 @@ def test_a_run_folder_is_not_taken_for_a_sweep_file():
     assert forget() == []
 
 
-def test_a_released_run_against_a_plain_bot_opens_as_it_did():
-    assert list(load_config(stored_with({"opponents": {"theirs:Lowest": 1}})).opponents) == ["theirs:Lowest"]
+def test_a_stored_bot_needs_trust_in_a_config_of_any_age_and_when_an_override_wakes_it():
+    folder = stored_with({"opponents": {"theirs:Lowest": 1}, "imitation": {"agent": "theirs_too:Lowest"}})
+    refused(lambda: load_config(folder), "theirs:Lowest")
+    refused(
+        lambda: load_config(folder, {"opponents": {"random": 1}, "imitation.steps": 9}), "theirs_too:Lowest"
+    )
+    assert list(load_config(f"{folder},trust=true").opponents) == ["theirs:Lowest"]
+
+
+def test_a_file_takes_the_name_of_no_preset():
+    Path("dovolno-ppo").write_text("game: dovolno\nopponents: {'theirs:Lowest': 1}")
+    assert "current" in load_config("dovolno-ppo").opponents and forget() == []
+    assert list(load_config("./dovolno-ppo").opponents) == ["theirs:Lowest"]
 
 
 def test_an_agent_files_game_is_not_imported():

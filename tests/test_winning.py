@@ -1,6 +1,7 @@
 """Playing to win: match equity, its reward, and the agents from easy to expert."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -134,7 +135,7 @@ def test_every_level_plays_every_table_from_its_view_alone(game):
             env.step(action)
 
 
-def test_the_levels_take_their_own_settings_and_leave_a_users_file_its_name(tmp_path, monkeypatch):
+def test_the_levels_take_their_own_settings_and_no_file_takes_their_names(tmp_path, monkeypatch):
     game = make_game("dovolno")
     for name, cause in (
         ("easy,budget=3", "takes no settings"),
@@ -145,8 +146,11 @@ def test_the_levels_take_their_own_settings_and_leave_a_users_file_its_name(tmp_
             load_agent(name, game)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "hard").write_text("not an agent")
-    with pytest.raises(InputError, match="hard is damaged"):
-        load_agent("hard", game)
+    (tmp_path / "ppo,version=1").write_text("nor this")
+    assert [load_agent(name, game).name for name in ("hard", "ppo,version=1")] == ["hard", "ppo,version=1"]
+    for name in "./hard", Path("hard"):
+        with pytest.raises(InputError, match="hard is damaged"):
+            load_agent(name, game)
 
 
 @pytest.mark.parametrize("agent", ["greedy", "random"])

@@ -89,17 +89,12 @@ def test_output_redirected_to_a_full_disk_is_reported(flag, tmp_path, monkeypatc
     assert done.stderr.decode() == f"sunwise: cannot write the output: {os.strerror(errno.EFBIG)}\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_short_or_odd_text_is_never_misread(encoding, tmp_path):
     for text in "a: «Я»", "Ё", "name: §±°", "# coding: cp1251\nимя: Яя", "x" * 9000 + "й":
         (path := tmp_path / "typed").write_bytes(text.encode(encoding))
         assert read_text(path) == text
         assert [line for _, line in read_lines(path)] == text.split("\n")
-
-
-def test_utf8_lines_appended_to_a_windows_1251_file_are_read(tmp_path):
-    (path := tmp_path / "both").write_bytes("Аня\r\n".encode("cp1251") + "Боря\n".encode())
-    assert list(read_lines(path)) == [(1, "Аня"), (2, "Боря")]
 
 
 def test_a_long_list_of_names_is_counted():

@@ -92,8 +92,10 @@ def _printed_rates(config: Config, stored: Mapping[str, Any]) -> set[str]:
         return set()
     files = (read_yaml(path) for name, path in presets().items() if name.startswith(config.game))
     recipes = [Config.parse(data, "a preset") for data in files if "start_from" not in data]
+    rates = attrgetter("ppo.learning_rate", "ppo.entropy")
+    printed = [recipe for recipe in recipes if rates(recipe) == rates(config)]
     return {
-        key for key in SAFE_RATES if any(attrgetter(key)(config) == attrgetter(key)(each) for each in recipes)
+        key for key in SAFE_RATES for recipe in printed if attrgetter(key)(recipe) == attrgetter(key)(config)
     }
 
 
@@ -124,7 +126,7 @@ def read_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Typ
     check_format(data, FORMAT, source)  # an override would be saved with the run
     config = Config.parse(data, source)
     if path and not trusted and is_a_runs(path, source):
-        check_trust(stored, config, source)
+        check_trust(stored, config, source, overrides or {})
     chosen = _keys(overrides or {})
     if not path or not (path in presets().values() or is_a_runs(path, source)):
         chosen |= _keys(stored) - (_printed_rates(config, stored) if path else set())

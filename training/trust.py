@@ -7,7 +7,7 @@ from typing import Any
 
 from sunwise.agents.names import is_path, split_name
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import Schema, fold
+from sunwise.configs.schema import Schema, fold, is_list
 from sunwise.training.schema import Config
 
 TRUSTED = ",trust=true"
@@ -50,11 +50,18 @@ def code_named(config: Config) -> list[str]:
     return list(dict.fromkeys([*_parts(config), *filter(_runs_code, _agents(config))]))
 
 
-def check_trust(stored: Mapping[str, Any], config: Config, source: str) -> None:
+def _words(value: Any) -> list[str]:
+    """Every text in some overrides. What the user names needs no trust."""
+    if isinstance(value, Mapping):
+        return [str(key).removeprefix("opponents.") for key in value] + _words(list(value.values()))
+    return [word for each in value for word in _words(each)] if is_list(value) else [str(value)]
+
+
+def check_trust(stored: Mapping[str, Any], config: Config, source: str, overrides: Mapping[str, Any]) -> None:
     """Refuses a config that still has code from the `stored` keys, after the user's own overrides."""
     saved = Config.parse(stored, source)
     named = [*code_named(saved), saved.imitation.agent]  # an override may wake a teacher that had no steps
-    if needed := [name for name in code_named(config) if name in named]:
+    if needed := [name for name in code_named(config) if name in named and name not in _words(overrides)]:
         raise InputError(
             f"{source} needs {', '.join(needed)}, and opening it would run that code. "
             f"If you trust the file and the code, name it as {source}{TRUSTED}"

@@ -76,7 +76,7 @@ class SavedMatches:
         """Other servers on this folder wait, so that none writes between a look at a file and its change."""
         with writing(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / ".lock"):
+            with FileLock(f"{self.folder.resolve()}.lock"):
                 yield
 
     def write(self, key: str, record: Record, note: Note) -> None:

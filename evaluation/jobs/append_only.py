@@ -55,7 +55,7 @@ class GrowingFile:
             line = next(number for number, text in enumerate(file, 1) if (rest := rest - len(text)) < 0)
         raise InputError(
             f"cannot resume: from line {line:,} on, {self.path} holds what this job did not write. "
-            "It is left as it is; move those lines to another file, and resume again"
+            "It is left as it is; move those lines to another file and resume again, or choose a new folder"
         )
 
     def mark(self) -> Mark:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -20,18 +20,27 @@ __getattr__ = released_names(__name__)
 
 @contextmanager
 def planned_folder(
-    folder: Path, plan: Mapping[str, Any], resume: bool, movable: Sequence[str] = ()
+    folder: Path,
+    plan: Mapping[str, Any],
+    resume: bool,
+    movable: Sequence[str] = (),
+    start_over: Callable[[], bool] = lambda: False,
 ) -> Iterator[bool]:
     """Holds a folder for this plan, and says whether the job was begun there before.
 
-    A `movable` key names a file that the job knows by its contents, so it may go by another path.
+    A `movable` key names a file that the job knows by its contents, so it may go by another path. If only
+    the user's code has changed, `start_over` may give up what the job has done, and then says so.
     """
     text = json.dumps({"format": FORMAT, **plan}, indent=2)
     with held_folder(folder, PLAN, resume):
         if begun := (folder / PLAN).exists():
             then, now = read_json(folder / PLAN, FORMAT), json.loads(text)
             then |= {key: now[key] for key in movable if then.get(key) and now[key]}
-            refuse_changes(folder, changes(then, now), ". Undo that, or choose a new folder")
+            found = changes(then, now)
+            if found and not changes(then | {"code": None}, now) and start_over():
+                write_atomically(folder / PLAN, text)
+            else:
+                refuse_changes(folder, found, ". Undo that, or choose a new folder")
         else:
             if resume:
                 log.warning("There is nothing to resume in %s, so it starts from the beginning.", folder)

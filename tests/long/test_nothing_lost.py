@@ -97,11 +97,13 @@ def test_a_killed_tournament_of_the_first_release_resumes_from_half_a_line(recor
     assert (tmp_path / "t/matches.csv").read_bytes() == (tmp_path / "whole/matches.csv").read_bytes()
 
 
-def test_a_killed_tournament_resumes_though_its_bot_now_plays_otherwise(records):
+def test_a_killed_tournament_does_not_resume_with_a_bot_that_now_plays_otherwise(records):
     before, after = Lowest(), Lowest()
     after.act = lambda view: view.legal_actions[-1]
     killed_after(1, before)
-    play(after)
+    with pytest.raises(ValueError, match="the code or data of bots has changed"):
+        play(after)
+    play(before)
     assert len(list(read_records(records))) == 300
 
 

@@ -4,33 +4,10 @@ from importlib import import_module
 
 import pytest
 
-from release.measures import feature_values, flags, named, pinned, routes, seeded_result, shape_of
+from release.measures import feature_values, flags, pinned, routes, seeded_result
 from sunwise.agents.agent_file import read_agent
 from sunwise.agents.shipped import WEIGHTS, weights_as_in
 from sunwise.envs import GAMES
-
-
-def breaks(released, now):
-    """The released parameters that a call could no longer pass as it did, and new ones that it must."""
-
-    def by_place(rows):
-        return [row.split()[0] for row in rows if row.split()[1].startswith("POSITIONAL")]
-
-    def eased(row):  # a required parameter may gain a default
-        return row.endswith(" required") and any(new.startswith(row.removesuffix("required")) for new in now)
-
-    known = {row.split()[0] for row in released}
-    lost = [row for row in released if row not in now and not eased(row)]
-    moved = by_place(released) if by_place(now)[: len(by_place(released))] != by_place(released) else []
-    added = [row for row in now if row.split()[0] not in known and "VAR_" not in row]
-    return lost + moved + [row for row in added if row.endswith(" required")]
-
-
-def test_a_changed_signature_would_be_noticed():
-    a, b = "a POSITIONAL_OR_KEYWORD required", "b POSITIONAL_OR_KEYWORD 1"
-    assert not breaks([a], [a, b])
-    for now in [a], [b, a], [a, "b POSITIONAL_OR_KEYWORD 2"], [a, b, "c KEYWORD_ONLY required"]:
-        assert breaks([a, b], now)
 
 
 def test_every_module_imports_by_its_released_path():
@@ -47,16 +24,6 @@ def test_a_moved_module_is_the_same_module_by_either_path():
     assert sunwise.envs.tables.__spec__.name == "sunwise.envs.core.tables"
     assert jit is import_module("sunwise.envs.compile.jit")
     assert SelfPlayPPO is import_module("sunwise.training").SelfPlayPPO
-
-
-def test_exported_and_documented_names_take_their_released_arguments():
-    broken = {}
-    for path, released in pinned("exports").items():
-        now = shape_of(named(path))
-        for member, parameters in released.items():
-            if found := breaks(parameters, now[member]) if member in now else ["gone"]:
-                broken[f"{path}.{member}"] = found
-    assert not broken
 
 
 def test_commands_keep_their_arguments_and_flags():

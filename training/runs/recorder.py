@@ -35,6 +35,7 @@ from sunwise.training.runs.run_folder import (
     FORMAT,
     RECORD,
     identity_changes,
+    preset_digest,
     read_record,
     resume_command,
 )
@@ -59,6 +60,7 @@ class Recorder:
         self.started = self.next_drawing = time.perf_counter()
         self.facts: dict[str, Any] = {
             "preset": name,
+            "preset_digest": preset_digest(name),
             "seed": self.config.seed,
             "commit": provenance.commit(),
             "started": datetime.now(UTC).isoformat(timespec="seconds"),

@@ -1,8 +1,9 @@
 """Reading run folders: what a finished run found, and which run a config would resume."""
 
+import hashlib
 import re
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from io import StringIO
 from itertools import count
@@ -16,6 +17,7 @@ from sunwise.agents.blueprint import is_private
 from sunwise.agents.shipped import weights_as_in
 from sunwise.agents.stored import stored_network
 from sunwise.agents.trained import TrainedAgent
+from sunwise.configs import presets
 from sunwise.configs.errors import InputError
 from sunwise.configs.files import read_yaml
 from sunwise.configs.machine import command_line
@@ -23,7 +25,7 @@ from sunwise.configs.schema import check_format
 from sunwise.envs import Game
 from sunwise.evaluation.formatting import as_text
 from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
-from sunwise.training.config import Typed
+from sunwise.training.config import Source, Typed, find_config, read_config
 from sunwise.training.continuing import FITTED_KEYS, with_true_start
 from sunwise.training.parts import Parts
 from sunwise.training.schema import FORMAT as CONFIG_FORMAT
@@ -107,6 +109,27 @@ def saved_config(folder: Path) -> Config:
     data, source = read_yaml(folder / CONFIG), str(folder / CONFIG)
     check_format(data, CONFIG_FORMAT, source)
     return with_true_start(Config.parse(data, source))
+
+
+def preset_digest(name: str) -> str | None:
+    """Of a preset's settings, as this release has them."""
+    path = presets().get(name)
+    return path and hashlib.sha256(repr(read_yaml(path)).encode()).hexdigest()[:16]
+
+
+def begun_by_older_preset(
+    source: Source, overrides: Mapping[str, Any], folders: Iterable[Path]
+) -> Path | None:
+    """The last of these runs that this command began before its preset changed. Its own config stands in."""
+    if isinstance(source, Mapping) or (path := find_config(source)) not in presets().values():
+        return None
+    for folder in reversed(list(folders)):
+        record = read_record(folder)
+        if record.get("preset") == path.stem and record.get("preset_digest") != preset_digest(path.stem):
+            with suppress(InputError):  # it is then judged as any other run
+                if not _changes(folder, read_config(folder / CONFIG, overrides).config, None):
+                    return folder
+    return None
 
 
 def weights_as_begun(folders: Iterable[Path]) -> AbstractContextManager[None]:

@@ -16,6 +16,7 @@ from sunwise.training.config import (
     check_agents,
     find_config,
     fitted,
+    is_a_runs,
     read_config,
     resolve,
     source_name,
@@ -24,7 +25,6 @@ from sunwise.training.runs import run_folder
 from sunwise.training.runs.run_folder import CONFIG, Run
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.participants import Cast
-from sunwise.training.trust import split_trust
 
 log = logging.getLogger(__name__)
 
@@ -51,25 +51,25 @@ def train(
     """
     folder = None if out is None else user_path(out)
     source = source_name(config)
-    is_stored = False  # whether the config is complete as it stands, as that of the very run that is resumed
     if isinstance(config, Config):
         if overrides:
             raise InputError("overrides apply to a preset or file, not to a Config")
-        typed, is_stored = Typed(resolve(config), frozenset()), True
+        typed, is_whole = Typed(resolve(config), frozenset()), True
+    elif isinstance(config, Mapping):
+        typed, is_whole = read_config(config, overrides), False
     else:
-        if not isinstance(config, Mapping):
-            path = find_config(config)
-            record = run_folder.read_record(path.parent) if path.name == CONFIG else {}
-            if resume and folder is None and (record or user_path(split_trust(config)[0]) == path.parent):
-                folder = path.parent
-            is_stored = resume and folder is not None and path.resolve() == (folder / CONFIG).resolve()
-            name = name or record.get("preset", path.stem)
-        typed = read_config(config, overrides)
+        path = find_config(config)
+        name = name or (run_folder.read_record(path.parent) if path.name == CONFIG else {}).get(
+            "preset", path.stem
+        )
+        if resume and (own := _own_folder(config, overrides or {}, folder, name)):
+            folder, config = own, config if path.name == CONFIG else own / CONFIG
+        typed, is_whole = read_config(config, overrides), resume and own is not None
     name = name or typed.config.games()[0].name
     folders = [folder] if folder else run_folder.runs_named(name)
     with run_folder.weights_as_begun(folders if resume else []):
         try:
-            config = typed.config if is_stored else fitted(typed, source)
+            config = typed.config if is_whole else fitted(typed, source)
             check_agents(config, source)
         except InputError:  # a finished run no longer needs its agents
             if resume and (finished := run_folder.find_finished(folders, typed)):
@@ -82,6 +82,15 @@ def train(
         if folder is None or not folder.exists():
             log.warning("There is no run to resume in %s, so a new one begins.", folder or run_folder.RUNS)
     return run_folder.read_run(advance(config, cast, folder, name, resume, progress), config)
+
+
+def _own_folder(source: str | Path, overrides: Mapping[str, Any], out: Path | None, name: str) -> Path | None:
+    """The run to resume, if it is to go on by the config that it has stored."""
+    path = find_config(source)
+    if is_a_runs(path, source):
+        return path.parent if out is None or out.resolve() == path.parent.resolve() else None
+    unfinished = (each for each in run_folder.runs_named(name) if not run_folder.is_finished(each))
+    return run_folder.begun_by_older_preset(source, overrides, [out] if out else unfinished)
 
 
 def advance(

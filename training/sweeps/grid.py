@@ -16,6 +16,7 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.files import parse_yaml, read_yaml
 from sunwise.configs.schema import Schema, Whole, check_format, fold, whole_number
 from sunwise.training.config import find_config, is_a_runs, load_config, merged
+from sunwise.training.runs.run_folder import CONFIG, begun_by_older_preset
 from sunwise.training.schema import Config
 
 FORMAT = 1
@@ -116,8 +117,12 @@ def load_grid(
     grid: Mapping[str, Any],
     seeds: Seeds | None,
     overrides: Mapping[str, Any],
+    begun: Sequence[Path] = (),
 ) -> Grid:
-    """Checks every setting. The arguments add to a sweep file's keys, or replace them."""
+    """Checks every setting. The arguments add to a sweep file's keys, or replace them.
+
+    `begun` are the sweep's runs so far. If their preset has changed since, all runs follow its old recipe.
+    """
     if both := sorted(set(map(fold, grid)) & set(map(fold, overrides))):
         raise InputError(f"{both[0]} is both set and in the grid")
     path = find_config(source)
@@ -135,6 +140,8 @@ def load_grid(
     choices = {key: _choices(key, given) for key, given in grid.items()}
     if (runs := len(chosen) * math.prod(map(len, choices.values()))) > MAX_RUNS:
         raise InputError(f"this sweep has {runs:,} runs; the most is {MAX_RUNS:,}")
+    if older := begun_by_older_preset(source, overrides, begun):
+        source = older / CONFIG
     settings = []
     for values in product(*choices.values()):
         config = load_config(source, merged(overrides, dict(zip(choices, values, strict=True))))

@@ -148,7 +148,11 @@ def sweep(
         workers: how many runs at once (default: one for each core).
         ray: instead of `workers`, the address of a Ray cluster.
     """
-    return run_grid(load_grid(source, grid or {}, seeds, overrides or {}), out, workers, ray, progress)
+    load = partial(load_grid, source, grid or {}, seeds, overrides or {})
+    plan = load()
+    if begun := sorted(_folder_of(plan, out).glob("*/seed-*/")):
+        plan = load(begun)
+    return run_grid(plan, out, workers, ray, progress)
 
 
 def _folder_of(plan: Grid, out: str | Path | None) -> Path:

@@ -1,0 +1,37 @@
+"""What a preset with `start_from` and no other change does to the agent that it starts from.
+
+python benchmarks/fine_tuning.py
+"""
+
+import argparse
+from tempfile import TemporaryDirectory
+
+from sunwise.evaluation.formatting import margin, percent
+from sunwise.training import train
+
+CASES = [
+    ("dovolno-quick", "ppo"),
+    ("dovolno-ppo", "ppo"),
+    ("dovolno-quick", "hard"),
+    ("prigorok-quick", "ppo"),
+    ("koikoi-quick", "ppo"),
+    ("seasons-quick", "ppo"),
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--matches", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=22100)
+    arguments = parser.parse_args()
+    print(f"Against its start, in {arguments.matches:,} matches with seed {arguments.seed}")
+    for preset, start in CASES:
+        evaluation = {"baselines": [start], "matches": arguments.matches, "seed": arguments.seed}
+        changes = {"start_from": start, "evaluation": evaluation | {"curve_points": 1, "curve_matches": 2}}
+        with TemporaryDirectory() as folder:
+            row = train(preset, changes, out=folder).results.to_dict("records")[0]
+        print(f"{preset} from {start}: {margin(row)} a round, wins {percent(row, 'win_rate')}")
+
+
+if __name__ == "__main__":
+    main()
