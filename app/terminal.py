@@ -126,14 +126,19 @@ def print_table(
     from rich.table import Table
     from rich.text import Text
 
+    console = Console(highlight=False)
+    if not console.is_terminal:
+        console.width = width
+    rows = [list(map(escaped, row)) for row in rows]
+    if sum(max(map(len, column)) + 3 for column in zip(*rows, strict=True)) > console.width:
+        rows = [
+            [re.sub(r"(?<=[\d%]) (?=\[)", "\n", cell) for cell in row] for row in rows
+        ]  # intervals go below
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, name in enumerate(header):
         table.add_column(Text(escaped(name)), justify="right" if index else "left", overflow="fold")
     for row in rows:
-        table.add_row(*(Text(escaped(cell)) for cell in row))
-    console = Console(highlight=False)
-    if not console.is_terminal:
-        console.width = width
+        table.add_row(*map(Text, row))
     console.print(Text(f"\n{escaped(title)}", "bold"))
     console.print(table)
     if note:

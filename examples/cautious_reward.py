@@ -45,7 +45,6 @@ def main() -> None:
             "seed": SEED,
             "reward": reward,
             "start_from": "ppo",
-            "network": {"width": 96, "head": 48, "critic_sees_hidden": True},
             "steps": 30_000 if small else 1_000_000,
             "ppo": {"learning_rate": [2e-3, 0], "entropy": 0.01},
         }

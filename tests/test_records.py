@@ -189,7 +189,7 @@ def test_nothing_is_overwritten(tmp_path):
         (TEXT.replace('"rotate"', '"ROTATE"').replace(",7,", ',"7",').replace(" C7", " c7"), "utf-8"),
         (TEXT.replace(",7,", ",7.0,"), "utf-8"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_files_read_alike_however_they_were_saved(text, encoding, read):
     assert "".join(as_line(each.after().record(each.names)) for each in read(text, encoding)) == TEXT

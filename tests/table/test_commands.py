@@ -1,9 +1,11 @@
 """`sunwise play` and `sunwise replay`, as typed."""
 
+import dataclasses
 import io
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 import pytest
@@ -12,13 +14,16 @@ from PIL import Image, ImageDraw
 from playing import started, transcript
 from sunwise.agents.user_bot import BotError
 from sunwise.app.table.lobby import start_match
-from sunwise.app.table.replays import Replay
+from sunwise.app.table.replays import Replay, Shelf
 from sunwise.app.table.server import listen
 from sunwise.app.table.text_table import TextTable
+from sunwise.configs import DECKS
 from sunwise.envs import make_game
 from sunwise.envs.records import read_records, write_records
 from sunwise.evaluation.moves.models import default_policy
+from sunwise.training import train
 from table.serving import before_a_dig, played
+from tiny_runs import TINY
 
 
 @pytest.fixture
@@ -166,3 +171,24 @@ def test_play_prints_an_address_that_answers_saves_its_matches_and_stops_quietly
     assert [path.name for path in (data_folder / "matches").iterdir()] == [f"{match['id']}.match"]
     assert address.startswith("http://127.0.0.1:")
     assert [game["players"] for game in menu["games"] if game["name"] == menu["first"]] == [3]
+
+
+def test_play_gives_a_run_its_own_deck(typed):
+    deck = (
+        (DECKS / "colours-of-the-year.yaml")
+        .read_text("utf-8")
+        .replace("name: Bee,", "name: Wasp,")
+        .replace("Bee", "Wasp")
+    )
+    Path("deck.yaml").write_text(deck, "utf-8")
+    train(TINY, {"rules.deck": "deck.yaml"}, out="run")
+    Path("deck.yaml").unlink()
+    typed("play run --terminal --rule rounds=1 --seed 0 --save own.jsonl", "1\n" * 30)
+    assert "Wasp" in [card.name for card in next(read_records("own.jsonl")).game.deck.cards]
+
+
+def test_a_replay_checks_every_match_of_its_file():
+    record = played("dovolno", rounds=1).record()
+    other = dataclasses.replace(record, game=type("Other", (type(record.game),), {"engine": "other"})())
+    with pytest.raises(ValueError, match="match 2"):
+        Shelf([record, other], lambda _: None, 0, None)

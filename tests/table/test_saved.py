@@ -10,6 +10,7 @@ import pytest
 from playing import every_game
 from sunwise.app.table import open_matches
 from sunwise.app.table.saved import usual_folder
+from sunwise.envs.records import read_records
 from sunwise.envs.seasons.cards import parse_cards
 from table.serving import before_a_dig
 from table.test_server import moved, opened, visit
@@ -159,3 +160,29 @@ def test_a_take_is_taken_back_after_a_restart_and_leaves_the_record(tmp_path):
     )
     assert taken_back(visit(folder=tmp_path), path, state).json()["board"] == before["board"]
     assert json.loads(file.read_text("utf-8").splitlines()[0]) == record
+
+
+def test_of_two_servers_that_take_a_move_at_once_one_is_refused(tmp_path, monkeypatch):
+    first, second = visit(folder=tmp_path), visit(folder=tmp_path)
+    path, state = opened(first, "dovolno", seat=0, rounds=3)
+    moves = [{"turn": state["turn"], "move": offer["move"]} for offer in state["offers"]]
+    move = open_matches.Match.move
+
+    def overtaken(match, *arguments):
+        monkeypatch.setattr(open_matches.Match, "move", move)
+        assert second.post(f"{path}/moves", json=moves[1]).status_code == 200
+        move(match, *arguments)
+
+    monkeypatch.setattr(open_matches.Match, "move", overtaken)
+    assert first.post(f"{path}/moves", json=moves[0]).json()["code"] == "stale"
+    assert first.get(path).json()["board"] == second.get(path).json()["board"]
+
+
+def test_a_name_with_half_a_character_costs_only_its_own_match(tmp_path):
+    shutil.copy(FIXTURE, tmp_path)
+    (tmp_path / "odd.match").write_text(FIXTURE.read_text("utf-8").replace("human", "\\ud800"), "utf-8")
+    assert [row["id"] for row in visit(folder=tmp_path).get("/api/matches").json()["matches"]] == ["table-1"]
+
+
+def test_a_saved_match_is_a_file_of_one_record():
+    assert [record.names for record in read_records(FIXTURE)] == [["human", "greedy"]]
