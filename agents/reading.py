@@ -19,10 +19,12 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import NOBODY, Array, Record
 from sunwise.envs.fishing.calls import at_call, has_calls
 from sunwise.envs.fishing.cards import months_of
+from sunwise.envs.fishing.outlook import threat
+from sunwise.envs.fishing.scoring import in_force
 from sunwise.envs.fishing.state import CARDS, MAX_SEATS
 from sunwise.envs.fishing.stock import read_stock, write_stock
 
-_WITH_HISTORY, _TYPED = 12, 10  # classes. A typed position has its own, for whether it says what is new
+_WITH_HISTORY, _TYPED = 12, 14  # classes. A typed position has its own, for whether it says what is new
 CLASSES = _WITH_HISTORY + 2 * _TYPED
 _SEAT_CARDS = MAX_SEATS * CARDS
 _ROUNDS = 2048  # played to learn a rival's habits
@@ -49,7 +51,10 @@ def _typed_class_of(state: Record, rules: Record, seat: int, card: int) -> int:
         taken |= state.captures[other]
     left = state.table & month & (state.faced[seat] if state.faced[seat] else -1)
     if left:
-        kind = 3 + (rules.worths[lowest(left)] > 1)
+        taken = state.captures[seat]
+        counting = in_force(rules, 0, taken)
+        is_out = threat(rules, counting, taken, state.trump, left, bit(card))[1] > 0
+        kind = 3 + (rules.worths[lowest(left)] > 1) + 2 * is_out
     else:
         kind = 2 if state.table & month else 1 if taken & month else 0
     return _WITH_HISTORY + _TYPED * (state.faced[seat] != 0) + 2 * kind + (rules.worths[card] > 1)

@@ -125,10 +125,10 @@ def calls(count: int, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=["seasons", "calls"])
-    parser.add_argument("--positions", type=int, default=80)
+    parser.add_argument("--positions", type=int, default=64)
     parser.add_argument("--deals", type=int, default=6000, help="for each played-out value, in hundreds")
     parser.add_argument("--calls", type=int, default=300)
-    parser.add_argument("--seed", type=int, default=22000)
+    parser.add_argument("--seed", type=int, default=23000)
     arguments = parser.parse_args()
     if "seasons" in arguments.parts:
         seasons(arguments.positions, arguments.deals, arguments.seed)
