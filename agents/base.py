@@ -61,7 +61,7 @@ class Agent(ABC):
         """
         return 1.0 * (views.options == self.decide(views)[:, None])[is_legal(views)]
 
-    def likings(self, views: Views) -> np.ndarray:
+    def log_probs(self, views: Views) -> np.ndarray:
         """Log-probabilities in that order, for a search to start from. They rule out no move."""
         return np.log(self.move_chances(views, soft=True) + 0.05)
 

@@ -5,8 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sunwise.agents.base import Agent
-from sunwise.agents.compiled import CompiledAgent
-from sunwise.agents.strategies import strategy
+from sunwise.agents.baselines import CompiledAgent, strategy
 from sunwise.envs import Views
 
 

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any, TypeVar
 
-from sunwise.agents.agent_file import weights_digest
 from sunwise.agents.base import Agent
+from sunwise.agents.networks.agent_file import weights_digest
 from sunwise.agents.randomness import is_generator, reseed, seeded_random
-from sunwise.agents.search import SearchAgent
+from sunwise.agents.search.pimc import SearchAgent
 from sunwise.agents.solved.agent import SolvedAgent
 from sunwise.agents.trained import TrainedAgent
-from sunwise.configs.parts import FAILURES
+from sunwise.configs.code.parts import FAILURES
 from sunwise.envs.compile.streams import derive
 from sunwise.envs.core.game import Game
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from sunwise.agents.base import Agent
 from sunwise.agents.copies import parts_of
-from sunwise.agents.program import ProgramBot
-from sunwise.configs.fingerprints import code_digests
+from sunwise.agents.external.program import ProgramBot
+from sunwise.configs.code.fingerprints import code_digests
 from sunwise.envs import Game
 
 

@@ -87,8 +87,13 @@ class Insight:
     inputs: Mapping[str, Input]
     # Each way in which a view's hidden cards may lie, if there are no more than so many.
     every_deal: Callable[[Views, int], Tables | None] = lambda _view, _most: None
-    # Odds for `reading.guessed`, from how some agents play; with none, guesses start out uniform.
+    # Odds for `guessed`, from how some agents play; with none, guesses start out uniform.
     learn_reading: Callable[[Game, Sequence[Any]], np.ndarray] = lambda _game, _agents: np.zeros(0)
+    # A deal for each mover's view and key, leaning by those odds; and by how much each deal was favoured.
+    guessed: Callable[[Views, np.ndarray, np.ndarray], Tables] = lambda views, keys, _odds: Tables.resampled(
+        views, keys
+    )
+    log_odds: Callable[[Tables, np.ndarray], np.ndarray] = lambda tables, _odds: np.zeros(len(tables))
     luck_weight: float = 1.0  # below 1 where forecasts are so noisy that they overstate luck
     horizon: int = 0  # the laps of the table after which a forecast ends a rollout; 0 plays the round out
 

@@ -5,8 +5,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from sunwise.configs.files import parse_assignments, user_path
-from sunwise.configs.schema import fold
+from sunwise.configs.io.schema import fold
+from sunwise.configs.io.yaml_files import parse_assignments
+from sunwise.configs.machine import user_path
 
 BASELINES = ("random", "greedy", "heuristic")
 LEVELS = ("easy", "medium", "hard", "expert")

@@ -8,13 +8,11 @@ from typing import Any
 import numpy as np
 
 from sunwise.agents.base import Agent
-from sunwise.agents.network import FrozenNetwork
+from sunwise.agents.networks.scorer import FrozenNetwork
 from sunwise.configs.errors import InputError
-from sunwise.configs.moved import released_names
 from sunwise.envs import Game, View, Views
 
 log = logging.getLogger(__name__)
-__getattr__ = released_names(__name__)
 
 
 class TrainedAgent(Agent):
@@ -34,8 +32,8 @@ class TrainedAgent(Agent):
         self.config: Mapping[str, Any] = {}  # of the run that made it, as its file tells
 
     def code(self) -> list[object]:
-        blueprint = getattr(self.network, "blueprint", None)
-        return [blueprint.model, blueprint.encoder] if blueprint else []
+        spec = getattr(self.network, "spec", None)
+        return [spec.model, spec.encoder] if spec else []
 
     def check_game(self, game: Game) -> None:
         if game.name != self.game.name:
@@ -58,7 +56,7 @@ class TrainedAgent(Agent):
         """What to add to the network's scores, if anything."""
         return None
 
-    def likings(self, views: Views, temperature: float = 1.0) -> np.ndarray:
+    def log_probs(self, views: Views, temperature: float = 1.0) -> np.ndarray:
         features, bias = self.network.describe(views), self.bias(views)
         scores = self.network.scores(features, self._key).astype(float) + (0 if bias is None else bias)
         firsts = features.starts[:-1]
@@ -68,14 +66,14 @@ class TrainedAgent(Agent):
     def move_chances(self, views: Views, soft: bool = False) -> np.ndarray:
         if temperature := max(self.temperature, soft):
             self.next_key()  # a user's network may draw lots
-            return np.exp(self.likings(views, temperature))
+            return np.exp(self.log_probs(views, temperature))
         return super().move_chances(views)
 
     def preferences(self, view: View) -> dict[int, float]:
         """The policy's probability for each legal action."""
         self.check(view.batch)
         return dict(
-            zip(view.legal_actions, np.exp(self.reseeded(0).likings(view.batch)).tolist(), strict=True)
+            zip(view.legal_actions, np.exp(self.reseeded(0).log_probs(view.batch)).tolist(), strict=True)
         )
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.copies import reseeded_copy
+from sunwise.configs.code.parts import FAILURES, describe_failure, import_part, typed_setting, wanted_by
 from sunwise.configs.errors import InputError
-from sunwise.configs.parts import FAILURES, describe_failure, import_part, typed_setting, wanted_by
 from sunwise.envs import Game, View, Views
 from sunwise.envs.core.tables import IllegalActionError, checked_actions
 

@@ -10,31 +10,28 @@ import typer
 
 from sunwise.app.terminal import escaped, examples
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import NO_ROOM
+from sunwise.configs.io.writing import NO_ROOM
 
-# In the order of --help: each module, the name of its Typer, and the group's name if it makes one.
-_COMMANDS = [
-    *(
-        (module, "app", None)
-        for module in (
-            "train",
-            "sweep",
-            "tournament",
-            "review",
-            "advise",
-            "fit_luck",
-            "solve",
-            "bench",
-            "play",
-        )
-    ),
-    *((module, "app", module) for module in ("score", "calls", "records")),
-    ("records", "importers", "import"),
-]
+# In the order of --help. Each is a module of `commands`, and a group has commands of its own.
+_COMMANDS = (
+    "train",
+    "config",
+    "sweep",
+    "tournament",
+    "exploit",
+    "review",
+    "advise",
+    "fit-luck",
+    "solve",
+    "bench",
+    "play",
+    "replay",
+)
+_GROUPS = "score", "calls", "records", "import"
 
 
 def _application(first_word: str = "") -> typer.Typer:
-    """With every command or, to start sooner, with those of the module that the first word names."""
+    """With every command or, to start sooner, with the one that the first word names."""
     app = typer.Typer(
         help="Train and compare players of «Довольно!» (dovolno), «Пригорок» (prigorok), Seasons (seasons) "
         "and Koi-Koi (koikoi).",
@@ -46,10 +43,12 @@ def _application(first_word: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
-    for module, attribute, group in [
-        each for each in _COMMANDS if each[0] == first_word.replace("-", "_")
-    ] or _COMMANDS:
-        app.add_typer(getattr(import_module(f"sunwise.app.{module}"), attribute), name=group)
+    every = *_COMMANDS, *_GROUPS
+    for name in [first_word] if first_word in every else every:
+        module = "importing" if name == "import" else name.replace("-", "_")
+        app.add_typer(
+            import_module(f"sunwise.app.commands.{module}").app, name=name if name in _GROUPS else None
+        )
     return app
 
 

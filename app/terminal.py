@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import parse_assignments
+from sunwise.configs.io.yaml_files import parse_assignments
 
 Rules = Annotated[
     list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="A rule option; repeatable.")

@@ -7,8 +7,8 @@ import argparse
 
 import torch
 
-from sunwise.evaluation.formatting import margin
-from sunwise.evaluation.tournaments import against_table
+from sunwise.evaluation.reports.formatting import margin
+from sunwise.evaluation.tournaments.running import against_table
 from sunwise.training import SelfPlay, load_config
 
 PRESETS = {"ppo": "dovolno-ppo", "mmd": "dovolno-mmd", "dmc": "dovolno-dmc"}

@@ -20,12 +20,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from table_latency import table_served
 
 from sunwise.envs import GAMES, make, make_game
-from sunwise.evaluation.formatting import margin
+from sunwise.evaluation.reports.formatting import margin
 from sunwise.evaluation.statistics import mean
-from sunwise.evaluation.tournaments import against_table
+from sunwise.evaluation.tournaments.running import against_table
+from table_latency import table_served
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = "configs", "envs", "agents", "evaluation", "training", "app"
@@ -47,7 +47,7 @@ work = lambda: sum(match() for _ in range(20))
     "rollouts": """
 import numpy as np
 from sunwise.agents import load_agent
-from sunwise.agents.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import play_out, seated
 from sunwise.envs import make_batch
 batch = make_batch(game, 1024, 0)
 batch.reset()

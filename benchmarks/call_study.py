@@ -12,8 +12,8 @@ from pathlib import Path
 
 import yaml
 
-from sunwise.agents.call_rule import shipped_name
-from sunwise.agents.call_table import SHIPPED
+from sunwise.agents.calls.rule import shipped_name
+from sunwise.agents.calls.table import SHIPPED
 from sunwise.app.terminal import progress_bars
 from sunwise.evaluation.calls import Study, study
 from sunwise.evaluation.calls.findings import findings, heading
@@ -24,7 +24,7 @@ CALLS = {"dovolno": 100_000, "koikoi": 20_000}
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 HEADER = """\
 # What `calls=table` plays, by game and number of players. benchmarks/call_study.py writes this file.
-# `bands` gives the level at which each band of an axis starts; agents/call_table.py defines the levels.
+# `bands` gives the level at which each band of an axis starts; agents/calls/table.py defines the levels.
 # `answers` has a column for each band of the last axis, and a row for each choice of bands of the others.
 """
 

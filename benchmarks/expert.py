@@ -15,17 +15,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from opponents import RELEASED, SEED, row
 
+from opponents import RELEASED, SEED, row
 from sunwise.agents import Agent, load_agent
-from sunwise.agents.belief import reshuffle_stocks
-from sunwise.agents.rollouts import play_out, seated
+from sunwise.agents.search.belief import reshuffle_stocks
+from sunwise.agents.search.rollouts import play_out, seated
 from sunwise.envs import GAMES, Game, make_game
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.odds import MatchOdds
 from sunwise.envs.records import Record, read_records
 from sunwise.evaluation import tournament
-from sunwise.evaluation.formatting import percent
+from sunwise.evaluation.reports.formatting import percent
 from sunwise.evaluation.statistics import mean
 
 MATCHES = {"dovolno": 240, "prigorok": 160, "koikoi": 200, "seasons": 40}

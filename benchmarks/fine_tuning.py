@@ -6,7 +6,7 @@ python benchmarks/fine_tuning.py
 import argparse
 from tempfile import TemporaryDirectory
 
-from sunwise.evaluation.formatting import margin, percent
+from sunwise.evaluation.reports.formatting import margin, percent
 from sunwise.training import train
 
 CASES = [

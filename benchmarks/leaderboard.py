@@ -8,8 +8,9 @@ from pathlib import Path
 
 from sunwise.app.terminal import progress_bars
 from sunwise.envs import GAMES, make_game
-from sunwise.evaluation import formatting, tournament
-from sunwise.evaluation.tournaments import against_table
+from sunwise.evaluation import tournament
+from sunwise.evaluation.reports import formatting
+from sunwise.evaluation.tournaments.running import against_table
 
 SEED = 900_001  # kept for this page: training, tuning and the other benchmarks use others
 PAGE = Path(__file__).parents[1] / "docs" / "leaderboard.md"

@@ -15,10 +15,10 @@ from sunwise.envs import GAMES, Game, make_game
 from sunwise.envs.compile.streams import derive_keys
 from sunwise.envs.core.tables import Tables
 from sunwise.evaluation import tournament
-from sunwise.evaluation.formatting import interval
-from sunwise.evaluation.luck import luck_in
+from sunwise.evaluation.reports.formatting import interval
 from sunwise.evaluation.statistics import mean
-from sunwise.evaluation.tournaments import against_table
+from sunwise.evaluation.tournaments.luck import luck_in
+from sunwise.evaluation.tournaments.running import against_table
 
 SEED = 14_000
 # Each against `heuristic`, for so many matches.

@@ -7,8 +7,8 @@ import argparse
 from typing import Any
 
 from sunwise.envs import GAMES, Game, make_game
-from sunwise.evaluation.formatting import margin, percent
-from sunwise.evaluation.tournaments import against_table
+from sunwise.evaluation.reports.formatting import margin, percent
+from sunwise.evaluation.tournaments.running import against_table
 
 SEED = 15_000  # kept for these figures: training and tuning use others
 RELEASED = "ppo,version=1"

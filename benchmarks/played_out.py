@@ -15,14 +15,14 @@ from rich.progress import track
 from scipy.stats import binomtest
 
 from sunwise.agents import Agent, load_agent
-from sunwise.agents.belief import believed
+from sunwise.agents.search.belief import believed
 from sunwise.envs import View, make
 from sunwise.envs.compile.streams import derive_keys
 from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.positions import typed_view
 from sunwise.evaluation.calls import advise
-from sunwise.evaluation.formatting import interval
 from sunwise.evaluation.moves import value_moves
+from sunwise.evaluation.reports.formatting import interval
 from sunwise.evaluation.statistics import mean
 
 
@@ -125,7 +125,7 @@ def calls(count: int, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=["seasons", "calls"])
-    parser.add_argument("--positions", type=int, default=64)
+    parser.add_argument("--positions", type=int, default=76)
     parser.add_argument("--deals", type=int, default=6000, help="for each played-out value, in hundreds")
     parser.add_argument("--calls", type=int, default=300)
     parser.add_argument("--seed", type=int, default=23000)

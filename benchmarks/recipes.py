@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from training_choices import compare
 
 from sunwise.agents import Agent
-from sunwise.agents.expert import ExpertAgent
-from sunwise.agents.forecast import shipped_forecast
+from sunwise.agents.networks.forecast import shipped_forecast
+from sunwise.agents.search.expert import ExpertAgent
 from sunwise.envs.core.tables import Outcome
-from sunwise.evaluation.luck import Luck
+from sunwise.evaluation.tournaments.luck import Luck
 from sunwise.training import Algorithm, Minibatch, Rollout, load_config
 from sunwise.training.selfplay.arena import NO_ROW, Arena
 from sunwise.training.trainer import SelfPlay
+from training_choices import compare
 
 PLAIN = {
     "keep_share": 0.5,

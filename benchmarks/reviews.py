@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sunwise.agents.rollouts import as_array
-from sunwise.agents.valuation import try_moves
+from sunwise.agents.search.rollouts import as_array
+from sunwise.agents.search.valuation import try_moves
 from sunwise.envs import make_game
 from sunwise.envs.compile.streams import derive
 from sunwise.envs.fishing.state import CONTINUE
@@ -23,8 +23,8 @@ from sunwise.envs.records import read_records, write_records
 from sunwise.evaluation import tournament
 from sunwise.evaluation.calls.sampling import sample_calls
 from sunwise.evaluation.calls.values import appraise, make_model
-from sunwise.evaluation.formatting import interval, margin
 from sunwise.evaluation.moves import review
+from sunwise.evaluation.reports.formatting import interval, margin
 from sunwise.evaluation.statistics import mean, proportion, ratio, ratio_difference
 
 SEED = 14_100

@@ -53,6 +53,7 @@ def exact(args: argparse.Namespace) -> None:
 
 def learners(args: argparse.Namespace) -> None:
     import torch
+
     from algorithms import ByCpuTime
 
     torch.set_num_threads(1)

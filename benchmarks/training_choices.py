@@ -14,7 +14,7 @@ import torch
 
 from sunwise.agents import Agent
 from sunwise.evaluation.statistics import mean
-from sunwise.evaluation.tournaments import against_table
+from sunwise.evaluation.tournaments.running import against_table
 from sunwise.training import Config, SelfPlayPPO
 
 EVALUATION_SEED = 500

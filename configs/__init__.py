@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from sunwise.configs import moved  # noqa: F401 - every package of ours imports this one
-
 FOLDER = Path(__file__).parent
 DECKS = FOLDER / "decks"
+RECIPES = FOLDER / "shipped"  # presets that only reproduce the shipped weights
 
 
 def presets() -> dict[str, Path]:
-    """The shipped training presets, by name."""
-    return {path.stem: path for path in sorted(FOLDER.glob("*.yaml"))}
+    """The training presets by name: those to start from, and then the recipes of the shipped weights."""
+    return {path.stem: path for folder in (FOLDER, RECIPES) for path in sorted(folder.glob("*.yaml"))}

@@ -1,8 +1,10 @@
 """What this process has to work with."""
 
+import os
 import re
 import shlex
 import sys
+from pathlib import Path
 
 
 def cores() -> int:
@@ -18,3 +20,8 @@ def command_line(*words: object) -> str:
     if sys.platform == "win32":  # cmd.exe knows no single quotes, and splits at & and the like
         return " ".join(text if re.fullmatch(r"[-\w=:./\\]+", text) else f'"{text}"' for text in texts)
     return shlex.join(texts)
+
+
+def user_path(path: str | Path) -> Path:
+    """A path with `~` expanded. An unknown `~name` stays as it is, where `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

@@ -50,6 +50,8 @@ def on_config(config: MkDocsConfig) -> None:
     for folder in FOLDERS:
         if not (package / folder).is_symlink():
             (package / folder).symlink_to(Path("../..", folder), target_is_directory=True)
+    if not (package / "__init__.py").is_symlink():
+        (package / "__init__.py").symlink_to("../../api/__init__.py")
     config.nav[-1]["Reference"][-1]["Python API"] += [{title: _file(title)} for title in _pages()]
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-from sunwise.configs.moved import released_names
 from sunwise.envs.aec import CardEnv
 from sunwise.envs.batch import BatchEnv, Step
 from sunwise.envs.core.contract import check_game
@@ -110,5 +109,3 @@ for _game in _BUILT_IN:
     register_game(_game)
 for _game in Dovolno, KoiKoi:
     register_for_gymnasium(f"{_game.name}-call", _game, "make_call_gym_env")
-
-__getattr__ = released_names(__name__)

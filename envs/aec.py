@@ -10,12 +10,12 @@ from gymnasium.spaces import Box, Dict, Discrete
 from pettingzoo import AECEnv
 
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
+from sunwise.envs.art.rendering import RENDER_FPS, RENDER_MODES, Rendered, check_render_mode, render_view
 from sunwise.envs.compile.streams import derive_keys, seed_key
 from sunwise.envs.core.encoders import Encoder, EncoderSpec, make_encoder
 from sunwise.envs.core.game import Deal, Game
 from sunwise.envs.core.history import read_history
-from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, Rendered, check_render_mode, render_view
 from sunwise.envs.core.rewards import RewardSpec, make_reward
 from sunwise.envs.core.tables import MaskIgnoredError, Outcome, Tables
 from sunwise.envs.core.verbs import NOBODY, ROUND_OVER, TERMINATED

@@ -15,7 +15,8 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike, DTypeLike
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
+from sunwise.envs.art.rendering import Rendered, check_render_mode, render_view
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.streams import derive, derive_keys, seed_key
 from sunwise.envs.core import lanes
@@ -23,7 +24,6 @@ from sunwise.envs.core.buffer_pool import Recycler
 from sunwise.envs.core.encoders import ByteEncoder, Encoder, EncoderSpec, make_encoder
 from sunwise.envs.core.game import Game
 from sunwise.envs.core.log import Past
-from sunwise.envs.core.rendering import Rendered, check_render_mode, render_view
 from sunwise.envs.core.rewards import RewardSpec, make_reward, pay_lane
 from sunwise.envs.core.tables import MaskIgnoredError, Tables, checked_actions
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED, Array

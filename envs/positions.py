@@ -6,8 +6,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import read_yaml
-from sunwise.configs.schema import fold
+from sunwise.configs.io.schema import fold
+from sunwise.configs.io.yaml_files import read_yaml
 from sunwise.envs.core.registry import game_class
 from sunwise.envs.core.view import View
 

@@ -1,6 +1,6 @@
 """Tournaments, their statistics and their reports."""
 
-from sunwise.evaluation.results import Results
-from sunwise.evaluation.tournaments import tournament
+from sunwise.evaluation.tournaments.results import Results
+from sunwise.evaluation.tournaments.running import tournament
 
 __all__ = ["Results", "tournament"]

@@ -3,14 +3,15 @@
 from typing import Any
 
 from sunwise.agents import load_agent
-from sunwise.agents.calls import stand_in
-from sunwise.agents.expert import ExpertAgent, usual_budget
+from sunwise.agents.calls.policies import stand_in
 from sunwise.agents.hard import HardAgent
+from sunwise.agents.search.expert import ExpertAgent, usual_budget
 from sunwise.agents.trained import TrainedAgent
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.moves.models import default_policy
-from sunwise.evaluation.tournaments import MAX_MATCHES, Progress, against_table
+from sunwise.evaluation.tournaments.running import MAX_MATCHES, against_table
 
 ROUNDS = 2400  # played by default; a tenth as many where they are long
 

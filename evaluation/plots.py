@@ -1,8 +1,9 @@
 """Figures of a tournament and of a learning curve. They need no display."""
 
+import io
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, Protocol
 
 import matplotlib as mpl
 import numpy as np
@@ -13,10 +14,27 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, PercentFormatter
 from numpy.typing import ArrayLike
 
-from sunwise.evaluation import labels
-from sunwise.evaluation.results import Results
+from sunwise.envs import Game
+from sunwise.evaluation.reports import labels
 
 P = ParamSpec("P")
+
+
+class Results(Protocol):
+    """What is drawn of a tournament's results."""
+
+    @property
+    def game(self) -> Game: ...
+    @property
+    def agents(self) -> list[str]: ...
+    @property
+    def table(self) -> pd.DataFrame: ...
+    @property
+    def ratings(self) -> pd.DataFrame: ...
+    @property
+    def head_to_head(self) -> pd.DataFrame: ...
+    @property
+    def combinations(self) -> pd.DataFrame: ...
 
 
 def styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
@@ -203,3 +221,10 @@ def sweep_curves(curves: pd.DataFrame, title: str) -> Figure:
     above: dict[str, Any] = {"loc": "outside upper center", "title": title, "title_fontsize": 11}
     figure.legend(lines.values(), map(str, lines), ncols=columns, fontsize=9, **above)
     return figure
+
+
+def as_png(figure: Figure, dpi: int = 130) -> bytes:
+    """The picture grows to hold a title or a legend that is wider than the figure."""
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=dpi, bbox_inches="tight")
+    return image.getvalue()

@@ -212,3 +212,8 @@ def groups_needed(pilot: Estimate, groups: int, half_width: float) -> int:
     """How many groups give this half-width, allowing for a pilot that understated the spread."""
     inflation = (groups - 1) / scipy.special.chdtri(groups - 1, 0.99)  # the variance's upper 99% limit
     return int(np.ceil(groups * inflation * (pilot.half_width / half_width) ** 2))
+
+
+def columns(name: str, estimate: Estimate, stem: str | None = None) -> dict[str, Any]:
+    stem = stem or name
+    return {name: estimate.value, f"{stem}_low": estimate.low, f"{stem}_high": estimate.high}

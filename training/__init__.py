@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from sunwise.configs.moved import released_names
 from sunwise.training.config import load_config
 from sunwise.training.envs.gym_env import make_gym_env
 from sunwise.training.schema import Config
@@ -65,5 +64,5 @@ _SLOW_TO_IMPORT = {
 
 def __getattr__(name: str) -> Any:
     if name not in _SLOW_TO_IMPORT:
-        return released_names(__name__)(name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_SLOW_TO_IMPORT[name]}"), name)

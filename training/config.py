@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from sunwise.agents import BUILT_IN, load_agent
+from sunwise.agents.baselines import baselines
 from sunwise.agents.names import is_built_in, is_path, split_name
-from sunwise.agents.strategies import baselines
 from sunwise.configs import presets
+from sunwise.configs.code.parts import names_code
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.files import read_yaml, user_path
-from sunwise.configs.moved import released_names
-from sunwise.configs.parts import names_code
-from sunwise.configs.schema import check_format, fold, is_list
+from sunwise.configs.io.schema import check_format, fold, is_list
+from sunwise.configs.io.yaml_files import read_yaml
+from sunwise.configs.machine import user_path
 from sunwise.envs import Game
 from sunwise.training.continuing import SAFE_RATES, horizon_for_reward, taken_from_start, with_true_start
 from sunwise.training.parts import Parts, start_agent
@@ -23,8 +23,6 @@ from sunwise.training.schema import CURRENT, FORMAT, SNAPSHOTS, Config
 from sunwise.training.trust import check_trust, split_trust
 
 Source = str | Path | Mapping[str, Any]
-
-__getattr__ = released_names(__name__)
 
 
 def find_config(name: str | Path) -> Path:
@@ -237,6 +235,10 @@ def check_agents(config: Config, source: str = "the config") -> None:
     try:
         parts = Parts(config)
         parts.check(games + config.other_games())
+        if not isinstance(parts.algorithm, str):
+            from sunwise.training.algorithms.base import made_algorithm  # and torch with it
+
+            made_algorithm(parts.algorithm, config)
         for game in games:
             for name in named:
                 _check_opponent(name, game)

@@ -2,19 +2,21 @@
 
 import logging
 from collections.abc import Mapping, Set
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sunwise.agents.agent_file import read_agent
-from sunwise.agents.blueprint import name_of
+from sunwise.agents.loading.stored import ShippedSettings
 from sunwise.agents.names import split_name
-from sunwise.agents.network import Network
-from sunwise.agents.shipped import shipped_weights
-from sunwise.agents.stored import ShippedSettings
+from sunwise.agents.networks.agent_file import read_agent
+from sunwise.agents.networks.scorer import Network
+from sunwise.agents.networks.shipped import shipped_weights
+from sunwise.agents.networks.spec import name_of
 from sunwise.agents.trained import TrainedAgent
+from sunwise.configs import RECIPES
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import fold
+from sunwise.configs.io.schema import fold
 from sunwise.envs import GAMES
 from sunwise.envs.core.rewards import REWARDS, make_reward, match_end_payments
 from sunwise.training.parts import start_agent
@@ -83,14 +85,20 @@ def _scorer(config: Config, agent: TrainedAgent, chosen: Set[str]) -> dict[str, 
 
 def _module(config: Config, agent: TrainedAgent, chosen: Set[str]) -> dict[str, Any]:
     """Its code has been loaded, so the user has named it or trusts it."""
-    made = agent.network.blueprint  # type: ignore[attr-defined]
+    made = agent.network.spec  # type: ignore[attr-defined]
     network = {"network": {**made.keywords, "model": made.model_name}}
     is_named = isinstance(config.network, ModelConfig)
     return ({} if is_named else network) | ({} if "encoder" in chosen else {"encoder": made.encoder_name})
 
 
 def with_true_start(config: Config) -> Config:
-    """Migrates a run's config. In release 0.2.0, `ppo` was version 1 if version 2 did not fit."""
+    """Migrates a run's config from release 0.2.0.
+
+    There `ppo` was version 1 if version 2 did not fit, and the recipes' first stages lay in another folder.
+    """
+    start = Path(config.start_from or "")
+    if start.parts[-3:-1] == ("configs", "stages") and (moved := RECIPES / "stages" / start.name).is_file():
+        return config.model_copy(update={"start_from": str(moved.resolve())})
     base, settings = split_name(config.start_from or "")
     own, settings = config.network, {fold(key): value for key, value in settings.items()}
     if (

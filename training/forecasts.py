@@ -9,12 +9,12 @@ import torch
 from torch import nn
 
 from sunwise.agents import Agent, load_agent
-from sunwise.agents.forecast import OUTPUTS, Forecast, described
 from sunwise.agents.insight import insight_of
-from sunwise.agents.network import Network, actor_shapes
+from sunwise.agents.networks.forecast import OUTPUTS, Forecast, described
+from sunwise.agents.networks.scorer import Network, actor_shapes
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game, game_class, make_game
 from sunwise.envs.compile.streams import derive, derive_keys, seed_key
 from sunwise.envs.core.concealed import take_records
@@ -23,7 +23,7 @@ from sunwise.envs.core.odds import odds_of
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING, TERMINATED
-from sunwise.evaluation.tournaments import Progress
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.training.algorithms.precision import product_type
 from sunwise.training.runs.provenance import commit
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from sunwise.agents.blueprint import MLP, Blueprint, loaded
-from sunwise.agents.inputs import input_sizes
-from sunwise.agents.loading import load_agent
-from sunwise.agents.network import FrozenNetwork, Network
+from sunwise.agents.loading.registry import load_agent
+from sunwise.agents.networks.inputs import input_sizes
+from sunwise.agents.networks.scorer import FrozenNetwork, Network
+from sunwise.agents.networks.spec import MLP, NetworkSpec, loaded
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
@@ -27,31 +27,27 @@ class Parts:
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.blueprint = _blueprint(config)  # None for the compiled scorer
+        self.spec = _spec(config)  # None for the compiled scorer
         self.reward = loaded(config.reward, "reward")
         self.algorithm = loaded(config.algorithm, "algorithm")
 
     def check(self, games: list[Game]) -> None:
-        """Makes each part once, so that a mistake shows before any training."""
+        """Makes the reward and the network once, so that a mistake shows before any training."""
         for game in games:
             make_reward(self.reward, game)
-        if not self.blueprint and isinstance(scorer := self.config.network, NetworkConfig):
+        if not self.spec and isinstance(scorer := self.config.network, NetworkConfig):
             if len(set(scorer.inputs)) < len(scorer.inputs):
                 raise InputError("network.inputs: one is named twice")
             if len({tuple(input_sizes(game, scorer.inputs)[-1]) for game in games}) > 1:
                 raise InputError("other_rules: one network cannot read decks with other combinations")
-        if not isinstance(self.algorithm, str):
-            from sunwise.training.algorithms.base import made_algorithm
+        if self.spec:
+            from sunwise.agents.networks.torch_module import ModuleNetwork
 
-            made_algorithm(self.algorithm, self.config)
-        if self.blueprint:
-            from sunwise.agents.module_network import ModuleNetwork
-
-            network = ModuleNetwork(self.blueprint, games[0])
+            network = ModuleNetwork(self.spec, games[0])
             ppo = self.config.ppo
             if (size := 4 * network.observation_size * (ppo.rollout + ppo.games)) > MOST_BYTES:
                 raise InputError(
-                    f"a rollout of {self.blueprint.encoder_name} would take {size / 2**30:.0f} GiB, "
+                    f"a rollout of {self.spec.encoder_name} would take {size / 2**30:.0f} GiB, "
                     f"and the most is {MOST_BYTES >> 30}; lower ppo.rollout"
                 )
             for game in games:
@@ -60,18 +56,18 @@ class Parts:
 
     def check_start(self, start: FrozenNetwork) -> None:
         """Refuses a network to start from that is not of the config's kind and size."""
-        if self.blueprint and isinstance(start, Network):
+        if self.spec and isinstance(start, Network):
             raise InputError(
-                f"start_from plays by the built-in scorer, not by {self.blueprint.model_name}; "
+                f"start_from plays by the built-in scorer, not by {self.spec.model_name}; "
                 "to learn from its moves, name it as imitation.agent"
             )
-        if theirs := getattr(start, "blueprint", None):
-            if not self.blueprint:
+        if theirs := getattr(start, "spec", None):
+            if not self.spec:
                 raise InputError(
                     f"start_from is a network of {theirs.model_name} on the encoder {theirs.encoder_name}; "
                     "set network.model and encoder to those"
                 )
-            if theirs.encoder_name != self.blueprint.encoder_name and isinstance(theirs.encoder, str):
+            if theirs.encoder_name != self.spec.encoder_name and isinstance(theirs.encoder, str):
                 raise InputError(f"start_from reads the encoder {theirs.encoder_name}; set encoder to that")
         elif isinstance(network := self.config.network, NetworkConfig):
             width, head = (len(start.weights[bias]) for bias in ("position_bias", "head_bias"))
@@ -85,13 +81,13 @@ class Parts:
 
     def code(self) -> list[object]:
         """The user's own objects among them."""
-        network = [self.blueprint.model, self.blueprint.encoder] if self.blueprint else []
+        network = [self.spec.model, self.spec.encoder] if self.spec else []
         return [part for part in (self.reward, self.algorithm, *network) if not isinstance(part, str)]
 
     def warn_of_nameless(self) -> None:
         """A stored agent keeps only the names of its model and its encoder."""
-        for what in ("model", "encoder") if self.blueprint else ():
-            part, name = getattr(self.blueprint, what), getattr(self.blueprint, f"{what}_name")
+        for what in ("model", "encoder") if self.spec else ():
+            part, name = getattr(self.spec, what), getattr(self.spec, f"{what}_name")
             if not isinstance(part, str) and _found(name) is not part:
                 log.warning(
                     "The %s %s is not a class or function at the top of a module, so the saved agent may not "
@@ -114,17 +110,17 @@ def _found(name: str) -> object:
         return None
 
 
-def _blueprint(config: Config) -> Blueprint | None:
+def _spec(config: Config) -> NetworkSpec | None:
     network = config.network
     if isinstance(network, ModelConfig):
-        plain = Blueprint.of(network.model, {}, config.encoder or "cards")
+        plain = NetworkSpec.of(network.model, {}, config.encoder or "cards")
         given = (network.model_extra or {}).items()
         return replace(
             plain, keywords={key: value for key, value in given if _is_meant_for(plain.model, key)}
         )
     if config.encoder in (None, "rich"):
         return None
-    return Blueprint.of(MLP, {"width": network.width}, config.encoder)
+    return NetworkSpec.of(MLP, {"width": network.width}, config.encoder)
 
 
 def _is_meant_for(model: Any, key: str) -> bool:

@@ -18,11 +18,20 @@ from pydantic import (
 )
 
 from sunwise.agents import BASELINES
-from sunwise.agents.blueprint import MLP, name_of
 from sunwise.agents.names import is_path
+from sunwise.agents.networks.spec import MLP, name_of
+from sunwise.configs.code.parts import typed_setting
 from sunwise.configs.errors import unknown
-from sunwise.configs.parts import typed_setting
-from sunwise.configs.schema import AnyCase, Real, Schema, Whole, comma_advice, fold, has_number_comma, is_list
+from sunwise.configs.io.schema import (
+    AnyCase,
+    Real,
+    Schema,
+    Whole,
+    comma_advice,
+    fold,
+    has_number_comma,
+    is_list,
+)
 from sunwise.envs import Game, make_game
 from sunwise.envs.core.encoders import ENCODERS
 from sunwise.envs.core.rewards import REWARDS

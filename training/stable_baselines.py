@@ -17,9 +17,9 @@ from stable_baselines3.common.type_aliases import MaybeCallback
 from stable_baselines3.common.utils import get_system_info
 from stable_baselines3.common.vec_env import VecEnv
 
-from sunwise.agents.blueprint import name_of
+from sunwise.agents.networks.spec import name_of
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import write_atomically, writing
+from sunwise.configs.io.writing import write_atomically, writing
 from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoint, encode, read_checkpoint, under
 from sunwise.training.algorithms.policy import load_part
 from sunwise.training.algorithms.ppo import PPO, stock_arguments
@@ -28,7 +28,7 @@ from sunwise.training.envs.vec_env import make_vec_env
 from sunwise.training.runs import state
 from sunwise.training.runs.run_folder import CONFIG, DECK, RECORD
 from sunwise.training.schema import Config
-from sunwise.training.selfplay.participants import Cast
+from sunwise.training.selfplay.participants import Participants
 from sunwise.training.trainer import SelfPlay
 from sunwise.training.trust import TRUSTED
 
@@ -58,12 +58,12 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
     Make one as `SelfPlayPPO(config)`, from a preset's name, a file, a dictionary or a `Config`.
     """
 
-    def __init__(self, config: Config | Source, cast: Cast | None = None) -> None:
+    def __init__(self, config: Config | Source, participants: Participants | None = None) -> None:
         config = config if isinstance(config, Config) else load_config(config)
         if config.algorithm != "ppo":
             raise InputError(f"SelfPlayPPO trains by ppo; for {name_of(config.algorithm)}, use SelfPlay")
         MaskablePPO.__init__(self, **stock_arguments(config))
-        SelfPlay.__init__(self, config, cast, PPO(self))
+        SelfPlay.__init__(self, config, participants, PPO(self))
         self.observation_space = self.policy.encoder.layout.space()
         self.n_envs = config.ppo.games
         self._callback: BaseCallback = self._init_callback(None)
@@ -74,8 +74,8 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
     def get_env(self) -> VecEnv:
         """One match against `random`, for callbacks that ask. Self-play has tables of its own."""
         if self.env is None:
-            config, blueprint = self.config, self.cast.parts.blueprint
-            encoder = blueprint.encoder if blueprint else "rich"
+            config, spec = self.config, self.participants.parts.spec
+            encoder = spec.encoder if spec else "rich"
             options: dict[str, Any] = config.rules | {"players": config.players[0]}
             self.env = make_vec_env(config.game, 1, opponent="random", encoder=encoder, **options)
         return self.env
@@ -153,7 +153,7 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
     def save(self, path: File, exclude: object = None, include: object = None) -> None:
         """Writes a zip of the config and a checkpoint, with no pickle. `load` goes on exactly."""
         files = {CONFIG: self.config.to_yaml().encode(), RECORD: b"{}", LATEST: encode(state.capture(self))}
-        files |= {DECK: self.cast.deck} if self.cast.deck else {}
+        files |= {DECK: self.participants.deck} if self.participants.deck else {}
         with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
             for name, data in files.items():
                 archive.writestr(name, data)

@@ -13,16 +13,15 @@ import torch
 from stable_baselines3.common.logger import Logger
 
 from sunwise.agents import Agent
-from sunwise.agents.agent_file import StoredModel, save_agent
-from sunwise.agents.blueprint import name_of
 from sunwise.agents.copies import fresh
-from sunwise.agents.module_network import ModuleNetwork, seeded
-from sunwise.agents.network import FrozenNetwork, NotFiniteError
+from sunwise.agents.networks.agent_file import StoredModel, save_agent
+from sunwise.agents.networks.scorer import FrozenNetwork, NotFiniteError
+from sunwise.agents.networks.spec import name_of
+from sunwise.agents.networks.torch_module import ModuleNetwork, seeded
 from sunwise.agents.trained import TrainedAgent
+from sunwise.configs.code.parts import FAILURES, describe_failure
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import user_path
-from sunwise.configs.machine import cores
-from sunwise.configs.parts import FAILURES, describe_failure
+from sunwise.configs.machine import cores, user_path
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.training.algorithms.base import Algorithm, made_algorithm
@@ -35,10 +34,10 @@ from sunwise.training.algorithms.scorer import ScoringPolicy
 from sunwise.training.schema import Config, NetworkConfig
 from sunwise.training.selfplay.arena import Choices
 from sunwise.training.selfplay.collector import Collector
-from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.league import League
-from sunwise.training.selfplay.participants import Cast
+from sunwise.training.selfplay.participants import Participants
 from sunwise.training.selfplay.rollout import Rollout
+from sunwise.training.selfplay.threads import ThreadPool
 
 BUILT_IN: dict[str, type[Algorithm]] = {"ppo": PPO, "mmd": MMD, "dmc": DMC}
 PROBED = 64  # decisions that the network must still score in finite numbers after each update
@@ -67,11 +66,13 @@ class SelfPlay:
     seat. Schedules follow the absolute step count, and the global random generators are left as they were.
     """
 
-    def __init__(self, config: Config, cast: Cast | None = None, algorithm: Algorithm | None = None) -> None:
+    def __init__(
+        self, config: Config, participants: Participants | None = None, algorithm: Algorithm | None = None
+    ) -> None:
         self.config = config
         self.device = _device(config.device)
-        self.cast = cast or Cast(config)
-        self.games = self.cast.games
+        self.participants = participants or Participants(config)
+        self.games = self.participants.games
         self.teacher: Agent | None = None
         self.random = np.random.default_rng(seed_key(config.seed, "training") % 2**64)
         self.num_timesteps = 0
@@ -81,12 +82,12 @@ class SelfPlay:
         self._logger = Logger(None, [])
 
         # A user's module may keep state or draw at random, so it is never cut into shards.
-        is_sharded = self.cast.parts.blueprint is None and self.device.type == "cpu"
-        self.crew = Crew(config.shards, config.threads or cores()) if is_sharded else Crew()
+        is_sharded = self.participants.parts.spec is None and self.device.type == "cpu"
+        self.pool = ThreadPool(config.shards, config.threads or cores()) if is_sharded else ThreadPool()
         self.policy: Any = self._make_policy()
-        policy, named = self.policy, self.cast.parts.algorithm
+        policy, named = self.policy, self.participants.parts.algorithm
         sizes = policy.situation_size, policy.move_size
-        self._is_built_in = self.cast.is_built_in and algorithm is None
+        self._is_built_in = self.participants.is_built_in and algorithm is None
         self.rollout_buffer: Any = Rollout(*sizes, self.random, self.device, policy.hidden_size)
         self.rollout_buffer.lends_memory = self._is_built_in
         # What is learned from while the next rollout is played. A user's code is never run on two threads.
@@ -101,28 +102,28 @@ class SelfPlay:
         with self._seeded():
             with self._blaming_the_algorithm():
                 self.algorithm.start()
-            self.league = League(config, self.cast, self.random, self._exploration()[0])
+            self.league = League(config, self.participants, self.random, self._exploration()[0])
             self._take_snapshot()
             self.collector = Collector(
-                config, self.cast, self.league, self.rollout_buffer, self.random, self.crew
+                config, self.participants, self.league, self.rollout_buffer, self.random, self.pool
             )
         self.arenas = self.collector.arenas
 
     def _make_policy(self) -> Policy:
-        config, game, parts, key = self.config, self.games[0], self.cast.parts, self._key()
-        start: Any = self.cast.start and fresh(self.cast.start, 0)
+        config, game, parts, key = self.config, self.games[0], self.participants.parts, self._key()
+        start: Any = self.participants.start and fresh(self.participants.start, 0)
         if start:
             parts.check_start(start.network)
-        if parts.blueprint is None:
+        if parts.spec is None:
             assert isinstance(config.network, NetworkConfig)
             # A user's algorithm may freeze weights or take second derivatives, which shards cannot.
-            crew = self.crew if isinstance(parts.algorithm, str) else None
-            scorer = ScoringPolicy(game, config.network, key, self.device, crew)
+            pool = self.pool if isinstance(parts.algorithm, str) else None
+            scorer = ScoringPolicy(game, config.network, key, self.device, pool)
             if start:
                 scorer.start_from(start.network.weights)
             return scorer
-        seed = start.network.blueprint.seed if start else key
-        policy = ModulePolicy(game, replace(parts.blueprint, seed=seed), self.device)
+        seed = start.network.spec.seed if start else key
+        policy = ModulePolicy(game, replace(parts.spec, seed=seed), self.device)
         if start:
             policy.load_arrays(start.network.weights)
         return policy
@@ -172,13 +173,13 @@ class SelfPlay:
 
     @contextmanager
     def _blaming_the_algorithm(self) -> Iterator[None]:
-        parts = self.cast.parts
+        parts = self.participants.parts
         try:
             yield
         except FAILURES as error:
-            if isinstance(error, InputError) or (isinstance(parts.algorithm, str) and not parts.blueprint):
+            if isinstance(error, InputError) or (isinstance(parts.algorithm, str) and not parts.spec):
                 raise
-            on = f" on the network {parts.blueprint.model_name}" if parts.blueprint else ""
+            on = f" on the network {parts.spec.model_name}" if parts.spec else ""
             name = name_of(self.config.algorithm)
             raise InputError(f"the algorithm {name} failed{on}: {describe_failure(error)}") from error
 
@@ -222,7 +223,7 @@ class SelfPlay:
             return features, *network.choose(features, temperature, shard[1], epsilon)
 
         def choose(shards: list[Views]) -> Iterator[Choices]:
-            return self.crew.map(choose_in, [(views, self._key()) for views in shards])
+            return self.pool.map(choose_in, [(views, self._key()) for views in shards])
 
         for made in self.collector.play(choose, self.config.ppo.rollout, self.algorithm.monte_carlo):
             self.num_timesteps += made
@@ -263,7 +264,7 @@ class SelfPlay:
             self._finish(behind, algorithm.values, algorithm.monte_carlo)
             self._learn_from(behind)
 
-        with self.crew.meanwhile(learn):
+        with self.pool.meanwhile(learn):
             if self.progress < 1:
                 self._play(network)
 
@@ -288,7 +289,9 @@ class SelfPlay:
 
     def _imitate(self) -> None:
         settings, ppo, network = self.config.imitation, self.config.ppo, self.policy.acting()
-        teacher = self.teacher = self.teacher or self.cast.agent(settings.agent, self.games[0], self._key())
+        teacher = self.teacher = self.teacher or self.participants.agent(
+            settings.agent, self.games[0], self._key()
+        )
 
         def teach(views: Views) -> Choices:
             slots = (views.options == teacher.decide(views)[:, None]).argmax(axis=1)
@@ -346,7 +349,7 @@ class SelfPlay:
 
     def close(self) -> None:
         """Ends its threads, and any programs that play as its opponents or its teacher."""
-        self.crew.close()
+        self.pool.close()
         for agent in *self.league.agents.values(), *filter(None, [self.teacher]):
             agent.close()
 
@@ -360,7 +363,7 @@ class SelfPlay:
         """Writes the policy as an agent file, with `history` in its header."""
         config, model = self.config, None
         if isinstance(network := self.policy.acting(), ModuleNetwork):
-            made = network.blueprint
+            made = network.spec
             model = StoredModel(
                 name=made.model_name,
                 keywords=dict(made.keywords),
@@ -370,7 +373,7 @@ class SelfPlay:
             )
         facts = {"players": config.players, "steps": self.num_timesteps, **(history or {})}
         facts["config"] = config.model_dump(mode="json")
-        if decks := {game.deck_id for game in self.cast.other_games} - {self.games[0].deck_id}:
+        if decks := {game.deck_id for game in self.participants.other_games} - {self.games[0].deck_id}:
             facts["other_decks"] = sorted(decks)
         inputs = getattr(network, "inputs", ())
         save_agent(user_path(path), network.weights, self.games[0], facts, model, inputs)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sunwise.agents.names import is_path, split_name
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import Schema, fold, is_list
+from sunwise.configs.io.schema import Schema, fold, is_list
 from sunwise.training.schema import Config
 
 TRUSTED = ",trust=true"

@@ -2,8 +2,8 @@
 
 from sunwise.agents.fishing import belief, chance, endgame
 from sunwise.agents.fishing.inputs import INPUTS
+from sunwise.agents.fishing.reading import guessed, learn_reading, log_odds
 from sunwise.agents.insight import Insight
-from sunwise.agents.reading import learn_reading
 from sunwise.envs.fishing.stock import shuffle_stock
 
 INSIGHT = Insight(
@@ -19,4 +19,6 @@ INSIGHT = Insight(
     inputs=INPUTS,
     every_deal=belief.every_deal,
     learn_reading=learn_reading,
+    guessed=guessed,
+    log_odds=log_odds,
 )

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from sunwise.agents.base import Agent, is_legal
-from sunwise.agents.compiled import CompiledAgent
+from sunwise.agents.baselines import CompiledAgent
+from sunwise.agents.baselines import strategy as baseline
 from sunwise.agents.solved.keys import information_key, key_with, opening_key
 from sunwise.agents.solved.strategy import Strategy, read_strategy
-from sunwise.agents.strategies import strategy as baseline
-from sunwise.configs.files import user_path
-from sunwise.configs.schema import Schema
+from sunwise.configs.io.schema import Schema
+from sunwise.configs.machine import user_path
 from sunwise.envs import Game, View, Views
 from sunwise.envs.compile.bits import bit
 from sunwise.envs.compile.jit import kernel

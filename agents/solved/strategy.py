@@ -9,11 +9,12 @@ import numpy as np
 import safetensors
 
 from sunwise.agents.solved.keys import all_distinct
-from sunwise.configs.array_files import encode_arrays, read_arrays
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import assignments, write_new
+from sunwise.configs.io.array_files import encode_arrays, read_arrays
+from sunwise.configs.io.schema import Schema, check_format
+from sunwise.configs.io.writing import write_new
+from sunwise.configs.io.yaml_files import assignments
 from sunwise.configs.machine import command_line
-from sunwise.configs.schema import Schema, check_format
 from sunwise.envs import Game
 
 FORMAT = 1

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from sunwise.configs.schema import Schema
+from sunwise.configs.io.schema import Schema
 from sunwise.envs import Game
 from sunwise.envs.fishing.game import KoiKoi
 from sunwise.envs.fishing.options import HOUSE_RULES

@@ -10,8 +10,8 @@ from sunwise.app.table.moves import Scene
 from sunwise.app.table.replays import Replay
 from sunwise.app.table.words import endings_in_words, in_words
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import new_path, write_new
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
+from sunwise.configs.io.writing import new_path, write_new
 from sunwise.envs.art.decks import DeckArt
 from sunwise.envs.art.pictures import draw_board, seat_labels
 

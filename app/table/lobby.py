@@ -20,8 +20,8 @@ from sunwise.app.table.saved import Note
 from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import RefusalError
 from sunwise.configs.errors import InputError, unknown
+from sunwise.configs.io.schema import whole_number
 from sunwise.configs.machine import cores
-from sunwise.configs.schema import whole_number
 from sunwise.envs import GAMES, CardEnv, Game, make_game
 from sunwise.envs.compile.jit import kernels_compiled
 from sunwise.envs.fishing.calls import at_call, has_calls

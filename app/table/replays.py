@@ -13,7 +13,7 @@ from sunwise.app.table.moves import Scene, seen
 from sunwise.app.table.reviews import Review
 from sunwise.app.table.turns import Move, dealt, make_moves, moves_of
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game
 from sunwise.envs.art.boards import Board, read_board
 from sunwise.envs.compile.bits import members

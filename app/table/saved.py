@@ -18,9 +18,10 @@ from platformdirs import user_data_path
 from pydantic import Field
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import user_path, write_atomically, writing
-from sunwise.configs.json_files import parse_object, read_lines
-from sunwise.configs.schema import Schema, Whole, check_format
+from sunwise.configs.io.json_files import parse_object, read_lines
+from sunwise.configs.io.schema import Schema, Whole, check_format
+from sunwise.configs.io.writing import write_atomically, writing
+from sunwise.configs.machine import user_path
 from sunwise.envs.records import Record, as_line, read_records
 
 FORMAT = 1

@@ -18,7 +18,7 @@ from sunwise.app.table.replays import Shelf
 from sunwise.app.table.routes import lobby_routes, match_routes, shelf_routes
 from sunwise.app.table.words import STATIC, RefusalError
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 
 HOST = "127.0.0.1"
 # Python asks the Windows registry for these, where other programs leave types that a browser refuses.

@@ -3,13 +3,10 @@
 A revealed view (see `Tables.revealed`) has no seat, and shows every hand.
 """
 
-from sunwise.configs.moved import released_names
 from sunwise.envs.art.artist import Board
 from sunwise.envs.compile.bits import members
 from sunwise.envs.core.verbs import NOBODY, PLAYING
 from sunwise.envs.core.view import View
-
-__getattr__ = released_names(__name__)
 
 
 def read_board(view: View) -> Board:

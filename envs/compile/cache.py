@@ -24,7 +24,7 @@ import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache
 from numba.core.runtime import rtsys
 
-from sunwise.configs.fingerprints import Fingerprint
+from sunwise.configs.code.fingerprints import Fingerprint
 
 _OURS = "sunwise."
 _NO_KERNELS = re.compile(r"sunwise\.(envs|configs(\..*)?)")  # nor any constant that a kernel reads

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs.compile.jit import kernel
 
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import Schema, Whole
+from sunwise.configs.io.schema import Schema, Whole
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core import defaults
 from sunwise.envs.core.events import KINDS

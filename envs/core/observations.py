@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from sunwise.configs.code.parts import checked_array, import_part, names_code, part_name
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.parts import checked_array, import_part, names_code, part_name
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core import lanes
 from sunwise.envs.core.concealed import Concealed

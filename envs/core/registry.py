@@ -7,9 +7,9 @@ import gymnasium
 import numpy as np
 import pettingzoo
 
+from sunwise.configs.code.parts import import_part, names_code, part_name
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.parts import import_part, names_code, part_name
-from sunwise.configs.schema import fold
+from sunwise.configs.io.schema import fold
 from sunwise.envs.core.game import Game
 from sunwise.envs.core.verbs import Verbs, common_fields
 

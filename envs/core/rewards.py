@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sunwise.configs.code.parts import checked_array, import_part, names_code, part_name
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.parts import checked_array, import_part, names_code, part_name
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.game import Game

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import comma_advice, fold, is_list
+from sunwise.configs.io.schema import comma_advice, fold, is_list
 
 FORMAT = 2  # of a position file. Format 1 held a call of a fishing game
 NOTHING = ("", "-", "–", "—", "none", "нет")

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs.core.concealed import Concealed, Features, take_records
 from sunwise.envs.core.events import Event, events_text, read_events
 from sunwise.envs.core.game import Game

@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.files import read_deck
-from sunwise.configs.schema import AnyCase, Schema, Whole, fold
+from sunwise.configs.io.schema import AnyCase, Schema, Whole, fold
+from sunwise.configs.io.yaml_files import read_deck
 from sunwise.envs.fishing.state import MAX_COMBINATIONS, MAX_HAND, MONTHS
 
 FORMAT = 2

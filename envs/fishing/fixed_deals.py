@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import is_list, whole_number
+from sunwise.configs.io.schema import is_list, whole_number
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.game import Deal

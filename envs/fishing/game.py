@@ -69,7 +69,7 @@ class FishingGame(Fishing):
     event_kinds, num_cards, history_length = narrate.EVENT_KINDS, CARDS, 128
     baselines = "sunwise.agents.fishing.baselines:BASELINES"
     art = "sunwise.envs.fishing.art.artist:ARTIST"
-    table_moves = "sunwise.app.table.fishing_moves:MOVES"
+    table_moves = "sunwise.app.table.fishing.moves:MOVES"
     insight = "sunwise.agents.fishing.insight:INSIGHT"
     reasons = "sunwise.evaluation.moves.fishing:REASONS"
     typed_view = "sunwise.envs.fishing.positions:typed_view"

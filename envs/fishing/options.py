@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from sunwise.configs.schema import AnyCase, Schema, Whole, fold
+from sunwise.configs.io.schema import AnyCase, Schema, Whole, fold
 from sunwise.envs.fishing.deck import Points
 from sunwise.envs.fishing.state import MAX_HAND, MAX_ROUNDS, MONTHS
 

@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import read_yaml
-from sunwise.configs.schema import AnyCase, Schema, Whole, check_format, fold
+from sunwise.configs.io.schema import AnyCase, Schema, Whole, check_format, fold
+from sunwise.configs.io.yaml_files import read_yaml
 from sunwise.envs import game_class
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.typed import FORMAT, items, table_options

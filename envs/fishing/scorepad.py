@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs.compile.bits import to_bits
 from sunwise.envs.fishing.cards import month_of
 from sunwise.envs.fishing.game import FishingGame

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NoReturn
 import pyspiel
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import GAMES, Game, make_game
 from sunwise.envs.openspiel.dealing import DEALINGS
 from sunwise.envs.openspiel.state import NO_TENSOR, Observer, SpielState

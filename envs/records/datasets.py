@@ -14,9 +14,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 from numpy.lib import format as npy
 
+from sunwise.configs.code.parts import part_name
 from sunwise.configs.errors import InputError, short_list
-from sunwise.configs.files import new_path, write_new, writing
-from sunwise.configs.parts import part_name
+from sunwise.configs.io.writing import new_path, write_new, writing
 from sunwise.envs.core.encoders import Encoder, EncoderSpec, make_encoder
 from sunwise.envs.core.rewards import Reward, RewardSpec, make_reward
 from sunwise.envs.core.tables import Tables

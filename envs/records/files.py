@@ -10,9 +10,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import append_whole, user_path, write_new, writing
-from sunwise.configs.json_files import MAX_LINE, parse_object, read_lines
-from sunwise.configs.schema import Schema, Whole, check_format, fold
+from sunwise.configs.io.json_files import MAX_LINE, parse_object, read_lines
+from sunwise.configs.io.schema import Schema, Whole, check_format, fold
+from sunwise.configs.io.writing import append_whole, write_new, writing
+from sunwise.configs.machine import user_path
 from sunwise.envs.core.game import Deal, Game
 from sunwise.envs.core.registry import game_class
 from sunwise.envs.records.record import Record, Round

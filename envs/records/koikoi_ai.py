@@ -11,9 +11,11 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import new_path, read_text, user_path
-from sunwise.configs.json_files import MAX_LINE, parse_object
-from sunwise.configs.schema import Schema, Whole, whole_number
+from sunwise.configs.io.json_files import MAX_LINE, parse_object
+from sunwise.configs.io.schema import Schema, Whole, whole_number
+from sunwise.configs.io.writing import new_path
+from sunwise.configs.io.yaml_files import read_text
+from sunwise.configs.machine import user_path
 from sunwise.envs import make_game
 from sunwise.envs.compile.bits import members
 from sunwise.envs.core.game import Deal, Game

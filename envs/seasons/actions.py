@@ -18,7 +18,7 @@ A card is an id or a name with its back, such as "C7@winter". Months count from 
 """
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs.seasons.cards import (
     BACKS,
     BIRTHDAY,

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.schema import fold
+from sunwise.configs.io.schema import fold
 from sunwise.envs.compile.bits import bit, members, size
 from sunwise.envs.compile.jit import kernel
 

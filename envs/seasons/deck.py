@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from sunwise.configs import DECKS
-from sunwise.configs.files import read_deck
-from sunwise.configs.schema import AnyCase, Schema, Whole
+from sunwise.configs.io.schema import AnyCase, Schema, Whole
+from sunwise.configs.io.yaml_files import read_deck
 from sunwise.envs.seasons.cards import HOLIDAY_CODES
 
 FORMAT = 1

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sunwise.configs.errors import InputError, short_list
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs.compile.bits import members
 from sunwise.envs.core.game import Deal
 from sunwise.envs.seasons.cards import (

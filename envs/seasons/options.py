@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from sunwise.configs.schema import Schema, Whole
+from sunwise.configs.io.schema import Schema, Whole
 from sunwise.envs.compile.bits import to_bits
 from sunwise.envs.seasons.cards import EVERY_SUIT, FIRST_HOLIDAY, MONTHS, NONE, SEASONS, season_start
 from sunwise.envs.seasons.deck import Deck, Season

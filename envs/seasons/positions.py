@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs.aec import CardEnv
 from sunwise.envs.compile.bits import to_bits
 from sunwise.envs.compile.streams import seed_key

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from sunwise.configs.schema import is_list
+from sunwise.configs.io.schema import is_list
 from sunwise.envs.core.typed import NOTHING
 from sunwise.envs.seasons.cards import card_words
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import AnyCase, Schema, Whole, check_format
+from sunwise.configs.io.schema import AnyCase, Schema, Whole, check_format
 from sunwise.envs.core.typed import FORMAT, items, table_options
 from sunwise.envs.core.view import View
 from sunwise.envs.seasons.cards import FACES, SEASONS, card_name, card_words, parse_cards

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sunwise.configs.schema import fold
+from sunwise.configs.io.schema import fold
 from sunwise.envs import View
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.core.rewards import check_reward
@@ -11,8 +11,8 @@ from sunwise.envs.fishing.state import CONTINUE, STOP
 from sunwise.envs.fishing.view import FishingView
 from sunwise.evaluation.calls.tabulate import plain
 from sunwise.evaluation.calls.values import CallValue, make_model, value_call
-from sunwise.evaluation.formatting import interval
 from sunwise.evaluation.moves.values import deciding_question
+from sunwise.evaluation.reports.formatting import interval
 from sunwise.evaluation.statistics import Estimate
 
 SAMPLES = 4000

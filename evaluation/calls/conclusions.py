@@ -8,7 +8,7 @@ from sunwise.evaluation.calls.findings import GAINED, OF_OWN, by_threat, fitted_
 from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.settings import MAIN
 from sunwise.evaluation.calls.tabulate import Finding
-from sunwise.evaluation.formatting import interval
+from sunwise.evaluation.reports.formatting import interval
 from sunwise.evaluation.statistics import Estimate
 
 

@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from sunwise.agents import Agent
-from sunwise.agents.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import play_out, seated
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import BatchEnv, CardEnv, Game, make_game
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import copy_record

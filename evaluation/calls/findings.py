@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sunwise.agents.call_rule import shipped_rule
-from sunwise.agents.call_table import shipped_table
+from sunwise.agents.calls.rule import shipped_rule
+from sunwise.agents.calls.table import shipped_table
 from sunwise.evaluation.calls.fitting import below, fit_threshold
 from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.sampling import Trials

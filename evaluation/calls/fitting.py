@@ -8,8 +8,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from sunwise.agents.call_rule import TERMS, CallRule, counts, is_open
-from sunwise.agents.call_table import AXES, MOST_CELLS, Bands, CallTable, cells_of
+from sunwise.agents.calls.rule import TERMS, CallRule, counts, is_open
+from sunwise.agents.calls.table import AXES, MOST_CELLS, Bands, CallTable, cells_of
 from sunwise.evaluation.calls.sampling import Trials
 
 PASSES = 2  # a call's worth depends on the later answers, so the second pass takes them from the first

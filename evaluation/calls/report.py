@@ -3,17 +3,17 @@
 import json
 from pathlib import Path
 
-from sunwise.configs.files import write_atomically
+from sunwise.configs.io.writing import write_atomically
 from sunwise.evaluation.calls.conclusions import conclusion
 from sunwise.evaluation.calls.figures import FIGURES
 from sunwise.evaluation.calls.findings import OF_BEST, OF_OWN, findings, summary
 from sunwise.evaluation.calls.results import CHOOSING_SAMPLES, SAMPLES, Study
 from sunwise.evaluation.calls.settings import MAIN, setting_label
 from sunwise.evaluation.calls.tabulate import FEWEST
-from sunwise.evaluation.glossary import TERMS
-from sunwise.evaluation.labels import rules_in_words
-from sunwise.evaluation.page import Section, write_page
-from sunwise.evaluation.report import as_png
+from sunwise.evaluation.plots import as_png
+from sunwise.evaluation.reports.glossary import TERMS
+from sunwise.evaluation.reports.labels import rules_in_words
+from sunwise.evaluation.reports.page import Section, write_page
 
 STUDY_TERMS = TERMS | {
     "call policy": "A way to answer every call. Those named stop and continue always give that answer.",

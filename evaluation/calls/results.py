@@ -5,8 +5,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from sunwise.agents.call_rule import CallRule
-from sunwise.agents.call_table import CallTable
+from sunwise.agents.calls.rule import CallRule
+from sunwise.agents.calls.table import CallTable
 from sunwise.evaluation.calls.fitting import fit_table
 from sunwise.evaluation.calls.sampling import Trials
 from sunwise.evaluation.calls.tasks import Setting

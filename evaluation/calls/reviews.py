@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import new_path, write_new
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
+from sunwise.configs.io.writing import new_path, write_new
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, call_features, has_calls
 from sunwise.envs.fishing.state import CONTINUE
 from sunwise.envs.records import Record
 from sunwise.evaluation.calls.tabulate import Finding, mean_over, plain
 from sunwise.evaluation.calls.values import MAX_SAMPLES, Model, appraise, make_model
-from sunwise.evaluation.formatting import for_spreadsheets
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.moves.reviews import FEW_PLAYERS, matches_of
+from sunwise.evaluation.reports.formatting import for_spreadsheets
 from sunwise.evaluation.statistics import Estimate
-from sunwise.evaluation.tournaments import Progress
 
 SAMPLES = 500
 _ANSWERS = np.array(["stop", "continue"])

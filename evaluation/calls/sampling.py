@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from sunwise.agents import Agent
-from sunwise.agents.calls import ROLLOUT_SAMPLES, by_rollout
-from sunwise.agents.rollouts import play_out, seated
+from sunwise.agents.calls.policies import ROLLOUT_SAMPLES, by_rollout
+from sunwise.agents.search.rollouts import play_out, seated
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive, derive_keys

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from sunwise.agents import Agent, load_agent
-from sunwise.agents.reading import learn_reading
+from sunwise.agents.fishing.reading import learn_reading
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
@@ -13,7 +13,7 @@ from sunwise.envs.fishing.game import Dovolno
 from sunwise.evaluation.calls.sampling import has_real_calls, require_real_calls
 from sunwise.evaluation.calls.tasks import Setting
 from sunwise.evaluation.calls.values import Model, load_players, make_model
-from sunwise.evaluation.labels import rule_in_words
+from sunwise.evaluation.reports.labels import rule_in_words
 
 MAIN, DOUBLING, THREE = "main", "doubling", "3 players"
 OPPONENTS = ("heuristic", "greedy")

@@ -12,14 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sunwise.agents.call_rule import is_open
-from sunwise.configs.files import write_atomically
+from sunwise.agents.calls.rule import is_open
+from sunwise.configs.io.writing import write_atomically
 from sunwise.evaluation.calls.findings import POINTS
 from sunwise.evaluation.calls.sampling import Trials
 from sunwise.evaluation.calls.tabulate import EMPTY, FEWEST, Finding, bands, plain
-from sunwise.evaluation.formatting import as_csv
-from sunwise.evaluation.measures import columns
-from sunwise.evaluation.statistics import Estimate, seed_mean
+from sunwise.evaluation.reports.formatting import as_csv
+from sunwise.evaluation.statistics import Estimate, columns, seed_mean
 
 FORMAT = 1
 ALL, NO_OUT = "all first calls", "rival has no out"
@@ -142,7 +141,7 @@ class Stakes:
 
     def write(self) -> None:
         from sunwise.evaluation.calls import figures  # plotting is slow to import
-        from sunwise.evaluation.report import as_png
+        from sunwise.evaluation.plots import as_png
 
         write_atomically(self.folder / "stakes.csv", as_csv(self.table.round(4)))
         write_atomically(

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from sunwise.agents.shipped import weights_as_in
+from sunwise.agents.networks.shipped import weights_as_in
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import user_path
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
+from sunwise.configs.machine import user_path
 from sunwise.envs import Game, make_game
 from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.evaluation.calls.fitting import fit_rule
@@ -18,11 +18,11 @@ from sunwise.evaluation.calls.results import CHOOSING_SAMPLES, SAMPLES, Study
 from sunwise.evaluation.calls.sampling import GROUP, Trials
 from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE, settings
 from sunwise.evaluation.calls.tasks import Setting, Task, TrialTask, ValueTask, perform_tasks
-from sunwise.evaluation.identity import describe_table
 from sunwise.evaluation.jobs.folders import check_folder
+from sunwise.evaluation.jobs.identity import describe_table
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.jobs.plans import PLAN, plan_text, planned_folder
 from sunwise.evaluation.jobs.runner import Runner
-from sunwise.evaluation.tournaments import Progress
 
 CALLS = 100_000
 QUICK_CALLS = 2000

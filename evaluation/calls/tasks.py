@@ -10,8 +10,8 @@ import pandas as pd
 
 from sunwise.agents import Agent
 from sunwise.agents.copies import fresh, seeded_globals
-from sunwise.agents.rollouts import play_out, seated
-from sunwise.configs.files import write_atomically
+from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.configs.io.writing import write_atomically
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive
 from sunwise.envs.core.odds import leads
@@ -20,8 +20,8 @@ from sunwise.envs.fishing.state import CONTINUE
 from sunwise.evaluation.calls.sampling import Trials, sample_calls, try_calls
 from sunwise.evaluation.calls.values import Model, appraise
 from sunwise.evaluation.jobs.checkpoints import Checkpoint, encode, nested, read_checkpoint
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.jobs.runner import Runner
-from sunwise.evaluation.tournaments import Progress
 
 
 class Setting(NamedTuple):

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from sunwise.agents import Agent
-from sunwise.agents.calls import LANES, sample_keys
-from sunwise.agents.rollouts import view_keys
-from sunwise.agents.valuation import Model, sample_moves
+from sunwise.agents.calls.policies import LANES, sample_keys
+from sunwise.agents.search.rollouts import view_keys
+from sunwise.agents.search.valuation import Model, sample_moves
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game, View, Views
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, margin_of, require_calls, stopped

@@ -9,14 +9,15 @@ from collections.abc import Callable
 import numpy as np
 
 from sunwise.agents.base import Agent, is_legal
-from sunwise.agents.calls import CallingAgent
-from sunwise.agents.compiled import CompiledAgent, at_random
-from sunwise.agents.network import Network
+from sunwise.agents.baselines import CompiledAgent
+from sunwise.agents.calls.policies import CallingAgent
+from sunwise.agents.networks.scorer import Network
 from sunwise.agents.solved.agent import SolvedAgent
 from sunwise.agents.solved.keys import alike_cards, all_distinct
 from sunwise.agents.trained import TrainedAgent
 from sunwise.agents.user_bot import UserBot
 from sunwise.envs import Views
+from sunwise.envs.core.playing import at_random
 
 Reader = Callable[[Agent, Views], np.ndarray]
 

@@ -16,8 +16,8 @@ from sunwise.envs.fishing.game import FishingGame
 from sunwise.evaluation.exact.cfr import equilibrium
 from sunwise.evaluation.exact.deals import Dealt, check_size, deals_of, opening_tables, two_player_fishing
 from sunwise.evaluation.exact.tree import Cuts, idle_hand, sequence_form
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.jobs.runner import Runner
-from sunwise.evaluation.tournaments import Progress
 
 TOLERANCE = 1e-5
 LEAST_TOLERANCE = 1e-6  # chances are stored as float32

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import append_whole, new_path, writing
+from sunwise.configs.io.writing import append_whole, new_path, writing
 
 Mark = dict[str, int]  # a length in `bytes`, and the `crc32` of that much
 START: Mark = {"bytes": 0, "crc32": 0}

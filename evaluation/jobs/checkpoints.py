@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunwise.configs.array_files import encode_arrays, read_arrays
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import write_atomically
-from sunwise.configs.schema import check_format
+from sunwise.configs.io.array_files import encode_arrays, read_arrays
+from sunwise.configs.io.schema import check_format
+from sunwise.configs.io.writing import write_atomically
 
 FORMAT = 1
 LATEST, PREVIOUS = "checkpoint.safetensors", "checkpoint-previous.safetensors"

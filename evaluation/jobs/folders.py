@@ -9,13 +9,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import NO_ROOM, is_draft
-from sunwise.configs.moved import released_names
-from sunwise.configs.schema import check_format
+from sunwise.configs.io.schema import check_format
+from sunwise.configs.io.writing import NO_ROOM, is_draft
 
 LOCK = ".lock"
-
-__getattr__ = released_names(__name__)
 
 
 @contextmanager

@@ -11,3 +11,7 @@ def tell(news: object) -> None:
     """`news` is anything that can be pickled."""
     if hear := listener.get(None):
         hear(news)
+
+
+# Told the stage ("pilot" or "matches"), the matches played and the matches due.
+Progress = Callable[[str, int, int], None]

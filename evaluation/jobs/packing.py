@@ -17,8 +17,8 @@ from typing import Any
 import cloudpickle
 from numba.core.dispatcher import Dispatcher
 
+from sunwise.configs.code.fingerprints import is_installed
 from sunwise.configs.errors import InputError
-from sunwise.configs.fingerprints import is_installed
 
 _CACHED: Any = type(lru_cache(int))
 _PACKING = Lock()  # cloudpickle's registry is shared by all threads

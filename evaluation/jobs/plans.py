@@ -7,15 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sunwise.configs.files import user_path, write_atomically
-from sunwise.configs.moved import released_names
+from sunwise.configs.io.writing import write_atomically
+from sunwise.configs.machine import user_path
 from sunwise.evaluation.jobs.folders import changes, held_folder, read_json, refuse_changes
 
 FORMAT = 1
 PLAN = "plan.json"
 
 log = logging.getLogger(__name__)
-__getattr__ = released_names(__name__)
 
 
 @contextmanager

@@ -16,8 +16,8 @@ from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 from sunwise.configs.errors import InputError
+from sunwise.configs.io.schema import whole_number
 from sunwise.configs.machine import cores
-from sunwise.configs.schema import whole_number
 from sunwise.evaluation.jobs.cluster import Cluster
 from sunwise.evaluation.jobs.news import listener
 from sunwise.evaluation.jobs.packing import PackingError, outcome, pack

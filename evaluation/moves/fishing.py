@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.agents.rollouts import Move
+from sunwise.agents.search.rollouts import Move
 from sunwise.envs import View
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.verbs import TERMINATED

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from sunwise.agents.copies import fresh, seeded_globals
-from sunwise.agents.rollouts import Move, view_keys
-from sunwise.agents.valuation import Model, best_move, horizon_of
-from sunwise.agents.whole_moves import whole_moves
+from sunwise.agents.search.rollouts import Move, view_keys
+from sunwise.agents.search.valuation import Model, best_move, horizon_of
+from sunwise.agents.search.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import fold, whole_number
+from sunwise.configs.io.schema import fold, whole_number
 from sunwise.envs import Game, View
 from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.envs.core.concealed import take_records
@@ -22,11 +22,11 @@ from sunwise.envs.core.rewards import check_reward, margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.records import Record
 from sunwise.evaluation.jobs.runner import Runner, stop_if_abandoned
-from sunwise.evaluation.luck import luck_in
 from sunwise.evaluation.moves.models import MAX_SAMPLES, model_of
 from sunwise.evaluation.moves.reasons import Reason, reasons_of
 from sunwise.evaluation.moves.values import Trial
 from sunwise.evaluation.statistics import Estimate
+from sunwise.evaluation.tournaments.luck import luck_in
 
 SAMPLES = 384  # to value on
 CHOOSING, CHOOSING_BY_FORECAST = 4, 4 / 3  # times as many rollouts at most, to choose the better move
@@ -143,14 +143,14 @@ class Reviewer:
     def _decision(self, view: View, at: int, played: Move, model: Model) -> Decision | None:
         stop_if_abandoned()
         game, names = view.game, reasons_of(view.game)
-        moves, dislikes, _ = whole_moves(view.batch, model.agents[0], CANDIDATES, played)
+        moves, log_prob_gaps, _ = whole_moves(view.batch, model.agents[0], CANDIDATES, played)
         if len(moves) == 1:
             return None
         samples = self.samples or SAMPLES
         searching = model._replace(horizon=horizon_of(game))
         budget = int(samples * (CHOOSING_BY_FORECAST if searching.horizon else CHOOSING))
         key = int(view_keys(view.batch, seed_key(self.seed, "choices"))[0])
-        best = moves[best_move(view.batch, moves, dislikes, searching, self.reward, budget, key)]
+        best = moves[best_move(view.batch, moves, log_prob_gaps, searching, self.reward, budget, key)]
         losses, grade, reason = (_NO_LOSS, _NO_LOSS), "best", None
         if best != played:
             trial = Trial(view, [played, best], model, samples, seed_key(self.seed, "values"))

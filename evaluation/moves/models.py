@@ -4,13 +4,13 @@ import logging
 from typing import Any, NamedTuple
 
 from sunwise.agents import Agent, load_agent
-from sunwise.agents.calls import LANES, stand_in
+from sunwise.agents.baselines import baselines
+from sunwise.agents.calls.policies import LANES, stand_in
+from sunwise.agents.loading.stored import load_shipped
 from sunwise.agents.names import is_built_in
-from sunwise.agents.rollouts import seated
-from sunwise.agents.shipped import usual_version
-from sunwise.agents.stored import load_shipped
-from sunwise.agents.strategies import baselines
-from sunwise.agents.valuation import Model, horizon_of, reading_for
+from sunwise.agents.networks.shipped import usual_version
+from sunwise.agents.search.rollouts import seated
+from sunwise.agents.search.valuation import Model, horizon_of, reading_for
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import seed_key

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunwise.agents.rollouts import Move
+from sunwise.agents.search.rollouts import Move
 from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.files import read_yaml
+from sunwise.configs.io.yaml_files import read_yaml
 from sunwise.envs import Game, View
 
 LANGUAGES = ("en", "ru")

@@ -8,15 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from sunwise.configs.files import write_atomically
+from sunwise.configs.io.writing import write_atomically
 from sunwise.envs.records import Record
-from sunwise.evaluation.formatting import for_spreadsheets
-from sunwise.evaluation.glossary import TERMS
 from sunwise.evaluation.moves.matches import MatchReview
 from sunwise.evaluation.moves.results import Review
-from sunwise.evaluation.page import Section, write_page
-from sunwise.evaluation.plots import short, styled
-from sunwise.evaluation.report import as_png
+from sunwise.evaluation.plots import as_png, short, styled
+from sunwise.evaluation.reports.formatting import for_spreadsheets
+from sunwise.evaluation.reports.glossary import TERMS
+from sunwise.evaluation.reports.page import Section, write_page
 
 MOST_DRAWN = 200  # matches; rounds.csv has the course of them all
 LISTED = 30  # decisions

@@ -9,12 +9,10 @@ import numpy as np
 import pandas as pd
 
 from sunwise.envs.records import Record
-from sunwise.evaluation.formatting import TextTable, interval, percent
-from sunwise.evaluation.measures import columns
 from sunwise.evaluation.moves.matches import GRADES, Decision, MatchReview
 from sunwise.evaluation.moves.values import flattened
-from sunwise.evaluation.results import json_records
-from sunwise.evaluation.statistics import Estimate, proportion, ratio, skew_variance, skewed_ratio
+from sunwise.evaluation.reports.formatting import TextTable, interval, json_records, percent
+from sunwise.evaluation.statistics import Estimate, columns, proportion, ratio, skew_variance, skewed_ratio
 
 FORMAT = 1
 MOST_LISTED = 20  # players in a table of text; the files have them all

@@ -13,16 +13,17 @@ import numpy as np
 from sunwise.agents.copies import weights_id
 from sunwise.agents.identity import code_of
 from sunwise.configs.errors import InputError, short_list
-from sunwise.configs.files import user_path, write_atomically
+from sunwise.configs.io.writing import write_atomically
+from sunwise.configs.machine import user_path
 from sunwise.envs.records import Record, as_line, read_records
 from sunwise.evaluation.jobs.folders import check_folder
 from sunwise.evaluation.jobs.interrupts import STOPS
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.jobs.plans import PLAN, planned_folder
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.moves.matches import Decision, MatchReview, Reviewer, tasks_of
 from sunwise.evaluation.moves.results import FORMAT, Review
 from sunwise.evaluation.statistics import Estimate
-from sunwise.evaluation.tournaments import Progress
 
 FEW_PLAYERS = 8  # as many as a message or a short table lists
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sunwise.agents.rollouts import Move
-from sunwise.agents.whole_moves import after_move
+from sunwise.agents.search.rollouts import Move
+from sunwise.agents.search.whole_moves import after_move
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import PLAYING, Array
 from sunwise.envs.seasons.actions import DISCARD, NEW_RUN, OPEN, PLAY, STEAL, TAKE

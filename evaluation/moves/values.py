@@ -6,20 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sunwise.agents.calls import sample_keys
-from sunwise.agents.rollouts import Move, view_keys
-from sunwise.agents.valuation import Model, horizon_of, match_swing, sample_moves
-from sunwise.agents.whole_moves import whole_moves
+from sunwise.agents.calls.policies import sample_keys
+from sunwise.agents.search.rollouts import Move, view_keys
+from sunwise.agents.search.valuation import Model, horizon_of, match_swing, sample_moves
+from sunwise.agents.search.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import fold, whole_number
+from sunwise.configs.io.schema import fold, whole_number
 from sunwise.envs import View
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.odds import odds_of
 from sunwise.envs.core.rewards import check_reward
-from sunwise.evaluation.formatting import TextTable, interval, plain
 from sunwise.evaluation.moves.models import MATCH_SWING, MAX_SAMPLES, Basis, batches, model_of
 from sunwise.evaluation.moves.reasons import Contrast, Reason, reasons_of
+from sunwise.evaluation.reports.formatting import TextTable, interval, plain
 from sunwise.evaluation.statistics import Estimate, after_selection, row_means
 
 ROLLOUTS = 12_000  # for all of a view's moves by default; half as many where rounds are long

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from sunwise.agents.blueprint import name_of
-from sunwise.agents.network import NotFiniteError
+from sunwise.agents.networks.scorer import NotFiniteError
+from sunwise.agents.networks.spec import name_of
+from sunwise.configs.code.parts import FAILURES, describe_failure
 from sunwise.configs.errors import InputError
-from sunwise.configs.parts import FAILURES, describe_failure
 from sunwise.training.algorithms.policy import Policy, load_part, part_state
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.rollout import Minibatch, Rollout

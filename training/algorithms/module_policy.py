@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from sunwise.agents.blueprint import Blueprint
-from sunwise.agents.module_network import CHUNK, ModuleNetwork
+from sunwise.agents.networks.spec import NetworkSpec
+from sunwise.agents.networks.torch_module import CHUNK, ModuleNetwork
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.core.encoders import make_encoder
@@ -21,20 +21,20 @@ class ModulePolicy(Policy):
 
     move_size = 1
 
-    def __init__(self, game: Game, blueprint: Blueprint, device: torch.device) -> None:
+    def __init__(self, game: Game, spec: NetworkSpec, device: torch.device) -> None:
         super().__init__()
-        self.game, self.encoder = game, make_encoder(blueprint.encoder, game)
-        self.network = ModuleNetwork(blueprint, game, device=device)
+        self.game, self.encoder = game, make_encoder(spec.encoder, game)
+        self.network = ModuleNetwork(spec, game, device=device)
         self.module = self.network.module
         self.situation_size = self.network.observation_size
         if not any(weight.requires_grad for weight in self.module.parameters()):
-            raise InputError(f"the network {blueprint.model_name} has no parameters to train")
+            raise InputError(f"the network {spec.model_name} has no parameters to train")
         self.arrays()  # refuses what could not be saved
         self._add_optimizer()
 
     def __deepcopy__(self, memo: dict[int, object]) -> "ModulePolicy":
         """For a target network. It has an optimiser of its own, which is new."""
-        twin = ModulePolicy(self.game, self.network.blueprint, self.network.device)
+        twin = ModulePolicy(self.game, self.network.spec, self.network.device)
         twin.load_arrays(self.arrays())
         return twin.train(self.training)
 
@@ -57,7 +57,7 @@ class ModulePolicy(Policy):
         self.network.load(weights)
 
     def frozen(self, weights: Mapping[str, np.ndarray] | None = None) -> ModuleNetwork:
-        return ModuleNetwork(self.network.blueprint, self.game, weights or self.arrays(), self.network.device)
+        return ModuleNetwork(self.network.spec, self.game, weights or self.arrays(), self.network.device)
 
     def acting(self) -> ModuleNetwork:
         self.eval()

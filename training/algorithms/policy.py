@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from sunwise.agents.network import FrozenNetwork
+from sunwise.agents.networks.scorer import FrozenNetwork
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.core.encoders import Encoder

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from sunwise.agents.inputs import input_sizes
-from sunwise.agents.network import Network, actor_shapes
+from sunwise.agents.networks.inputs import input_sizes
+from sunwise.agents.networks.scorer import Network, actor_shapes
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.core.encoders import RichEncoder
@@ -16,8 +16,8 @@ from sunwise.training.algorithms.policy import Policy, starts_of
 from sunwise.training.algorithms.precision import as_rows, product_type
 from sunwise.training.algorithms.shards import in_shards
 from sunwise.training.schema import NetworkConfig
-from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.rollout import Inputs
+from sunwise.training.selfplay.threads import ThreadPool
 
 _ACTOR = list(actor_shapes(0, 0, 0, 0))
 _CRITIC = [f"critic_{layer}_{part}" for layer in ("input", "hidden") for part in ("weight", "bias")]
@@ -27,10 +27,15 @@ class ScoringPolicy(Policy):
     """Scores each legal action with one shared network. The actor never sees the critic's inputs."""
 
     def __init__(
-        self, game: Game, settings: NetworkConfig, seed: int, device: torch.device, crew: Crew | None = None
+        self,
+        game: Game,
+        settings: NetworkConfig,
+        seed: int,
+        device: torch.device,
+        pool: ThreadPool | None = None,
     ) -> None:
         super().__init__()
-        self.crew = crew or Crew()
+        self.pool = pool or ThreadPool()
         self.game, self.encoder = game, RichEncoder(game)
         self.inputs, self.products = settings.inputs, product_type(settings.precision, device)
         self.centring = settings.centring
@@ -67,17 +72,17 @@ class ScoringPolicy(Policy):
         def both(shard: Inputs) -> tuple[torch.Tensor, ...]:
             return self._actor(shard), self._critic(shard.situations)
 
-        scores, values = in_shards(self.crew, both, inputs, list(self.weights.values()))
+        scores, values = in_shards(self.pool, both, inputs, list(self.weights.values()))
         return scores, values
 
     def _move_scores(self, inputs: Inputs) -> torch.Tensor:
         weights = list(self.weights.values())
-        return in_shards(self.crew, lambda shard: (self._actor(shard),), inputs, weights)[0]
+        return in_shards(self.pool, lambda shard: (self._actor(shard),), inputs, weights)[0]
 
     def predict_values(self, situations: torch.Tensor) -> torch.Tensor:
         critic = self._critic if torch.is_grad_enabled() else torch.no_grad()(self._critic)  # on any thread
-        shards = (situations[span] for span in self.crew.spans(len(situations)))
-        return torch.cat(list(self.crew.map(critic, shards)))
+        shards = (situations[span] for span in self.pool.spans(len(situations)))
+        return torch.cat(list(self.pool.map(critic, shards)))
 
     def _hidden_layers(self, *names: str) -> list[torch.Tensor]:
         """The last layer of each network stays in float32, since its sums must be told apart finely."""

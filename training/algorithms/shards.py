@@ -5,17 +5,17 @@ from typing import Any
 
 import torch
 
-from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.rollout import Inputs
+from sunwise.training.selfplay.threads import ThreadPool
 
 Tensors = tuple[torch.Tensor, ...]
 
 
 def in_shards(
-    crew: Crew, function: Callable[[Inputs], Tensors], inputs: Inputs, weights: Sequence[torch.Tensor]
+    pool: ThreadPool, function: Callable[[Inputs], Tensors], inputs: Inputs, weights: Sequence[torch.Tensor]
 ) -> Tensors:
     """`function(inputs)`, for one that treats each decision by itself and depends on these weights."""
-    spans = crew.spans(len(inputs.situations))
+    spans = pool.spans(len(inputs.situations))
     if len(spans) == 1 or not torch.is_grad_enabled():
         return function(inputs)
     ends = torch.searchsorted(inputs.owners, inputs.owners.new_tensor([span.stop for span in spans])).tolist()
@@ -28,7 +28,7 @@ def in_shards(
         )
         for span, moves in zip(spans, map(slice, [0, *ends], ends), strict=True)
     ]
-    return _Sharded.apply(crew, function, shards, *weights)
+    return _Sharded.apply(pool, function, shards, *weights)
 
 
 class _Sharded(torch.autograd.Function):
@@ -37,13 +37,13 @@ class _Sharded(torch.autograd.Function):
     @staticmethod
     def forward(
         ctx: Any,
-        crew: Crew,
+        pool: ThreadPool,
         function: Callable[[Inputs], Tensors],
         shards: list[Inputs],
         *weights: torch.Tensor,
     ) -> Tensors:
-        ctx.crew, ctx.weights = crew, weights
-        ctx.answers = list(crew.map(torch.enable_grad()(function), shards))
+        ctx.pool, ctx.weights = pool, weights
+        ctx.answers = list(pool.map(torch.enable_grad()(function), shards))
         return tuple(map(torch.cat, zip(*ctx.answers, strict=True)))
 
     @staticmethod
@@ -54,7 +54,7 @@ class _Sharded(torch.autograd.Function):
             )
 
         cut = (slope.split([len(answer[at]) for answer in ctx.answers]) for at, slope in enumerate(slopes))
-        first, *rest = ctx.crew.map(gradients, zip(ctx.answers, zip(*cut, strict=True), strict=True))
+        first, *rest = ctx.pool.map(gradients, zip(ctx.answers, zip(*cut, strict=True), strict=True))
         for others in rest:
             first = torch._foreach_add(first, others)
         return None, None, None, *first

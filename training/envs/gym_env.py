@@ -6,9 +6,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import BatchEnv, View, make_batch
-from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
+from sunwise.envs.art.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
 from sunwise.envs.core.tables import IllegalActionError
 from sunwise.training.envs.single_agent import SoloBatch, SoloStep
 from sunwise.training.envs.vector_seeds import seed_of_lane

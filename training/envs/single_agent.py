@@ -8,7 +8,7 @@ import numpy as np
 from sunwise.agents import load_agent
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.configs.errors import InputError
-from sunwise.configs.schema import is_list, whole_number
+from sunwise.configs.io.schema import is_list, whole_number
 from sunwise.envs import BatchEnv, Views
 from sunwise.envs.compile.streams import derive, derive_keys, seed_key
 from sunwise.envs.core.lanes import fill_masks

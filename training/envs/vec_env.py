@@ -11,7 +11,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from sunwise.configs.errors import InputError
 from sunwise.envs import BatchEnv, View, Views, make_batch
-from sunwise.envs.core.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
+from sunwise.envs.art.rendering import RENDER_FPS, RENDER_MODES, check_render_mode, render_view
 from sunwise.training.envs.gym_env import Discrete, step_learner
 from sunwise.training.envs.single_agent import SoloBatch
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from gymnasium.vector import SyncVectorEnv
 
-from sunwise.configs.schema import whole_number
+from sunwise.configs.io.schema import whole_number
 
 _lanes: WeakKeyDictionary[SyncVectorEnv, Iterator[int]] = WeakKeyDictionary()
 

@@ -10,7 +10,7 @@ from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from sunwise.configs.files import append_whole
+from sunwise.configs.io.writing import append_whole
 
 
 class EventFile(KVWriter):

@@ -12,19 +12,19 @@ from typing import Any
 import pandas as pd
 from stable_baselines3.common.logger import Logger
 
-from sunwise.agents.agent_file import NAME_IN_RUN
-from sunwise.agents.module_network import NetworkChangedError
+from sunwise.agents.networks.agent_file import NAME_IN_RUN
+from sunwise.agents.networks.torch_module import NetworkChangedError
+from sunwise.configs.code.parts import describe_failure
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import write_atomically, write_unless_open
-from sunwise.configs.parts import describe_failure
+from sunwise.configs.io.writing import write_atomically, write_unless_open
 from sunwise.evaluation import plots
-from sunwise.evaluation.formatting import as_csv
 from sunwise.evaluation.jobs.checkpoints import Checkpoints
 from sunwise.evaluation.jobs.folders import refuse_changes
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
-from sunwise.evaluation.report import as_png
-from sunwise.evaluation.results import json_records
-from sunwise.evaluation.tournaments import Progress, against_table
+from sunwise.evaluation.jobs.news import Progress
+from sunwise.evaluation.plots import as_png
+from sunwise.evaluation.reports.formatting import as_csv, json_records
+from sunwise.evaluation.tournaments.running import against_table
 from sunwise.training.runs import provenance, state
 from sunwise.training.runs.events import EventFile
 from sunwise.training.runs.run_folder import (
@@ -65,7 +65,7 @@ class Recorder:
             "commit": provenance.commit(),
             "started": datetime.now(UTC).isoformat(timespec="seconds"),
             "versions": provenance.versions(),
-            "made_for": model.cast.identity(),
+            "made_for": model.participants.identity(),
         }
 
     def progress(self, stage: str, done: int, total: int) -> None:
@@ -121,8 +121,8 @@ class Recorder:
         model, folder = self.model, self.folder
         if not (folder / CONFIG).exists():
             write_atomically(folder / CONFIG, self.config.to_yaml())
-        if model.cast.deck is not None and not (folder / DECK).exists():
-            write_atomically(folder / DECK, model.cast.deck)
+        if model.participants.deck is not None and not (folder / DECK).exists():
+            write_atomically(folder / DECK, model.participants.deck)
         if checkpoint := self.checkpoints.load():
             saved = checkpoint.facts["run"]
             refuse_changes(folder, identity_changes(saved["facts"]["made_for"], self.facts["made_for"]))
@@ -168,7 +168,7 @@ class Recorder:
         pairs = [(game, baseline) for game in model.games for baseline in baselines]
         for game, baseline in pairs:
             progress("evaluating", len(rows), len(pairs))
-            found = against_table(game, agent, model.cast.agent(baseline, game), matches, seed)
+            found = against_table(game, agent, model.participants.agent(baseline, game), matches, seed)
             rows.append({"players": game.players, "baseline": baseline} | found)
         progress("evaluating", len(rows), len(pairs))
         return pd.DataFrame(rows)

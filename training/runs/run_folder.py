@@ -12,25 +12,25 @@ from typing import Any
 
 import pandas as pd
 
-from sunwise.agents.agent_file import open_agent
-from sunwise.agents.blueprint import is_private
-from sunwise.agents.shipped import weights_as_in
-from sunwise.agents.stored import stored_network
+from sunwise.agents.loading.stored import stored_network
+from sunwise.agents.networks.agent_file import open_agent
+from sunwise.agents.networks.shipped import weights_as_in
+from sunwise.agents.networks.spec import is_private
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs import presets
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import read_yaml
+from sunwise.configs.io.schema import check_format
+from sunwise.configs.io.yaml_files import read_yaml
 from sunwise.configs.machine import command_line
-from sunwise.configs.schema import check_format
 from sunwise.envs import Game
-from sunwise.evaluation.formatting import as_text
 from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
+from sunwise.evaluation.reports.formatting import as_text
 from sunwise.training.config import Source, Typed, find_config, read_config
 from sunwise.training.continuing import FITTED_KEYS, with_true_start
 from sunwise.training.parts import Parts
 from sunwise.training.schema import FORMAT as CONFIG_FORMAT
 from sunwise.training.schema import Config
-from sunwise.training.selfplay.participants import Cast, game_identity
+from sunwise.training.selfplay.participants import Participants, game_identity
 from sunwise.training.trust import TRUSTED, code_named
 
 FORMAT = 1
@@ -53,8 +53,8 @@ class Run:
 
     def agent(self, temperature: float = 0.0, seed: int | None = None) -> TrainedAgent:
         """The trained agent, made with the config's own model and encoder, even those of a notebook."""
-        game, blueprint = self.config.games()[0], Parts(self.config).blueprint
-        parts = (blueprint.model, blueprint.encoder) if blueprint else ()
+        game, spec = self.config.games()[0], Parts(self.config).spec
+        parts = (spec.model, spec.encoder) if spec else ()
         network = stored_network(self.folder, open_agent(self.folder, game), game, *parts)
         agent = TrainedAgent(game, network, temperature, seed)
         agent.name = self.folder.name
@@ -114,7 +114,7 @@ def saved_config(folder: Path) -> Config:
 def preset_digest(name: str) -> str | None:
     """Of a preset's settings, as this release has them."""
     path = presets().get(name)
-    return path and hashlib.sha256(repr(read_yaml(path)).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr(read_yaml(path)).encode()).hexdigest()[:16] if path else None
 
 
 def begun_by_older_preset(
@@ -152,17 +152,17 @@ def _named_as_saved(config: Config, saved: Config) -> Config:
     return config.model_copy(update={"opponents": opponents, "start_from": start})
 
 
-def _changes(folder: Path, config: Config, cast: Cast | None) -> list[str]:
-    """Without a cast, the agents' weights are not compared."""
+def _changes(folder: Path, config: Config, participants: Participants | None) -> list[str]:
+    """Without a participants, the agents' weights are not compared."""
     saved = saved_config(folder)
     if saved.game != config.game:
         return changes({"game": saved.game}, {"game": config.game})
     then, order = read_record(folder).get("made_for"), "the order of opponents"
-    game = (cast.games if cast else config.games())[0]
-    if cast is None:
+    game = (participants.games if participants else config.games())[0]
+    if participants is None:
         config, now = _named_as_saved(config, saved), (then or {}) | game_identity(game)
     else:
-        now = cast.identity()
+        now = participants.identity()
     return (
         changes(_decisive(saved, game), _decisive(config, game))
         or changes({order: list(saved.opponents)}, {order: list(config.opponents)})
@@ -186,10 +186,12 @@ def resume_command(folder: Path) -> str:
     return command_line("sunwise", "train", f"{folder}{TRUSTED if named else ''}", "--resume")
 
 
-def check_same_run(folder: Path, config: Config, cast: Cast, advice: str | None = None) -> None:
+def check_same_run(
+    folder: Path, config: Config, participants: Participants, advice: str | None = None
+) -> None:
     if (folder / CONFIG).is_file():
         own = f"Begin another run with a new --out, or go on with this one: {resume_command(folder)}"
-        refuse_changes(folder, _changes(folder, config, cast), f". {advice or own}")
+        refuse_changes(folder, _changes(folder, config, participants), f". {advice or own}")
 
 
 def runs_named(name: str) -> list[Path]:
@@ -202,10 +204,10 @@ def runs_named(name: str) -> list[Path]:
     return [folder for _, folder in sorted(numbered)]
 
 
-def find_run(name: str, config: Config, cast: Cast) -> Path | None:
+def find_run(name: str, config: Config, participants: Participants) -> Path | None:
     """This config's unfinished run in `runs`, or else its latest, or else another config's unfinished one."""
     folders = runs_named(name)
-    same = [folder for folder in folders if not _changes(folder, config, cast)]
+    same = [folder for folder in folders if not _changes(folder, config, participants)]
     unfinished = [folder for folder in same if not is_finished(folder)]
     if len(unfinished) > 1:
         raise InputError(f"{' and '.join(map(str, unfinished))} are unfinished; choose one with --out")

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import user_path
+from sunwise.configs.machine import user_path
 from sunwise.evaluation.jobs.folders import check_folder, held_folder
-from sunwise.evaluation.tournaments import Progress
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.training.config import (
     Source,
     Typed,
@@ -24,7 +24,7 @@ from sunwise.training.config import (
 from sunwise.training.runs import run_folder
 from sunwise.training.runs.run_folder import CONFIG, Run
 from sunwise.training.schema import Config
-from sunwise.training.selfplay.participants import Cast
+from sunwise.training.selfplay.participants import Participants
 
 log = logging.getLogger(__name__)
 
@@ -75,13 +75,13 @@ def train(
             if resume and (finished := run_folder.find_finished(folders, typed)):
                 return run_folder.read_run(finished, typed.config)
             raise
-        cast = Cast(config)
-    cast.parts.warn_of_nameless()
+        participants = Participants(config)
+    participants.parts.warn_of_nameless()
     if resume:
-        folder = folder or run_folder.find_run(name, config, cast)
+        folder = folder or run_folder.find_run(name, config, participants)
         if folder is None or not folder.exists():
             log.warning("There is no run to resume in %s, so a new one begins.", folder or run_folder.RUNS)
-    return run_folder.read_run(advance(config, cast, folder, name, resume, progress), config)
+    return run_folder.read_run(advance(config, participants, folder, name, resume, progress), config)
 
 
 def _own_folder(source: str | Path, overrides: Mapping[str, Any], out: Path | None, name: str) -> Path | None:
@@ -95,7 +95,7 @@ def _own_folder(source: str | Path, overrides: Mapping[str, Any], out: Path | No
 
 def advance(
     config: Config,
-    cast: Cast,
+    participants: Participants,
     folder: Path | None,
     name: str,
     resume: bool,
@@ -105,7 +105,7 @@ def advance(
     """Trains in the folder, to the end or to a checkpoint after `seconds`, and returns that folder."""
     if folder is not None:  # answers before the wait for torch and the compiler
         if resume:
-            run_folder.check_same_run(folder, config, cast)
+            run_folder.check_same_run(folder, config, participants)
             if run_folder.is_finished(folder):
                 return folder
         check_folder(folder, CONFIG, resume)
@@ -116,13 +116,15 @@ def advance(
     from sunwise.training.trainer import SelfPlay
 
     threads = torch.get_num_threads()
-    has_own_threads = (config.shards > 1 or config.overlap) and cast.parts.blueprint is None
+    has_own_threads = (config.shards > 1 or config.overlap) and participants.parts.spec is None
     torch.set_num_threads(1 if has_own_threads else config.threads or 1)
     try:
-        model = SelfPlay(config, cast)
+        model = SelfPlay(config, participants)
         folder = folder or run_folder.new_folder(name)
         with closing(model), held_folder(folder, CONFIG, resume):
-            run_folder.check_same_run(folder, config, cast)  # another process may have been here meanwhile
+            run_folder.check_same_run(
+                folder, config, participants
+            )  # another process may have been here meanwhile
             if not run_folder.is_finished(folder):
                 Recorder(model, folder, name, progress or (lambda *_: None)).run(seconds)
     finally:

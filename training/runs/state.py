@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from sunwise.agents.blueprint import name_of
 from sunwise.agents.copies import set_stream_keys, stream_keys
+from sunwise.agents.networks.spec import name_of
 from sunwise.agents.trained import TrainedAgent
-from sunwise.configs.fingerprints import SKIM, Fingerprint
+from sunwise.configs.code.fingerprints import SKIM, Fingerprint
 from sunwise.evaluation.jobs.checkpoints import Checkpoint, fields, fill_fields, nested, under
 from sunwise.training.algorithms.policy import load_part
 from sunwise.training.runs.trees import Trees
@@ -110,7 +110,7 @@ def restore(model: SelfPlay, checkpoint: Checkpoint) -> None:
     fill_fields(decisions, under("open/decisions", arrays))
     model.rollout_buffer.reset(Rows(decisions, arrays["open/situations"], arrays["open/moves"]))
     if facts["teacher_keys"]:
-        model.teacher = model.cast.agent(model.config.imitation.agent, model.games[0])
+        model.teacher = model.participants.agent(model.config.imitation.agent, model.games[0])
         set_stream_keys(model.teacher, facts["teacher_keys"])
     model.random.bit_generator.state = facts["random"]
 

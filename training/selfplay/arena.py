@@ -13,9 +13,9 @@ from sunwise.envs.core.tables import Outcome, Tables
 from sunwise.envs.core.verbs import TERMINATED, TRUNCATED
 from sunwise.envs.core.view import Features, take_records
 from sunwise.training.schema import Config
-from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.league import LEARNER, League
 from sunwise.training.selfplay.rollout import CUT_OFF, ENDED, Rollout
+from sunwise.training.selfplay.threads import ThreadPool
 
 # The learner's inputs for some views, which legal action it takes in each, and their log-probabilities.
 Choices = tuple[Features, np.ndarray, np.ndarray]
@@ -40,9 +40,9 @@ class Arena:
         reward: RewardSpec,
         league: League,
         random: np.random.Generator,
-        crew: Crew,
+        pool: ThreadPool,
     ) -> None:
-        self.crew = crew
+        self.pool = pool
         self.config = config
         self.reward = make_reward(reward, game)
         self.league = league
@@ -77,10 +77,10 @@ class Arena:
         movers = np.where(player == self.learner_seat, LEARNER, self.opponent)
         movers[tables.counts == 1] = UNSEATED
         learning = np.flatnonzero(movers == LEARNER)
-        shards = [learning[span] for span in self.crew.spans(len(learning)) if len(learning)]
+        shards = [learning[span] for span in self.pool.spans(len(learning)) if len(learning)]
         choices = choose([tables.views(lanes) for lanes in shards])  # other threads may now be at work
         unseen = (
-            self.crew.map(tables.hidden_features, shards) if rollout.hidden_size else [None] * len(shards)
+            self.pool.map(tables.hidden_features, shards) if rollout.hidden_size else [None] * len(shards)
         )
         actions = ask_agents(
             tables, movers, self.league.agents.items(), tables.options[:, 0].astype(np.int64)

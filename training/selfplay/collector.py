@@ -6,27 +6,30 @@ import numpy as np
 
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.arena import Arena, Chooser
-from sunwise.training.selfplay.crew import Crew
 from sunwise.training.selfplay.league import League
-from sunwise.training.selfplay.participants import Cast
+from sunwise.training.selfplay.participants import Participants
 from sunwise.training.selfplay.rollout import Rollout
+from sunwise.training.selfplay.threads import ThreadPool
 
 
 class Collector:
     def __init__(
         self,
         config: Config,
-        cast: Cast,
+        participants: Participants,
         league: League,
         rollout: Rollout,
         random: np.random.Generator,
-        crew: Crew,
+        pool: ThreadPool,
     ) -> None:
         self.league, self.rollout = league, rollout
-        others = round(config.ppo.games * config.other_rules_share) if cast.other_games else 0
+        others = round(config.ppo.games * config.other_rules_share) if participants.other_games else 0
         self.arenas = [
-            Arena(game, max(lanes // len(games), 1), config, cast.parts.reward, league, random, crew)
-            for games, lanes in ((cast.games, config.ppo.games - others), (cast.other_games, others))
+            Arena(game, max(lanes // len(games), 1), config, participants.parts.reward, league, random, pool)
+            for games, lanes in (
+                (participants.games, config.ppo.games - others),
+                (participants.other_games, others),
+            )
             for game in games
         ]
 

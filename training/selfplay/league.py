@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sunwise.agents import Agent
-from sunwise.agents.network import FrozenNetwork
+from sunwise.agents.networks.scorer import FrozenNetwork
 from sunwise.agents.trained import TrainedAgent
 from sunwise.training.schema import CURRENT, SNAPSHOTS, Config
-from sunwise.training.selfplay.participants import Cast
+from sunwise.training.selfplay.participants import Participants
 
 LEARNER = 0  # the id of the policy that is being trained
 MEMORY = 2000  # about how many of its latest matches decide how hard a snapshot is
@@ -24,10 +24,12 @@ class Snapshot:
 class League:
     """Hands out opponents by id. An id's agent never changes."""
 
-    def __init__(self, config: Config, cast: Cast, random: np.random.Generator, temperature: float) -> None:
+    def __init__(
+        self, config: Config, participants: Participants, random: np.random.Generator, temperature: float
+    ) -> None:
         self.temperature = temperature  # at which snapshots play
         self.settings = config.league
-        self.game = cast.games[0]
+        self.game = participants.games[0]
         self.random = random
         self.agents: dict[int, Agent] = {}
         self.snapshots: list[Snapshot] = []
@@ -36,7 +38,7 @@ class League:
         self.last_id = LEARNER
         for name, share in config.opponents.items():
             if name not in (CURRENT, SNAPSHOTS):
-                self.shares[self._enrol(cast.agent(name, self.game, self._seed()))] = share
+                self.shares[self._enrol(participants.agent(name, self.game, self._seed()))] = share
 
     def _seed(self) -> int:
         return int(self.random.integers(2**32))

@@ -12,7 +12,7 @@ from sunwise.training.parts import Parts, start_agent
 from sunwise.training.schema import CURRENT, SNAPSHOTS, Config
 
 
-class Cast:
+class Participants:
     def __init__(self, config: Config) -> None:
         self.games = config.games()
         self.other_games = config.other_games()
@@ -47,7 +47,7 @@ class Cast:
 
 
 def game_identity(game: Game) -> dict[str, Any]:
-    """The part of `Cast.identity` that needs no agent."""
+    """The part of `Participants.identity` that needs no agent."""
     return {
         "environment": f"{game.name}-v{game.version}",
         "encoder": f"rich-v{game.features_version}",

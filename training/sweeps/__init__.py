@@ -1,5 +1,1 @@
 """Many runs over a grid of settings."""
-
-from sunwise.configs.moved import released_names
-
-__getattr__ = released_names(__name__)

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import parse_yaml, read_yaml
-from sunwise.configs.schema import Schema, Whole, check_format, fold, whole_number
+from sunwise.configs.io.schema import Schema, Whole, check_format, fold, whole_number
+from sunwise.configs.io.yaml_files import parse_yaml, read_yaml
 from sunwise.training.config import find_config, is_a_runs, load_config, merged
 from sunwise.training.runs.run_folder import CONFIG, begun_by_older_preset
 from sunwise.training.schema import Config

@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sunwise.configs.files import write_atomically
-from sunwise.evaluation.formatting import TextTable, as_csv, margin, percent
-from sunwise.evaluation.measures import columns
-from sunwise.evaluation.results import json_records
-from sunwise.evaluation.statistics import Estimate, ratio, seed_mean, unseen_variance
+from sunwise.configs.io.writing import write_atomically
+from sunwise.evaluation.reports.formatting import TextTable, as_csv, json_records, margin, percent
+from sunwise.evaluation.statistics import Estimate, columns, ratio, seed_mean, unseen_variance
 from sunwise.training.runs.run_folder import Run
 from sunwise.training.sweeps.grid import Grid
 
@@ -61,7 +59,8 @@ class Sweep:
         )
 
     def write(self) -> None:
-        from sunwise.evaluation import plots, report  # plotting is slow to import
+        from sunwise.evaluation import plots  # plotting is slow to import
+        from sunwise.evaluation.tournaments import report  # plotting is slow to import
 
         for name, frame in ("runs", self.runs), ("summary", self.table), ("curves", self.curves):
             write_atomically(self.folder / f"{name}.csv", as_csv(frame))

@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sunwise.configs.errors import InputError, short_list
-from sunwise.configs.files import append_whole, user_path, write_atomically, write_unless_open
+from sunwise.configs.io.writing import append_whole, write_atomically, write_unless_open
+from sunwise.configs.machine import user_path
 from sunwise.evaluation.jobs.checkpoints import LATEST, Checkpoints
 from sunwise.evaluation.jobs.folders import held_folder, read_json
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
-from sunwise.evaluation.jobs.news import tell
+from sunwise.evaluation.jobs.news import Progress, tell
 from sunwise.evaluation.jobs.runner import Runner
-from sunwise.evaluation.tournaments import Progress
 from sunwise.training.runs import run_folder
 from sunwise.training.runs.run_folder import CONFIG, EVENTS, RECORD
 from sunwise.training.runs.running import advance
 from sunwise.training.schema import Config
-from sunwise.training.selfplay.participants import Cast
+from sunwise.training.selfplay.participants import Participants
 from sunwise.training.sweeps.devices import Devices
 from sunwise.training.sweeps.grid import Grid, Seeds, load_grid
 from sunwise.training.sweeps.results import FORMAT, Sweep, summarise
@@ -53,7 +53,7 @@ class _Leg(NamedTuple):
 @dataclass(frozen=True)
 class _Training:
     name: str
-    casts: list[Cast]  # by setting
+    participants_by_setting: list[Participants]  # by setting
     leg_seconds: float
 
     def __call__(self, leg: _Leg) -> _Leg:
@@ -73,13 +73,15 @@ class _Training:
     def _advance(
         self, leg: _Leg, folder: Path, progress: Progress | None, seconds: float
     ) -> InputError | None:
-        cast = self.casts[leg.setting]
-        threads = cast.parts.config.threads or 1  # `auto` is one here, where other runs have the other cores
-        config = cast.parts.config.model_copy(
+        participants = self.participants_by_setting[leg.setting]
+        threads = (
+            participants.parts.config.threads or 1
+        )  # `auto` is one here, where other runs have the other cores
+        config = participants.parts.config.model_copy(
             update={"seed": leg.seed, "threads": threads, "device": leg.device}
         )
         try:
-            advance(config, cast, folder, self.name, True, progress, seconds)
+            advance(config, participants, folder, self.name, True, progress, seconds)
         except InputError as error:
             return InputError(f"{leg.folder}: {error}")
         return None
@@ -165,7 +167,7 @@ def run_grid(
     """`sweep` for any list of settings."""
     folder = _folder_of(plan, out)
     with run_folder.weights_as_begun(sorted(folder.glob("*/seed-*/"))):
-        casts = [Cast(setting.config) for setting in plan.settings]
+        participants_by_setting = [Participants(setting.config) for setting in plan.settings]
     entries = [
         _Entry(index, setting.config.model_copy(update={"seed": seed}), setting.run_folder(folder, seed))
         for seed in plan.seeds  # a whole seed first, so that all settings can be compared early
@@ -178,10 +180,12 @@ def run_grid(
             write_atomically(folder / MARKER, json.dumps({"format": FORMAT, "job": "sweep"}))
         _refuse_omissions(folder, entries)
         for entry in entries:
-            run_folder.check_same_run(entry.folder, entry.config, casts[entry.setting], _ELSEWHERE)
+            run_folder.check_same_run(
+                entry.folder, entry.config, participants_by_setting[entry.setting], _ELSEWHERE
+            )
         try:
             with Interrupts(), runner:  # the workers save their runs before the folder is let go
-                _train_all(runner, plan.name, casts, entries, progress or (lambda *_: None))
+                _train_all(runner, plan.name, participants_by_setting, entries, progress or (lambda *_: None))
         except (*STOPS, InputError) as stop:
             stop.__notes__ = [f"The runs are saved in {folder}. The same command goes on from there."]
             raise
@@ -193,7 +197,13 @@ def run_grid(
     return found
 
 
-def _train_all(runner: Runner, name: str, casts: list[Cast], entries: list[_Entry], report: Progress) -> None:
+def _train_all(
+    runner: Runner,
+    name: str,
+    participants_by_setting: list[Participants],
+    entries: list[_Entry],
+    report: Progress,
+) -> None:
     unfinished = {entry.folder: entry for entry in entries if not run_folder.is_finished(entry.folder)}
     devices = Devices(runner)
     queue, errors = deque(unfinished.values()), []
@@ -213,7 +223,7 @@ def _train_all(runner: Runner, name: str, casts: list[Cast], entries: list[_Entr
         return _Leg(setting, config.seed, folder, files, device=devices.take(folder, config.device))
 
     report("training", 100 * (len(entries) - len(unfinished)), 100 * len(entries))
-    job = _Training(name, casts, LEG_SECONDS)
+    job = _Training(name, participants_by_setting, LEG_SECONDS)
     cores = max(entry.config.threads or 1 for entry in entries)
     gpus = int(any(entry.config.device.startswith("cuda") for entry in entries))
     for _, _, folder, files, error, _ in runner.drain(job, next_leg, hear, cores, gpus):

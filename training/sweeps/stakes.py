@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.agents import load_agent
-from sunwise.agents.shipped import shipped_weights
+from sunwise.agents.networks.shipped import shipped_weights
 from sunwise.configs.errors import InputError
-from sunwise.configs.files import parse_assignments
-from sunwise.configs.schema import fold, whole_number
+from sunwise.configs.io.schema import fold, whole_number
+from sunwise.configs.io.yaml_files import parse_assignments
 from sunwise.envs import make_game
 from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.envs.fishing.calls import require_calls
@@ -18,8 +18,8 @@ from sunwise.evaluation.calls.sampling import GROUP, Trials, require_real_calls
 from sunwise.evaluation.calls.stakes import Cells, Stakes, findings, measure
 from sunwise.evaluation.calls.values import Model
 from sunwise.evaluation.jobs.folders import held_folder
+from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.jobs.runner import Runner
-from sunwise.evaluation.tournaments import Progress
 from sunwise.training.config import load_config, merged
 from sunwise.training.runs.run_folder import read_run
 from sunwise.training.schema import Config

@@ -1,0 +1,5 @@
+"""Ways to answer a call, which any agent can be given."""
+
+from sunwise.agents.calls.policies import with_calls
+
+__all__ = ["with_calls"]

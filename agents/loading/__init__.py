@@ -1,0 +1,1 @@
+"""Turns names and files into agents."""

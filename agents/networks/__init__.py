@@ -1,0 +1,1 @@
+"""The networks that agents play by, their files, and the shipped weights."""

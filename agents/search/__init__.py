@@ -1,0 +1,1 @@
+"""Search, beliefs about hidden cards, and the value of a move."""

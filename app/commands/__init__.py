@@ -1,0 +1,1 @@
+"""A module for each command. Each imports what it needs as it runs, so that --help is quick."""

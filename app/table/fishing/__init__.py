@@ -1,0 +1,1 @@
+"""The fishing games' moves and rules, as the table shows them."""

@@ -1,0 +1,1 @@
+"""Seasons' moves and rules, as the table shows them."""

@@ -1,0 +1,1 @@
+"""The words, tables and pages that all reports share."""

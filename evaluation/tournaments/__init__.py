@@ -1,0 +1,1 @@
+"""Tournaments: their schedule, their tally and their results."""
