@@ -6,6 +6,7 @@ python benchmarks/fine_tuning.py
 import argparse
 from tempfile import TemporaryDirectory
 
+from sunwise import tournament
 from sunwise.evaluation.reports.formatting import margin, percent
 from sunwise.training import train
 
@@ -26,10 +27,13 @@ def main() -> None:
     arguments = parser.parse_args()
     print(f"Against its start, in {arguments.matches:,} matches with seed {arguments.seed}")
     for preset, start in CASES:
-        evaluation = {"baselines": [start], "matches": arguments.matches, "seed": arguments.seed}
-        changes = {"start_from": start, "evaluation": evaluation | {"curve_points": 1, "curve_matches": 2}}
+        changes = {"start_from": start, "evaluation": {"matches": 2, "curve_points": 1, "curve_matches": 2}}
         with TemporaryDirectory() as folder:
-            row = train(preset, changes, out=folder).results.to_dict("records")[0]
+            game = train(preset, changes, out=folder).config.game
+            agent = f"{folder},guard=true" if start == "hard" else folder  # as `hard` itself plays
+            row = tournament(game, [agent, start], arguments.matches, arguments.seed).table.to_dict(
+                "records"
+            )[0]
         print(f"{preset} from {start}: {margin(row)} a round, wins {percent(row, 'win_rate')}")
 
 

@@ -11,7 +11,8 @@ from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game
 from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.moves.models import default_policy
-from sunwise.evaluation.tournaments.running import MAX_MATCHES, against_table
+from sunwise.evaluation.tournaments.running import against_table
+from sunwise.evaluation.tournaments.sizing import MAX_MATCHES
 
 ROUNDS = 2400  # played by default; a tenth as many where they are long
 

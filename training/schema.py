@@ -38,7 +38,8 @@ from sunwise.envs.core.rewards import REWARDS
 
 FORMAT = 1
 CURRENT, SNAPSHOTS = "current", "snapshots"
-ALGORITHMS = ("ppo", "mmd", "dmc")
+# Named, not imported, since they load torch.
+ALGORITHMS = {name: f"sunwise.training.algorithms.{name}:{name.upper()}" for name in ("ppo", "mmd", "dmc")}
 
 
 def _listed(is_one: Callable[[str], bool]) -> BeforeValidator:
@@ -221,7 +222,6 @@ class Config(Schema):
     steps: Annotated[Whole, Field(ge=0)] = 5_000_000
     minutes: Positive | None = None
     keep_share: Annotated[Real, Field(gt=0, le=1)] = 1.0
-    shards: Annotated[Count, Field(le=1024)] = 1
     overlap: bool = False
     threads: Annotated[Annotated[Count, Field(le=1024)] | None, BeforeValidator(_auto), _AS_AUTO] = 1
     device: Annotated[str, BeforeValidator(_device)] = "cpu"
@@ -236,6 +236,16 @@ class Config(Schema):
     imitation: ImitationConfig = ImitationConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_shards(cls, data: Any) -> Any:
+        """Every config that release 0.2.0 stored has this key, which now does nothing."""
+        return (
+            {key: value for key, value in data.items() if fold(str(key)) != "shards"}
+            if isinstance(data, Mapping)
+            else data
+        )
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if not sum(self.opponents.values()):
@@ -246,7 +256,7 @@ class Config(Schema):
             raise ValueError("rules: players is a key of the top level")
         if self.reward == "win" and self.ppo.horizon == "round":
             raise ValueError("reward: win is paid as the match ends, so it needs ppo.horizon: match")
-        if self.algorithm_settings and self.algorithm in ALGORITHMS:
+        if self.algorithm_settings and isinstance(self.algorithm, str) and self.algorithm in ALGORITHMS:
             raise ValueError(
                 f"algorithm_settings is for an algorithm of your own; those of {self.algorithm} "
                 f"go under {self.algorithm}"

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Self
 
 import numpy as np
@@ -25,21 +27,16 @@ from sunwise.configs.machine import cores, user_path
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.training.algorithms.base import Algorithm, made_algorithm
-from sunwise.training.algorithms.dmc import DMC
-from sunwise.training.algorithms.mmd import MMD
 from sunwise.training.algorithms.module_policy import ModulePolicy
 from sunwise.training.algorithms.policy import Policy
-from sunwise.training.algorithms.ppo import PPO
 from sunwise.training.algorithms.scorer import ScoringPolicy
-from sunwise.training.schema import Config, NetworkConfig
+from sunwise.training.schema import ALGORITHMS, Config, NetworkConfig
 from sunwise.training.selfplay.arena import Choices
 from sunwise.training.selfplay.collector import Collector
 from sunwise.training.selfplay.league import League
 from sunwise.training.selfplay.participants import Participants
 from sunwise.training.selfplay.rollout import Rollout
-from sunwise.training.selfplay.threads import ThreadPool
 
-BUILT_IN: dict[str, type[Algorithm]] = {"ppo": PPO, "mmd": MMD, "dmc": DMC}
 PROBED = 64  # decisions that the network must still score in finite numbers after each update
 
 
@@ -57,6 +54,21 @@ def _device(name: str) -> torch.device:
             f"device: torch {torch.__version__} finds no {which} here; set device to cpu or auto"
         )
     return device
+
+
+@contextmanager
+def _meanwhile(work: Callable[[], None], on_thread: bool) -> Iterator[None]:
+    """Does the work on another thread as the block runs, or else before it."""
+    if not on_thread:
+        work()
+        yield
+        return
+    with ThreadPoolExecutor(1, initializer=torch.set_num_threads, initargs=(1,)) as thread:
+        done = thread.submit(work)
+        try:
+            yield
+        finally:
+            done.result()
 
 
 class SelfPlay:
@@ -81,9 +93,6 @@ class SelfPlay:
         self.cpu_seconds = 0.0
         self._logger = Logger(None, [])
 
-        # A user's module may keep state or draw at random, so it is never cut into shards.
-        is_sharded = self.participants.parts.spec is None and self.device.type == "cpu"
-        self.pool = ThreadPool(config.shards, config.threads or cores()) if is_sharded else ThreadPool()
         self.policy: Any = self._make_policy()
         policy, named = self.policy, self.participants.parts.algorithm
         sizes = policy.situation_size, policy.move_size
@@ -91,11 +100,13 @@ class SelfPlay:
         self.rollout_buffer: Any = Rollout(*sizes, self.random, self.device, policy.hidden_size)
         self.rollout_buffer.lends_memory = self._is_built_in
         # What is learned from while the next rollout is played. A user's code is never run on two threads.
-        overlaps = config.overlap and is_sharded and isinstance(named, str) and algorithm is None
+        is_scorer = self.participants.parts.spec is None and self.device.type == "cpu"
+        overlaps = config.overlap and is_scorer and isinstance(named, str) and algorithm is None
+        self._has_second_thread = overlaps and (config.threads or cores()) > 1
         self._behind = Rollout(*sizes, self.random, self.device, policy.hidden_size) if overlaps else None
         if self._behind:
             self._behind.lends_memory = True
-        maker = BUILT_IN[named] if isinstance(named, str) else named
+        maker = resolve_name(ALGORITHMS[named]) if isinstance(named, str) else named
         with nullcontext() if self._is_built_in else seeded(seed_key(config.seed, "algorithm")):
             self.algorithm = algorithm or made_algorithm(maker, config)
         self.algorithm.policy, self.algorithm.config, self.algorithm.random = policy, config, self.random
@@ -105,7 +116,7 @@ class SelfPlay:
             self.league = League(config, self.participants, self.random, self._exploration()[0])
             self._take_snapshot()
             self.collector = Collector(
-                config, self.participants, self.league, self.rollout_buffer, self.random, self.pool
+                config, self.participants, self.league, self.rollout_buffer, self.random
             )
         self.arenas = self.collector.arenas
 
@@ -116,9 +127,7 @@ class SelfPlay:
             parts.check_start(start.network)
         if parts.spec is None:
             assert isinstance(config.network, NetworkConfig)
-            # A user's algorithm may freeze weights or take second derivatives, which shards cannot.
-            pool = self.pool if isinstance(parts.algorithm, str) else None
-            scorer = ScoringPolicy(game, config.network, key, self.device, pool)
+            scorer = ScoringPolicy(game, config.network, key, self.device)
             if start:
                 scorer.start_from(start.network.weights)
             return scorer
@@ -218,12 +227,9 @@ class SelfPlay:
         """Fills the rollout, unless `go_on` stops it after some move."""
         temperature, epsilon = self._exploration()
 
-        def choose_in(shard: tuple[Views, int]) -> Choices:
-            features = network.describe(shard[0])
-            return features, *network.choose(features, temperature, shard[1], epsilon)
-
-        def choose(shards: list[Views]) -> Iterator[Choices]:
-            return self.pool.map(choose_in, [(views, self._key()) for views in shards])
+        def choose(views: Views) -> Choices:
+            features = network.describe(views)
+            return features, *network.choose(features, temperature, self._key(), epsilon)
 
         for made in self.collector.play(choose, self.config.ppo.rollout, self.algorithm.monte_carlo):
             self.num_timesteps += made
@@ -264,7 +270,7 @@ class SelfPlay:
             self._finish(behind, algorithm.values, algorithm.monte_carlo)
             self._learn_from(behind)
 
-        with self.pool.meanwhile(learn):
+        with _meanwhile(learn, self._has_second_thread):
             if self.progress < 1:
                 self._play(network)
 
@@ -298,7 +304,7 @@ class SelfPlay:
             return network.describe(views), slots, np.zeros(len(slots), np.float32)
 
         rate = settings.learning_rate * (1 - 0.9 * self.imitated / settings.steps)
-        made = sum(self.collector.play(partial(map, teach), ppo.rollout, False))
+        made = sum(self.collector.play(teach, ppo.rollout, False))
         critic = partial(Algorithm.values, self.algorithm)
         self.collector.renumber(self._finish(self.rollout_buffer, critic, False))
         self.policy.train()
@@ -348,8 +354,7 @@ class SelfPlay:
         return self
 
     def close(self) -> None:
-        """Ends its threads, and any programs that play as its opponents or its teacher."""
-        self.pool.close()
+        """Ends any programs that play as its opponents or its teacher."""
         for agent in *self.league.agents.values(), *filter(None, [self.teacher]):
             agent.close()
 

@@ -1,8 +1,9 @@
 """Turns an agent's name, such as `search,samples=64`, into the agent."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
@@ -12,7 +13,7 @@ from sunwise.agents.calls import with_calls
 from sunwise.agents.casual import HABITS, CasualAgent
 from sunwise.agents.external.program import ProgramBot
 from sunwise.agents.loading.stored import load_shipped, load_stored
-from sunwise.agents.names import BASELINES, BUILT_IN, LEVELS, is_path, is_program, path_name, split_name
+from sunwise.agents.names import BASELINES, BUILT_IN, is_path, is_program, path_name, split_name
 from sunwise.agents.networks.shipped import NEWEST
 from sunwise.agents.search.expert import ExpertAgent, usual_budget
 from sunwise.agents.search.pimc import SearchAgent
@@ -26,6 +27,15 @@ from sunwise.configs.machine import user_path
 from sunwise.envs import Game
 
 AgentSpec = str | Path | Agent | Bot | type[Bot]  # what `load_agent` takes
+
+
+class Request(NamedTuple):
+    """What the maker of a built-in agent is given."""
+
+    word: str
+    settings: dict[str, Any]
+    game: Game
+    seed: int | None
 
 
 class SearchSettings(Schema):
@@ -78,57 +88,94 @@ def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
     return agent
 
 
-def _level(word: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
-    def network(**chosen: Any) -> Agent:
-        return load_shipped({"version": NEWEST, **chosen}, game, seed, word)
-
-    if word == "expert":
-        budget = ExpertSettings.parse(settings, "the agent expert").budget
-        (policy := network(reward="win")).name = "hard"
-        return ExpertAgent([policy], "win", budget or usual_budget(game), seed)
-    if word == "hard":
-        return network(reward="win", temperature=HardSettings.parse(settings, "the agent hard").temperature)
-    _refuse_settings(word, settings)
-    return CasualAgent(network(), HABITS[game.name][word], seed)
-
-
-def _refuse_settings(word: str, settings: dict[str, Any]) -> None:
-    if settings:
+def _no_settings(request: Request) -> None:
+    if request.settings:
+        given = ", ".join(request.settings)
         raise InputError(
-            f"the agent {word} takes no settings other than calls, but was given {', '.join(settings)}"
+            f"the agent {request.word} takes no settings other than calls, but was given {given}"
         )
 
 
+def _baseline(request: Request) -> Agent:
+    _no_settings(request)
+    return CompiledAgent(request.game, strategy(request.word, request.game), request.seed)
+
+
+def _search(request: Request) -> Agent:
+    game, seed = request.game, request.seed
+    chosen = SearchSettings.parse(request.settings, "the agent search")
+    policy = playout_agent(game) if chosen.policy is None else load_agent(_policy_name(chosen), game, seed)
+    if isinstance(policy, SearchAgent | ExpertAgent):
+        raise InputError("the agent search: policy: search cannot play its own rollouts")
+    caution = chosen.caution
+    if caution is None:
+        caution = max(game.search_caution, 1.0 if chosen.policy else 0.0)
+    return SearchAgent(game, policy, chosen.samples, caution, chosen.threads, seed)
+
+
+def _policy_name(chosen: SearchSettings) -> str:
+    """With the settings that search takes on its behalf."""
+    words = [str(chosen.policy)]
+    if chosen.trust:
+        words.append("trust=true")
+    if chosen.version is not None:
+        words.append(f"version={chosen.version}")
+    return ",".join(words)
+
+
+def _ppo(request: Request) -> Agent:
+    return load_shipped(request.settings, request.game, request.seed)
+
+
+def _newest(request: Request, **settings: Any) -> Agent:
+    return load_shipped({"version": NEWEST, **settings}, request.game, request.seed, request.word)
+
+
+def _casual(request: Request) -> Agent:
+    _no_settings(request)
+    return CasualAgent(_newest(request), HABITS[request.game.name][request.word], request.seed)
+
+
+def _hard(request: Request) -> Agent:
+    temperature = HardSettings.parse(request.settings, "the agent hard").temperature
+    return _newest(request, reward="win", temperature=temperature)
+
+
+def _expert(request: Request) -> Agent:
+    budget = ExpertSettings.parse(request.settings, "the agent expert").budget
+    policy = _newest(request, reward="win")
+    policy.name = "hard"
+    return ExpertAgent([policy], "win", budget or usual_budget(request.game), request.seed)
+
+
+def _ismcts(request: Request) -> Agent:
+    return import_bot("sunwise.agents.external.ismcts:Ismcts", request.game, request.seed, request.settings)
+
+
+_MAKERS: dict[str, Callable[[Request], Agent]] = {
+    **dict.fromkeys(BASELINES, _baseline),
+    "search": _search,
+    "ppo": _ppo,
+    "easy": _casual,
+    "medium": _casual,
+    "hard": _hard,
+    "expert": _expert,
+    "ismcts": _ismcts,
+}
+
+
 def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) -> Agent:
-    word = fold(base)
+    makers = _MAKERS | dict.fromkeys(baselines(game), _baseline)
+    if (word := fold(base)) in makers:
+        return makers[word](Request(word, settings, game, seed))
     if is_program(base):
         return ProgramBot(game, base, settings)
-    if word in BASELINES or word in baselines(game):
-        _refuse_settings(word, settings)
-        return CompiledAgent(game, strategy(word, game), seed)
-    if word == "search":
-        search = SearchSettings.parse(settings, "the agent search")
-        passed = ",trust=true" * search.trust + f",version={search.version}" * (search.version is not None)
-        if search.policy is None:
-            policy: Agent = playout_agent(game)
-        elif isinstance(policy := load_agent(search.policy + passed, game, seed), SearchAgent | ExpertAgent):
-            raise InputError("the agent search: policy: search cannot play its own rollouts")
-        usual = max(game.search_caution, 1.0 if search.policy else 0.0)
-        caution = usual if search.caution is None else search.caution
-        return SearchAgent(game, policy, search.samples, caution, search.threads, seed)
-    if word == "ppo":
-        return load_shipped(settings, game, seed)
-    if word in LEVELS:
-        return _level(word, settings, game, seed)
-    if word == "ismcts":
-        return import_bot("sunwise.agents.external.ismcts:Ismcts", game, seed, settings)
     if is_path(base):
-        return (load_solved if holds_strategy(user_path(base)) else load_stored)(base, settings, game, seed)
+        load = load_solved if holds_strategy(user_path(base)) else load_stored
+        return load(base, settings, game, seed)
     if names_code(base):
         return import_bot(base, game, seed, settings)
     if re.search(r"[/\\.]", base):
         raise InputError(f"no run folder or agent file at {base}")
-    raise InputError(
-        unknown("agent", base, BUILT_IN)
-        + " (or a run folder, an agent file, module:attribute or exec:COMMAND)"
-    )
+    others = "a run folder, an agent file, module:attribute or exec:COMMAND"
+    raise InputError(f"{unknown('agent', base, BUILT_IN)} (or {others})")

@@ -50,65 +50,77 @@ def typed_view(data: Mapping[str, Any], source: str) -> View:
         raise InputError(f"{source}: {error}") from None
 
 
-def _view(typed: Position) -> View:
-    if typed.phase is None:
-        raise InputError("phase: say whether you are to draw, or have drawn and are to play")
-    named = [at for at, key in enumerate(RIVALS, 2) if getattr(typed, key) is not None]
+def _game(typed: Position) -> Seasons:
+    """With as many players as the position shows, unless it says how many."""
+    named = [seats for seats, key in enumerate(RIVALS, 2) if getattr(typed, key) is not None]
     implied = max(2, *named, typed.piles.sure if typed.piles else 0, len(typed.holds or ()) + 1)
     game = Seasons(**table_options(typed.rules, typed.players, min(implied, len(SEASONS))))
-    seats, backs = game.players, game.backs
-    if max(named, default=2) > seats:
-        raise InputError(f"{RIVALS[named[-1] - 2]} is given, but the table has {seats} players")
+    if max(named, default=2) > game.players:
+        raise InputError(f"{RIVALS[named[-1] - 2]} is given, but the table has {game.players} players")
+    return game
 
+
+def _check_match(typed: Position, game: Seasons) -> None:
     for key, given in ("totals", typed.totals), ("foreign", typed.foreign and typed.foreign.groups):
         if typed.round == 1 and any(given or ()):
             raise InputError(f"{key}: there are none in round 1; give the round too")
     if max(typed.totals or [0]) >= game.target_total:
         raise InputError(f"totals: a match ends when one reaches {game.target_total}")
 
-    def each(key: str, count: int, default: Any) -> list[Any]:
-        given = getattr(typed, key)
-        given = given.fitted(count) if isinstance(given, Groups) else given
-        if given is not None and len(given) != count:
-            whose = (
-                f"each of the {count} seats, yours first" if count == seats else f"each of the {count} rivals"
-            )
-            gaps = "between semicolons, with none for an empty one" if default == "" else "between commas"
-            raise InputError(
-                f"{key}: give one for {whose}, {gaps}; there are {len(given)}. "
-                "For another table size, give players"
-            )
-        return [default] * count if given is None else given
 
-    areas = [
-        list(filter(None, area or ())) for area in (typed.melds, *(getattr(typed, key) for key in RIVALS))
-    ][:seats]
-    piles, foreign, known = (
-        each("piles", seats, ""),
-        each("foreign", seats, ""),
-        ["", *each("known", seats - 1, "")],
-    )
+def _each(typed: Position, key: str, seats: int, default: Any) -> list[Any]:
+    """A key's value for each seat, or for each rival."""
+    is_of_rivals = key in ("known", "holds")
+    count, given = seats - is_of_rivals, getattr(typed, key)
+    if given is None:
+        return [default] * count
+    given = given.fitted(count) if isinstance(given, Groups) else given
+    if len(given) != count:
+        whose = f"{count} rivals" if is_of_rivals else f"{count} seats, yours first"
+        gaps = "semicolons, with none for an empty one" if default == "" else "commas"
+        raise InputError(
+            f"{key}: give one for each of the {whose}, between {gaps}; there are {len(given)}. "
+            "For another table size, give players"
+        )
+    return given
+
+
+def _unseen(backs: list[int], areas: list[list[str]], groups: list[list[str]]) -> list[list[str]]:
+    """For each seat, the cards of its back that are named nowhere. A group has cards for each seat."""
     shown = [
         card
-        for seat, area in enumerate(areas)
+        for area, back in zip(areas, backs, strict=True)
         for meld in area
-        for card in typed_meld(meld, backs[seat]).cards
+        for card in typed_meld(meld, back).cards
     ]
-    for groups in [typed.hand], piles, foreign, known:
-        shown += [card for seat, group in enumerate(groups) for card in parse_cards(group, backs[seat])]
+    for group in groups:
+        shown += [
+            card for cards, back in zip(group, backs, strict=False) for card in parse_cards(cards, back)
+        ]
     unseen = unused_cards(backs, shown)
-    # The hidden cards are made up, and the view forgets them again.
-    stocks = [[card_name(card) for card in unseen if card // FACES == back] for back in backs]
-    hands = [typed.hand]
-    for seat, held in enumerate(each("holds", seats - 1, HAND_SIZE), 1):
-        hidden = held - len(card_words(known[seat]))
-        if not 0 <= hidden <= len(stocks[seat]):
-            least = held - hidden
-            raise InputError(
-                f"holds: {RIVALS[seat - 1]} can hold {least} to {least + len(stocks[seat])} cards, not {held}"
-            )
-        hands.append(" ".join([known[seat], *stocks[seat][:hidden]]))
-        del stocks[seat][:hidden]
+    return [[card_name(card) for card in unseen if card // FACES == back] for back in backs]
+
+
+def _made_up_hand(rival: str, held: int, known: str, stock: list[str]) -> str:
+    """Takes its hidden cards out of `stock`. The view forgets them again."""
+    least = len(card_words(known))
+    if not least <= held <= least + len(stock):
+        raise InputError(f"holds: {rival} can hold {least} to {least + len(stock)} cards, not {held}")
+    return " ".join([known, *(stock.pop(0) for _ in range(held - least))])
+
+
+def _view(typed: Position) -> View:
+    if typed.phase is None:
+        raise InputError("phase: say whether you are to draw, or have drawn and are to play")
+    game = _game(typed)
+    _check_match(typed, game)
+    seats = game.players
+    areas = [list(filter(None, getattr(typed, key) or ())) for key in ("melds", *RIVALS)[:seats]]
+    piles, foreign = _each(typed, "piles", seats, ""), _each(typed, "foreign", seats, "")
+    known = ["", *_each(typed, "known", seats, "")]
+    stocks = _unseen(game.backs, areas, [[typed.hand], piles, foreign, known])
+    holds = _each(typed, "holds", seats, HAND_SIZE)
+    hands = [typed.hand, *map(_made_up_hand, RIVALS, holds, known[1:], stocks[1:])]
     tables = tables_at(
         game,
         hands,
@@ -116,7 +128,7 @@ def _view(typed: Position) -> View:
         piles=piles,
         areas=areas,
         known=known,
-        scores=each("totals", seats, 0),
+        scores=_each(typed, "totals", seats, 0),
         drawn=typed.phase == "play",
         round=typed.round,
     )

@@ -1,9 +1,7 @@
-"""Who sits with whom, and the playing of one chunk of deals."""
+"""Plays one chunk of deals."""
 
-from collections import Counter
 from collections.abc import Sequence
 from importlib import import_module
-from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,57 +15,16 @@ from sunwise.agents.user_bot import BotError, UserBot
 from sunwise.envs import Game
 from sunwise.envs.compile.bits import lowest, without_lowest
 from sunwise.envs.compile.jit import kernel
-from sunwise.envs.compile.streams import derive, derive_keys
+from sunwise.envs.compile.streams import derive
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.history import History, read_history
 from sunwise.envs.core.rewards import margins, win_shares
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import ROUND_OVER, TRUNCATED, Array
 from sunwise.evaluation.jobs.runner import stop_if_abandoned
+from sunwise.evaluation.tournaments.lineups import Chunk, deal_keys, seat_agents
 from sunwise.evaluation.tournaments.luck import Luck
 from sunwise.evaluation.tournaments.monitor import Monitor
-
-
-class Lineup(NamedTuple):
-    """The agents at one table, by index. The results of the first `counted` of them count."""
-
-    agents: tuple[int, ...]
-    counted: int
-    # For distinct matches among agents that are named twice: which are alike, and how many line-ups like
-    # this one came before it.
-    kinds: tuple[int, ...] = ()
-    repeat: int = 0
-
-
-def without_repeats(tables: list[Lineup], kinds: Sequence[int]) -> list[Lineup]:
-    """Line-ups that deal afresh wherever alike agents would play a match that they have played already."""
-    seen: Counter[tuple[int, ...]] = Counter()
-    distinct = []
-    for table in tables:
-        own = tuple(kinds[agent] for agent in table.agents)
-        distinct.append(table._replace(kinds=own, repeat=seen[tuple(sorted(own))]))
-        seen[tuple(sorted(own))] += 1
-    return distinct
-
-
-def lineups(agents: int, seats: int) -> list[Lineup]:
-    """A round robin, or with too few agents each one alone against a table of each other one."""
-    if agents >= seats:
-        return [Lineup(table, seats) for table in combinations(range(agents), seats)]
-    return [Lineup((lone, *[other] * (seats - 1)), 1) for lone, other in permutations(range(agents), 2)]
-
-
-class Chunk(NamedTuple):
-    """A unit of work. Its result depends on nothing else, so not on who plays it or when."""
-
-    key: int
-    number: int  # of the line-up
-    lineup: Lineup
-    deals: range
-
-    @property
-    def name(self) -> str:
-        return f"{self.number}/{self.deals.start}"
 
 
 class Played(NamedTuple):
@@ -86,19 +43,6 @@ class Played(NamedTuple):
     made: np.ndarray  # matches × seats × lines: in how many rounds each line scored
     history: list[History] | None  # if asked for
     luck: np.ndarray | None = None  # if asked for: in margin and in share of the win × matches × seats
-
-
-def seat_agents(chunk: Chunk) -> np.ndarray:
-    """Matches × seats: which member of the line-up sits where.
-
-    Each deal draws an order round the table, so that nobody always follows the same rival, and is
-    then played once in each rotation of it.
-    """
-    seats, deals = len(chunk.lineup.agents), np.array(chunk.deals)
-    lots = derive_keys(derive(chunk.key, -2), (deals[:, None] * seats + np.arange(seats)).ravel())
-    order = lots.reshape(-1, seats).argsort(axis=1)
-    rotations = (np.arange(seats) - np.arange(seats)[:, None]) % seats
-    return order[:, rotations].reshape(-1, seats)
 
 
 @kernel
@@ -197,18 +141,6 @@ def _might_take_notes(agent: Agent) -> bool:
     return any(isinstance(part, UserBot) and not part.stateful for part in parts_of(agent))
 
 
-def _deal_keys(chunk: Chunk, member: np.ndarray) -> np.ndarray:
-    """A key for each match. Those of a deal are equal, unless the line-up asks for distinct matches."""
-    seats, kinds = len(chunk.lineup.agents), chunk.lineup.kinds
-    keys = derive_keys(chunk.key, np.repeat(chunk.deals, seats))
-    if not kinds:
-        return keys
-    tables = np.array(kinds)[member].reshape(-1, seats, seats)
-    same = (tables[:, :, None] == tables[:, None, :]).all(axis=3)
-    repeats = np.tril(same, -1).sum(axis=2).ravel() + seats * chunk.lineup.repeat
-    return np.where(repeats, derive_keys(keys, -10 - repeats), keys)
-
-
 def _play(
     game: Game,
     players: dict[int, Agent],
@@ -222,7 +154,7 @@ def _play(
     member = seat_agents(chunk)
     seating = np.array(chunk.lineup.agents)[member]
     deal = np.repeat(chunk.deals, seats)
-    tables = Tables.dealt(game, keys := _deal_keys(chunk, member))
+    tables = Tables.dealt(game, keys := deal_keys(chunk, member))
     lucky: Any = luck.of_deals(np.zeros_like(tables.states), tables.states, keys) if luck else None
 
     first_starter = tables.states["starter"].astype(np.int64)

@@ -117,11 +117,10 @@ def difference(tally: Tally, a: int, b: int, mirror: bool = False) -> Row:
     together = correlation((wins[a], matches[a]), (wins[b], matches[b]), unseen)
     win_gap = proportion_difference(_win_rate(tally, a, mirror), _win_rate(tally, b, mirror), together)
     return (
-        columns("difference", gap)
+        columns("margin_difference", gap)
         | {"within_noise": not gap.excludes_zero}
         | columns("win_difference", win_gap)
         | {"wins_within_noise": not win_gap.excludes_zero}
-        | columns("margin_difference", gap)
         | columns("head_to_head_lead", _lead(tally, a, b, mirror))
         | (_adjusted_difference(tally, a, b, mirror) if tally.is_adjusted else {})
     )

@@ -15,7 +15,7 @@ from sunwise.evaluation.reports.glossary import TERMS
 from sunwise.evaluation.reports.labels import rules_in_words
 from sunwise.evaluation.reports.page import Section, write_page
 from sunwise.evaluation.tournaments import tables
-from sunwise.evaluation.tournaments.matches import lineups
+from sunwise.evaluation.tournaments.lineups import lineups
 from sunwise.evaluation.tournaments.results import Results
 
 MOST_LISTED = 30  # line-ups; a sentence describes more than these

@@ -19,10 +19,6 @@ from sunwise.evaluation.tournaments.measures import combination, difference, mee
 from sunwise.evaluation.tournaments.tally import Tally
 
 FORMAT = 1
-_DIFFERENCE = (
-    "The same as margin_difference: the agent's margin_per_round less the rival's. With two agents that is "
-    "twice head_to_head_lead, the points a round by which the agent outscores the rival."
-)
 
 
 def match_rows(played: Played, names: list[str]) -> pd.DataFrame:
@@ -86,7 +82,6 @@ class Results:
 
         `margin_difference` subtracts two rows of `table`. With two agents, whose margins are opposites, it is
         twice `head_to_head_lead`: the points a round by which the first outscores the other at one table.
-        `difference` is another name for `margin_difference`.
         """
         return self._by_pair(difference, combinations(range(len(self.agents)), 2))
 
@@ -171,14 +166,13 @@ class Results:
             "matches_per_lineup": self.matches_per_lineup,
             "lineups": self.lineups,
             "results": standings,
-            "notes": {"difference": _DIFFERENCE},
             **{name: json_records(getattr(self, name)) for name in sections},
         }
 
 
 def _adjusted(row: dict[Any, Any]) -> dict[Any, Any]:
     for key, noise, name in (
-        ("difference", "within_noise", "adjusted_margin_difference"),
+        ("margin_difference", "within_noise", "adjusted_margin_difference"),
         ("win_difference", "wins_within_noise", "adjusted_win_difference"),
     ):
         row = row | {key: row[name], noise: not (row[f"{name}_low"] > 0 or row[f"{name}_high"] < 0)}
@@ -187,7 +181,7 @@ def _adjusted(row: dict[Any, Any]) -> dict[Any, Any]:
 
 def _verdict(row: dict[Any, Any]) -> str:
     measures = [
-        ("points", 0 if row["within_noise"] else row["difference"]),
+        ("points", 0 if row["within_noise"] else row["margin_difference"]),
         ("matches won", 0 if row["wins_within_noise"] else row["win_difference"]),
     ]
     (measure, lead), (other, other_lead) = measures if measures[0][1] else measures[::-1]

@@ -4,17 +4,20 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sunwise.agents import Agent
 from sunwise.agents.user_bot import BotError
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.records import Record, as_line
 from sunwise.evaluation.jobs.runner import Hear, Runner
 from sunwise.evaluation.reports.formatting import as_csv
+from sunwise.evaluation.tournaments.entrants import Entrants
+from sunwise.evaluation.tournaments.lineups import Chunk, Lineup, lineups, without_repeats
 from sunwise.evaluation.tournaments.luck import Luck
-from sunwise.evaluation.tournaments.matches import Chunk, Lineup, Played, play_chunk
+from sunwise.evaluation.tournaments.matches import Played, play_chunk
 from sunwise.evaluation.tournaments.monitor import Monitor, Moves
 from sunwise.evaluation.tournaments.results import match_rows
 from sunwise.evaluation.tournaments.tally import Sparse, Tally
@@ -49,6 +52,28 @@ class Schedule:
     luck: Luck | None = None
     files: tuple[str, ...] = ()  # whose text the workers should write, so that merging stays cheap
     merging: bool = False  # whether a task may be several chunks, of which only the sums come back
+    mirror: bool = False  # whether one agent plays each deal from every seat
+
+    @classmethod
+    def of(
+        cls, game: Game, entrants: Entrants, seed: int, chunk: int | None = None, distinct: bool = False
+    ) -> Self:
+        """`chunk` limits the matches that are played together. If `distinct`, none repeats another."""
+        lanes = [player.lanes for player in entrants.players]
+        if chunk is not None:
+            lanes = [min(each, whole_number("chunk", chunk, 1)) for each in lanes]
+        tables, kinds = lineups(len(lanes), game.players), entrants.kinds
+        if distinct and len(set(kinds)) < len(kinds):
+            tables = without_repeats(tables, kinds)
+        return cls(
+            game,
+            entrants.players,
+            entrants.names,
+            tables,
+            seed,
+            lanes,
+            mirror=entrants.are_one and not distinct,
+        )
 
     def __call__(self, task: Task) -> Finished:
         began, (deals, chunks) = time.perf_counter(), task

@@ -98,8 +98,7 @@ def test_a_difference_of_margins_stands_beside_the_lead_that_is_half_of_it():
     results = tournament("dovolno", ["heuristic", "greedy"], 100, rounds=1)
     row, lead = results.summary()["differences"][0], results.head_to_head["margin_per_round"][0]
     assert row["head_to_head_lead"] == lead != 0
-    assert row["margin_difference"] == row["difference"] == pytest.approx(2 * lead)
-    assert row["margin_difference_ci"] == row["difference_ci"]
+    assert row["margin_difference"] == pytest.approx(2 * lead)
 
 
 @pytest.mark.parametrize("matches", intervals.SIZES)

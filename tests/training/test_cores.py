@@ -7,12 +7,10 @@ import torch
 from sunwise.configs.errors import InputError
 from sunwise.training import Algorithm, SelfPlay, SelfPlayPPO, load_config
 from sunwise.training.runs import state
-from sunwise.training.selfplay.threads import ThreadPool
 from tiny_runs import TINY, no_pictures  # noqa: F401
 
 SHARED = {
     "steps": 6000,
-    "shards": 3,
     "keep_share": 0.5,
     "network.critic_sees_hidden": True,
     "league.snapshot_every": 2000,
@@ -33,13 +31,8 @@ def collected(**changes):
     return model, model.rollout_buffer
 
 
-@pytest.mark.parametrize("algorithm", ["ppo", "mmd", "dmc"])
-def test_the_weights_depend_on_the_shards_and_not_on_the_threads(algorithm):
-    one, three, unsharded = (
-        SelfPlay(load_config(TINY, SHARED | {"algorithm": algorithm} | changes)).learn()
-        for changes in ({"threads": 1}, {"threads": 3}, {"shards": 1})
-    )
-    assert same(one, three) and not same(one, unsharded)
+def test_the_key_shards_is_read_and_does_nothing():
+    assert load_config(TINY, {"shards": 3}) == load_config(TINY)
 
 
 def test_a_run_on_threads_resumes_exactly(tmp_path):
@@ -92,17 +85,6 @@ def test_centring_adds_the_gradient_of_its_penalty():
     sums = torch.tensor([[1.0, -2.0], [3.0, 4.0], [-1.0, 7.0]], requires_grad=True)
     expected = torch.autograd.grad(sums.relu().sum() + 0.3 * (sums.mean(0).square() / 2).mean(), sums)
     torch.testing.assert_close(torch.autograd.grad(policy._relu(sums * 1).sum(), sums), expected)
-
-
-def test_shards_add_up_to_the_whole_gradient():
-    model, rollout = collected()
-    batch, gradients = next(rollout.get(512)), []
-    for pool in ThreadPool(1), ThreadPool(4, 2):
-        model.policy.pool = pool
-        values, log_probs, entropy = model.policy.evaluate_actions(batch.observations, batch.actions)
-        loss = (values - batch.returns).square() - log_probs * batch.advantages - entropy
-        gradients.append(torch.autograd.grad(loss.mean(), list(model.policy.parameters())))
-    torch.testing.assert_close(*gradients, rtol=1e-3, atol=1e-6)
 
 
 def test_a_thinned_rollout_has_the_same_means_on_average():

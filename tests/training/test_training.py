@@ -74,7 +74,7 @@ def test_every_seat_is_credited_with_its_own_margin(game):
         return views.features(), (views.options == bot.decide(views)[:, None]).argmax(axis=1), np.zeros(1)
 
     while len(finals) < 4:
-        arena.step(lambda shards: map(choose, shards), rollout)
+        arena.step(choose, rollout)
     for (start, _), (stop, scores) in pairwise(finals):
         for seat in 0, 1:
             rows = [row for row in range(start, stop) if seats[row] == seat]

@@ -14,10 +14,8 @@ from sunwise.envs.core.encoders import RichEncoder
 from sunwise.envs.core.view import Features
 from sunwise.training.algorithms.policy import Policy, starts_of
 from sunwise.training.algorithms.precision import as_rows, product_type
-from sunwise.training.algorithms.shards import in_shards
 from sunwise.training.schema import NetworkConfig
 from sunwise.training.selfplay.rollout import Inputs
-from sunwise.training.selfplay.threads import ThreadPool
 
 _ACTOR = list(actor_shapes(0, 0, 0, 0))
 _CRITIC = [f"critic_{layer}_{part}" for layer in ("input", "hidden") for part in ("weight", "bias")]
@@ -26,16 +24,8 @@ _CRITIC = [f"critic_{layer}_{part}" for layer in ("input", "hidden") for part in
 class ScoringPolicy(Policy):
     """Scores each legal action with one shared network. The actor never sees the critic's inputs."""
 
-    def __init__(
-        self,
-        game: Game,
-        settings: NetworkConfig,
-        seed: int,
-        device: torch.device,
-        pool: ThreadPool | None = None,
-    ) -> None:
+    def __init__(self, game: Game, settings: NetworkConfig, seed: int, device: torch.device) -> None:
         super().__init__()
-        self.pool = pool or ThreadPool()
         self.game, self.encoder = game, RichEncoder(game)
         self.inputs, self.products = settings.inputs, product_type(settings.precision, device)
         self.centring = settings.centring
@@ -69,20 +59,13 @@ class ScoringPolicy(Policy):
         return dict(self.weights.items())
 
     def score(self, inputs: Inputs) -> tuple[torch.Tensor, torch.Tensor]:
-        def both(shard: Inputs) -> tuple[torch.Tensor, ...]:
-            return self._actor(shard), self._critic(shard.situations)
-
-        scores, values = in_shards(self.pool, both, inputs, list(self.weights.values()))
-        return scores, values
+        return self._actor(inputs), self._critic(inputs.situations)
 
     def _move_scores(self, inputs: Inputs) -> torch.Tensor:
-        weights = list(self.weights.values())
-        return in_shards(self.pool, lambda shard: (self._actor(shard),), inputs, weights)[0]
+        return self._actor(inputs)
 
     def predict_values(self, situations: torch.Tensor) -> torch.Tensor:
-        critic = self._critic if torch.is_grad_enabled() else torch.no_grad()(self._critic)  # on any thread
-        shards = (situations[span] for span in self.pool.spans(len(situations)))
-        return torch.cat(list(self.pool.map(critic, shards)))
+        return self._critic(situations)
 
     def _hidden_layers(self, *names: str) -> list[torch.Tensor]:
         """The last layer of each network stays in float32, since its sums must be told apart finely."""

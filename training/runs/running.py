@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.machine import user_path
@@ -49,27 +49,13 @@ def train(
         name: what the run is called; by default after its preset.
         progress: told the stage, how much of it is done and how much there is.
     """
-    folder = None if out is None else user_path(out)
     source = source_name(config)
-    if isinstance(config, Config):
-        if overrides:
-            raise InputError("overrides apply to a preset or file, not to a Config")
-        typed, is_whole = Typed(resolve(config), frozenset()), True
-    elif isinstance(config, Mapping):
-        typed, is_whole = read_config(config, overrides), False
-    else:
-        path = find_config(config)
-        name = name or (run_folder.read_record(path.parent) if path.name == CONFIG else {}).get(
-            "preset", path.stem
-        )
-        if resume and (own := _own_folder(config, overrides or {}, folder, name)):
-            folder, config = own, config if path.name == CONFIG else own / CONFIG
-        typed, is_whole = read_config(config, overrides), resume and own is not None
-    name = name or typed.config.games()[0].name
+    request = _request(config, overrides, None if out is None else user_path(out), resume, name)
+    typed, folder, name = request.typed, request.folder, request.name
     folders = [folder] if folder else run_folder.runs_named(name)
     with run_folder.weights_as_begun(folders if resume else []):
         try:
-            config = typed.config if is_whole else fitted(typed, source)
+            config = typed.config if request.is_whole else fitted(typed, source)
             check_agents(config, source)
         except InputError:  # a finished run no longer needs its agents
             if resume and (finished := run_folder.find_finished(folders, typed)):
@@ -82,6 +68,40 @@ def train(
         if folder is None or not folder.exists():
             log.warning("There is no run to resume in %s, so a new one begins.", folder or run_folder.RUNS)
     return run_folder.read_run(advance(config, participants, folder, name, resume, progress), config)
+
+
+class _Request(NamedTuple):
+    """What the arguments of `train` come to."""
+
+    typed: Typed
+    is_whole: bool  # whether the config stands as it is, with nothing to take from its `start_from`
+    folder: Path | None
+    name: str
+
+
+def _request(
+    source: Source | Config,
+    overrides: Mapping[str, Any] | None,
+    out: Path | None,
+    resume: bool,
+    name: str | None,
+) -> _Request:
+    if isinstance(source, Config | Mapping):
+        if isinstance(source, Config) and overrides:
+            raise InputError("overrides apply to a preset or file, not to a Config")
+        typed = (
+            Typed(resolve(source), frozenset())
+            if isinstance(source, Config)
+            else read_config(source, overrides)
+        )
+        return _Request(typed, isinstance(source, Config), out, name or typed.config.games()[0].name)
+    path = find_config(source)
+    record = run_folder.read_record(path.parent) if path.name == CONFIG else {}
+    name = name or str(record.get("preset", path.stem))
+    own = _own_folder(source, overrides or {}, out, name) if resume else None
+    if own and path.name != CONFIG:
+        source = own / CONFIG
+    return _Request(read_config(source, overrides), own is not None, own or out, name)
 
 
 def _own_folder(source: str | Path, overrides: Mapping[str, Any], out: Path | None, name: str) -> Path | None:
@@ -116,7 +136,7 @@ def advance(
     from sunwise.training.trainer import SelfPlay
 
     threads = torch.get_num_threads()
-    has_own_threads = (config.shards > 1 or config.overlap) and participants.parts.spec is None
+    has_own_threads = config.overlap and participants.parts.spec is None
     torch.set_num_threads(1 if has_own_threads else config.threads or 1)
     try:
         model = SelfPlay(config, participants)

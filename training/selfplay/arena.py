@@ -1,6 +1,6 @@
 """Plays the training matches of one table size, and records the learner's decisions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
@@ -15,11 +15,10 @@ from sunwise.envs.core.view import Features, take_records
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.league import LEARNER, League
 from sunwise.training.selfplay.rollout import CUT_OFF, ENDED, Rollout
-from sunwise.training.selfplay.threads import ThreadPool
 
 # The learner's inputs for some views, which legal action it takes in each, and their log-probabilities.
 Choices = tuple[Features, np.ndarray, np.ndarray]
-Chooser = Callable[[list[Views]], Iterable[Choices]]  # for each shard of the lanes
+Chooser = Callable[[Views], Choices]
 NO_ROW = -1
 # Lanes begin up to this many random moves apart, so that a minibatch mixes all stages of a round.
 STAGGER = 64
@@ -40,9 +39,7 @@ class Arena:
         reward: RewardSpec,
         league: League,
         random: np.random.Generator,
-        pool: ThreadPool,
     ) -> None:
-        self.pool = pool
         self.config = config
         self.reward = make_reward(reward, game)
         self.league = league
@@ -77,21 +74,10 @@ class Arena:
         movers = np.where(player == self.learner_seat, LEARNER, self.opponent)
         movers[tables.counts == 1] = UNSEATED
         learning = np.flatnonzero(movers == LEARNER)
-        shards = [learning[span] for span in self.pool.spans(len(learning)) if len(learning)]
-        choices = choose([tables.views(lanes) for lanes in shards])  # other threads may now be at work
-        unseen = (
-            self.pool.map(tables.hidden_features, shards) if rollout.hidden_size else [None] * len(shards)
-        )
-        actions = ask_agents(
-            tables, movers, self.league.agents.items(), tables.options[:, 0].astype(np.int64)
-        )
-
-        for lanes, (features, slots, log_probs), hidden in zip(shards, choices, unseen, strict=True):
-            actions[lanes] = tables.options[lanes, slots]
-            rows = rollout.add(features, hidden, slots, log_probs)
-            earlier = self.open_rows[lanes, player[lanes]]
-            rollout.decisions["following"][earlier[earlier != NO_ROW]] = rows[earlier != NO_ROW]
-            self.open_rows[lanes, player[lanes]] = rows
+        actions = tables.options[:, 0].astype(np.int64)
+        if len(learning):
+            actions[learning] = self._decide(learning, choose, rollout)
+        ask_agents(tables, movers, self.league.agents.items(), actions)
 
         self.lengths += player == self.learner_seat
         self.rewards, self.episodes = np.zeros(len(tables), np.float32), {}
@@ -100,6 +86,17 @@ class Arena:
         if outcome.ended:
             self._settle(outcome, rollout)
         return len(learning)
+
+    def _decide(self, lanes: np.ndarray, choose: Chooser, rollout: Rollout) -> np.ndarray:
+        """The learner's actions in these lanes. Each is stored, and linked to its seat's last one."""
+        tables, seats = self.tables, self.tables.player[lanes]
+        features, slots, log_probs = choose(tables.views(lanes))
+        hidden = tables.hidden_features(lanes) if rollout.hidden_size else None
+        rows = rollout.add(features, hidden, slots, log_probs)
+        earlier = self.open_rows[lanes, seats]
+        rollout.decisions["following"][earlier[earlier != NO_ROW]] = rows[earlier != NO_ROW]
+        self.open_rows[lanes, seats] = rows
+        return tables.options[lanes, slots]
 
     def _settle(self, outcome: Outcome, rollout: Rollout) -> None:
         """Pays each seat's latest decision for the rounds that have ended, whoever ended them."""

@@ -9,7 +9,6 @@ from sunwise.training.selfplay.arena import Arena, Chooser
 from sunwise.training.selfplay.league import League
 from sunwise.training.selfplay.participants import Participants
 from sunwise.training.selfplay.rollout import Rollout
-from sunwise.training.selfplay.threads import ThreadPool
 
 
 class Collector:
@@ -20,12 +19,11 @@ class Collector:
         league: League,
         rollout: Rollout,
         random: np.random.Generator,
-        pool: ThreadPool,
     ) -> None:
         self.league, self.rollout = league, rollout
         others = round(config.ppo.games * config.other_rules_share) if participants.other_games else 0
         self.arenas = [
-            Arena(game, max(lanes // len(games), 1), config, participants.parts.reward, league, random, pool)
+            Arena(game, max(lanes // len(games), 1), config, participants.parts.reward, league, random)
             for games, lanes in (
                 (participants.games, config.ppo.games - others),
                 (participants.other_games, others),

@@ -37,7 +37,7 @@ def test_a_tie_between_different_agents_is_not_taken_for_certain():
     assert row["margin_low"] < row["margin_per_round"] == 0 < row["margin_high"]
     assert row["win_rate_low"] < 0.5 < row["win_rate_high"]
     assert pair["margin_low"] < 0 < pair["margin_high"]
-    assert results.differences["difference_high"][0] == pytest.approx(2 * row["margin_high"])
+    assert results.differences["margin_difference_high"][0] == pytest.approx(2 * row["margin_high"])
 
 
 @pytest.mark.parametrize(
