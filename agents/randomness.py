@@ -35,6 +35,12 @@ def is_generator(value: object) -> bool:
     return isinstance(value, (*kinds, _torch().Generator) if _torch() else kinds)
 
 
+def held_generator(value: object) -> Any:
+    """What `reseed` takes, if this is a generator of any kind, and otherwise None."""
+    value = value.bit_generator if isinstance(value, np.random.Generator) else value
+    return value if is_generator(value) else None
+
+
 def global_generators() -> list[Any]:
     """A module stands for its own generator."""
     return [random, np.random, *([_torch().default_generator] if _torch() else [])]

@@ -75,6 +75,11 @@ def fitted(typed: Typed, source: str) -> Config:
         raise InputError(f"{source}: {error}") from None
 
 
+def as_written(typed: Typed) -> Config:
+    """The config as release 0.2.0 read it, which took nothing from its `start_from` or its reward."""
+    return with_true_start(typed.config)
+
+
 def _changed(config: Config, changes: Mapping[str, Any]) -> Config:
     if not changes:
         return config
@@ -84,9 +89,9 @@ def _changed(config: Config, changes: Mapping[str, Any]) -> Config:
     return Config.parse(data, "start_from")
 
 
-def _printed_rates(config: Config, stored: Mapping[str, Any]) -> set[str]:
-    """A preset's rates that are still in a file from `sunwise config`. Nobody chose them for its start."""
-    if not config.start_from or not set(stored) >= set(Config.model_fields):
+def _copied_rates(config: Config) -> set[str]:
+    """The rates of a preset, in a file that began as a copy of it. Nobody chose them for its start."""
+    if not config.start_from:
         return set()
     files = (read_yaml(path) for name, path in presets().items() if name.startswith(config.game))
     recipes = [Config.parse(data, "a preset") for data in files if "start_from" not in data]
@@ -127,7 +132,7 @@ def read_config(name: Source, overrides: Mapping[str, Any] | None = None) -> Typ
         check_trust(stored, config, source, overrides or {})
     chosen = _keys(overrides or {})
     if not path or not (path in presets().values() or is_a_runs(path, source)):
-        chosen |= _keys(stored) - (_printed_rates(config, stored) if path else set())
+        chosen |= _keys(stored) - (_copied_rates(config) if path else set())
     elif config.start_from and config.start_from == stored.get("start_from"):
         chosen |= _keys(config.model_dump())  # all of a preset or a run was made for the start that it has
         config = with_true_start(config) if is_a_runs(path, source) else config

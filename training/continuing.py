@@ -12,13 +12,15 @@ from sunwise.agents.names import split_name
 from sunwise.agents.networks.agent_file import read_agent
 from sunwise.agents.networks.scorer import Network
 from sunwise.agents.networks.shipped import shipped_weights
-from sunwise.agents.networks.spec import name_of
+from sunwise.agents.networks.spec import loaded, name_of
+from sunwise.agents.randomness import seeded_random
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs import RECIPES
+from sunwise.configs.code.fingerprints import Fingerprint
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import fold
-from sunwise.envs import GAMES
-from sunwise.envs.core.rewards import REWARDS, make_reward, match_end_payments
+from sunwise.envs import GAMES, Game
+from sunwise.envs.core.rewards import REWARDS, Ended, Reward, make_reward
 from sunwise.training.parts import start_agent
 from sunwise.training.schema import Config, ModelConfig
 
@@ -120,16 +122,33 @@ def with_true_start(config: Config) -> Config:
 
 def horizon_for_reward(config: Config, chosen: Set[str]) -> dict[str, Any]:
     """What a reward pays for the end of a match reaches earlier rounds only if returns run on to that end."""
-    if config.ppo.horizon == "match" or config.reward in REWARDS:
-        return {}
     game = config.games()[0]
-    if game.max_rounds == 1:
+    if config.ppo.horizon == "match" or config.reward in tuple(REWARDS) or game.max_rounds == 1:
         return {}
-    as_last, as_earlier = match_end_payments(make_reward(config.reward, game), game)
-    if np.allclose(as_last, as_earlier):
-        return {}
-    if "ppo.horizon" not in chosen:
+    reward = loaded(config.reward, "reward")
+    code = Fingerprint([reward], skims=True)
+    depends, pays_earlier = bool({"winners", "rounds_left"} & code.names), True
+    if not code.written:  # trying a reward that keeps count would change it
+        as_last, as_earlier = _payments(make_reward(config.reward, game), game)
+        depends, pays_earlier = depends or not np.allclose(as_last, as_earlier), bool(as_earlier.any())
+    if depends and "ppo.horizon" not in chosen:
         return {"ppo.horizon": "match"}
-    if not as_earlier.any():
+    if depends and not pays_earlier:
         raise InputError("reward: it pays only as the match ends, so it needs ppo.horizon: match")
     return {}
+
+
+def _payments(reward: Reward, game: Game) -> list[np.ndarray]:
+    """What it pays for some made-up rounds if they end the match, and if another round follows."""
+    random, shape = np.random.default_rng(0), (256, game.players)
+    points = random.integers(1, 30, shape) * (
+        random.integers(game.players, size=(256, 1)) == np.arange(game.players)
+    )
+    scores = points + random.integers(2 ** random.integers(1, 11, (256, 1)), size=shape)
+    winners, payments = scores == scores.max(axis=1, keepdims=True), []
+    for left in 0, 1:
+        with seeded_random(0):
+            payments.append(
+                reward(Ended(points.copy(), scores.copy(), np.full(256, left), winners & (left == 0)))
+            )
+    return payments

@@ -1,7 +1,7 @@
 """Any torch module as an agent's network. All that the module answers is checked here."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from copy import deepcopy
 from typing import Any
 
@@ -12,7 +12,7 @@ from torch import nn
 from sunwise.agents.networks.mlp import Mlp
 from sunwise.agents.networks.scorer import FrozenNetwork, NotFiniteError
 from sunwise.agents.networks.spec import MLP, NetworkSpec
-from sunwise.agents.randomness import is_generator, reseed, seeded_random
+from sunwise.agents.randomness import global_generators, held_generator, reseed, seeded_random, state_of
 from sunwise.configs.code.parts import FAILURES, describe_failure, wanted_by
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game, Views
@@ -29,6 +29,11 @@ class NetworkChangedError(InputError):
     """A model's code no longer makes the layers that its stored weights came from."""
 
 
+def _generators_in(*modules: nn.Module) -> list[Any]:
+    values = (value for module in modules for part in module.modules() for value in vars(part).values())
+    return list(filter(None, map(held_generator, values)))
+
+
 @contextmanager
 def seeded(key: int, *modules: nn.Module) -> Iterator[None]:
     """Makes dropout and every other draw of a user's code depend on `key` alone.
@@ -36,9 +41,7 @@ def seeded(key: int, *modules: nn.Module) -> Iterator[None]:
     The global generators are put back afterwards. Those that the modules keep as attributes are seeded too.
     """
     with seeded_random(key):
-        values = (value for module in modules for part in module.modules() for value in vars(part).values())
-        held = (value.bit_generator if isinstance(value, np.random.Generator) else value for value in values)
-        for index, generator in enumerate(filter(is_generator, held)):
+        for index, generator in enumerate(_generators_in(*modules)):
             reseed(generator, derive(key, index) % 2**32)
         yield
 
@@ -62,7 +65,9 @@ class ModuleNetwork(FrozenNetwork):
             self.module = self._made().to(device)
         self.module.eval()
         views = Tables.dealt(game, np.arange(3)).views()
-        self.scores(self.describe(views), spec.seed)  # which also gives lazy layers their shapes
+        self._draws = True
+        self.scores(features := self.describe(views), spec.seed)  # which also gives lazy layers their shapes
+        self._draws = self._draws_as_it_plays(features)
         if weights is not None:
             self.load(weights)
 
@@ -182,10 +187,18 @@ class ModuleNetwork(FrozenNetwork):
             )
         return numbers
 
+    def _draws_as_it_plays(self, features: Features) -> bool:
+        """Most do not, and so need no turn at the global generators."""
+        generators, self._draws = [*global_generators(), *_generators_in(self.module)], False
+        with seeded(0, self.module):
+            before = list(map(state_of, generators))
+            self.scores(features)
+            return before != list(map(state_of, generators))
+
     def scores(self, features: Features, key: int = 0) -> np.ndarray:
         observations, actions, starts = features
         scores = np.empty(len(actions), np.float32)
-        with torch.no_grad(), seeded(key, self.module):
+        with torch.no_grad(), seeded(key, self.module) if self._draws else nullcontext():
             for first in range(0, len(observations), CHUNK):
                 ends = starts[first : first + CHUNK + 1]
                 owners, moves = np.repeat(np.arange(len(ends) - 1), np.diff(ends)), slice(ends[0], ends[-1])

@@ -31,7 +31,7 @@ def replay(
         int | None, typer.Option(help="Open just before this move, as reviews number them.")
     ] = None,
     seat: Annotated[
-        int | None, typer.Option(help="Monitor from this seat, from 0. Default: all cards.")
+        int | None, typer.Option(help="Watch from this seat, from 0. Default: all cards.")
     ] = None,
     adviser: Adviser = None,
     port: Port = DEFAULT_PORT,

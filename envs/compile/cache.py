@@ -105,10 +105,10 @@ class _Locator:
         return cls(function)
 
     def ensure_cache_path(self) -> None:
-        self.function.cache_folder.mkdir(parents=True, exist_ok=True)
+        self.function.__cache_folder__.mkdir(parents=True, exist_ok=True)
 
     def get_cache_path(self) -> str:
-        return str(self.function.cache_folder)
+        return str(self.function.__cache_folder__)
 
     def get_source_stamp(self) -> int:
         return 0
@@ -151,8 +151,8 @@ class _LazyCache:
 
     @cached_property
     def _opened(self) -> Any:
-        self.function.cache_folder = _folder(self.key)
-        return _Cache(self.function) if self.function.cache_folder else NullCache()
+        self.function.__cache_folder__ = _folder(self.key)
+        return _Cache(self.function) if self.function.__cache_folder__ else NullCache()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._opened, name)

@@ -109,19 +109,6 @@ def make_reward(reward: RewardSpec, game: Game) -> Reward:
     return made
 
 
-def match_end_payments(reward: Reward, game: Game) -> tuple[np.ndarray, np.ndarray]:
-    """What a user's reward pays for some rounds if they end the match, and if another round follows."""
-    random, shape = np.random.default_rng(0), (256, game.players)
-    points = (
-        random.integers(1, 30, shape)
-        * np.eye(game.players, dtype=np.int64)[random.integers(game.players, size=256)]
-    )
-    scores = game.starting_points + points + random.integers(30, size=shape)
-    winners, left = scores == scores.max(axis=1, keepdims=True), np.zeros(len(points), np.int64)
-    as_last = reward(Ended(points.copy(), scores.copy(), left.copy(), winners.copy()))
-    return as_last, reward(Ended(points, scores, left + 1, np.zeros(shape, bool)))
-
-
 def check_reward(name: str) -> str:
     """For tools that play either for points or for the match."""
     if name not in GOALS:

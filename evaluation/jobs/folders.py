@@ -1,6 +1,8 @@
 """A long job's folder: one process at a time, and only the job that began there."""
 
 import json
+import os
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +15,7 @@ from sunwise.configs.io.schema import check_format
 from sunwise.configs.io.writing import NO_ROOM, is_draft
 
 LOCK = ".lock"
+IGNORED = "SUNWISE_IGNORE_EDITS"  # names modules, or `module:name`, whose changes stop no job from resuming
 
 
 @contextmanager
@@ -91,17 +94,28 @@ def changes(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") ->
         was: Any = old.get(key)
         now: Any = new.get(key)
         if key == "code" and not prefix:
-            # A job of release 0.2.0 or before noted no code.
-            edited = (
-                [] if was is None else [name for name in {**was, **now} if was.get(name) != now.get(name)]
-            )
-            found += [f"the code or data of {name} has changed" for name in edited]
+            found += [] if was is None else _code_changes(was, now)  # release 0.2.0 noted no code
         elif isinstance(was, dict) and isinstance(now, dict):
             found += changes(was, now, f"{prefix}{key}.")
         elif was != now:
             was, now = (json.dumps(value, ensure_ascii=False) for value in (was, now))
             found.append(f"{prefix}{key} was {was} and is now {now}")
     return found
+
+
+def _code_changes(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    """By module. The keys are `module:name`, or a program's file."""
+    ignored = os.environ.get(IGNORED, "").replace(",", " ").split()
+    names: dict[str, list[str]] = defaultdict(list)
+    for place in {**old, **new}:
+        module, name = place.rpartition(":")[::2] if ":" in place else (place, "")
+        if old.get(place) != new.get(place) and not {place, module} & set(ignored):
+            names[module].append(place if name else module)
+    return [
+        f"the code or data of {module} has changed "
+        f"(if that cannot bear on the results, set {IGNORED}={module if places[5:] else ','.join(places)})"
+        for module, places in names.items()
+    ]
 
 
 def refuse_changes(folder: Path, found: list[str], advice: str = "") -> None:

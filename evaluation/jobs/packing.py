@@ -17,7 +17,7 @@ from typing import Any
 import cloudpickle
 from numba.core.dispatcher import Dispatcher
 
-from sunwise.configs.code.fingerprints import is_installed
+from sunwise.configs.code.objects import is_installed
 from sunwise.configs.errors import InputError
 
 _CACHED: Any = type(lru_cache(int))

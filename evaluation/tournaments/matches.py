@@ -102,20 +102,28 @@ def play_chunk(
         if "torch" in code_behind(bot).imports:
             import_module("torch")  # now, so that its generator is seeded from the first move
     with seeded_globals(agents, key):
-        players, asked = {}, {}
-        for place in np.unique(places).tolist():
-            copy, index = divmod(place, len(agents))
-            agent, own_key = agents[index], derive(derive(key, index), copy) if copy else derive(key, index)
-            players[place] = (
-                fresh(agent, own_key) if copied or _is_program(agent) else agent.reseeded(own_key)
-            )
-            asked[place] = audited(players[place], agent)
+        players: dict[int, Agent] = {}
+        asked: dict[int, Agent] = {}  # the same, with those that share memory watched
+        for index in dict.fromkeys(chunk.lineup.agents):
+            own = np.unique(places[places % len(agents) == index]).tolist()
+            copies = {
+                place: _player(agents[index], derive(key, index), place // len(agents), copied)
+                for place in own
+            }
+            players |= copies
+            asked |= audited(copies, agents[index])
         try:
             with (monitor := monitor or Monitor(chunk.name)).over(players.values()):
                 return _play(game, asked, places, chunk, recorded, monitor, luck)
         finally:
             for player in players.values():
                 player.close()
+
+
+def _player(agent: Agent, key: int, number: int, copied: bool) -> Agent:
+    """The agent's copy of this number. A program is always copied, since a copy is only another process."""
+    key = derive(key, number) if number else key
+    return fresh(agent, key) if copied or _is_program(agent) else agent.reseeded(key)
 
 
 def _places(agents: Sequence[Agent], chunk: Chunk, copied: bool) -> np.ndarray:

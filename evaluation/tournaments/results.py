@@ -18,7 +18,7 @@ from sunwise.evaluation.tournaments.matches import Played
 from sunwise.evaluation.tournaments.measures import combination, difference, meeting, seat, standing, turn
 from sunwise.evaluation.tournaments.tally import Tally
 
-FORMAT = 1
+FORMAT = 2  # format 1 also had `difference`, a second name for `margin_difference`
 
 
 def match_rows(played: Played, names: list[str]) -> pd.DataFrame:

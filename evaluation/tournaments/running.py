@@ -97,13 +97,16 @@ def tournament(
     deals = deals_asked(game, len(agents), matches, precision)
     folder, records = (None if path is None else user_path(path) for path in (out, records))
     luck = luck_in(game, adjust_luck)
-    with weights_as_in(plan_text(folder) if resume else ""):
+    begun = plan_text(folder) if resume else ""
+    with weights_as_in(begun):
         entrants = Entrants.load(game, agents, seed)
     if workers is not None:
         entrants.use_one_thread_each()
 
     copied = workers is not None or ray is not None or not entrants.has_bot_object
-    schedule = Schedule.of(game, entrants, seed, chunk, distinct=records is not None)
+    # Release 0.2.0, whose plans note no code, let matches repeat. What it began goes on in that way.
+    distinct = records is not None and (not begun or '"code"' in begun)
+    schedule = Schedule.of(game, entrants, seed, chunk, distinct)
     schedule = replace(schedule, copied=copied, move_limit=move_limit, luck=luck)
     plan = _plan(schedule, deals, precision, records) if folder else {}
     output, report = Output(folder, records), progress or _unheard

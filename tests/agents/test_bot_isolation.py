@@ -3,11 +3,12 @@
 import random
 import shlex
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import ClassVar
 
+import numpy as np
 import pytest
 import torch
 
@@ -15,6 +16,8 @@ from sunwise.agents import load_agent
 from sunwise.agents.user_bot import BotError
 from sunwise.envs import make_game
 from sunwise.evaluation import tournament
+from sunwise.training import SelfPlay, load_config
+from tiny_runs import TINY
 
 
 def dealt(view):
@@ -55,6 +58,29 @@ class ModuleNotes:
         return by_notes(NOTES, view)
 
 
+@lru_cache
+def hidden_notes():
+    return {}
+
+
+CHANCE = np.random.default_rng(0)
+
+
+class CachedNotes:
+    def act(self, view):
+        action = by_notes(hidden_notes(), view)
+        return action if CHANCE.random() < 0.9 else view.legal_actions[0]
+
+
+class RemembersItsWhims:
+    """An honest cache, of values that it draws."""
+
+    worths: ClassVar = defaultdict(random.random)
+
+    def act(self, view):
+        return max(view.legal_actions, key=self.worths.__getitem__)
+
+
 class Lowest:
     def act(self, view):
         return view.legal_actions[0]
@@ -81,7 +107,8 @@ def test_no_copy_of_a_bot_sees_two_hands_of_a_deal(players):
 
 
 @pytest.mark.parametrize(
-    ("bot", "workers"), [(OwnNotes, None), (ClassNotes, 1), (StatefulClassNotes, 1), (ModuleNotes, 1)]
+    ("bot", "workers"),
+    [(OwnNotes, None), (ClassNotes, 1), (StatefulClassNotes, 1), (ModuleNotes, 1), (CachedNotes, 1)],
 )
 def test_a_bot_that_plays_by_shared_notes_is_refused(bot, workers):
     with pytest.raises(BotError, match=r"plays by what it remembers.*`stateful = True`"):
@@ -100,6 +127,21 @@ def test_a_bot_that_only_caches_and_counts_plays_on_and_is_asked_no_more():
 
     play(Writes(), 2)
     assert bot.calls == len(bot.log) == bot.counts.total() == len(calls) > 4
+
+
+def test_a_cache_of_drawn_values_is_no_note():
+    assert play(RemembersItsWhims(), workers=1)["matches"][0] == 40
+
+
+def test_a_bot_may_ask_a_torch_network_from_a_thread_of_its_own():
+    helper = SelfPlay(load_config(TINY | {"encoder": "cards"})).agent()
+
+    class Delegates:
+        def act(self, view):
+            return pool.submit(helper.act, view).result(20)
+
+    with ThreadPoolExecutor(1) as pool:
+        assert play(Delegates(), 2)["matches"][0] == 2
 
 
 PROGRAM = """

@@ -43,12 +43,13 @@ def test_an_interrupted_tournament_of_format_1(tmp_path):
     assert len(pd.read_csv(out / "matches.csv")) == 256
 
 
-def test_a_summary_keeps_every_key_of_format_1():
-    stored, fresh = json.loads((FIXTURES / "summary-1.json").read_text("utf-8")), play().summary()
+@pytest.mark.parametrize(("format", "dropped"), [(1, {"difference", "difference_ci"}), (2, set())])
+def test_a_summary_keeps_the_keys_of_each_format(format, dropped):
+    stored, fresh = json.loads((FIXTURES / f"summary-{format}.json").read_text("utf-8")), play().summary()
     assert stored.keys() <= fresh.keys()
     for section, rows in stored.items():
-        if isinstance(rows, list):
-            assert rows[0].keys() <= fresh[section][0].keys()
+        if isinstance(rows, list) and rows:
+            assert rows[0].keys() - dropped <= fresh[section][0].keys()
 
 
 def test_a_sweep_file_of_format_1(tmp_path, capsys):

@@ -1,5 +1,6 @@
 """Going on from an agent or from a checkpoint keeps what was there."""
 
+import copy
 import json
 import random
 from collections import Counter, UserList, defaultdict, deque
@@ -16,6 +17,7 @@ from sunwise.app.cli import main
 from sunwise.configs.errors import InputError
 from sunwise.envs import make_batch
 from sunwise.training import Algorithm, SelfPlay, SelfPlayPPO, load_config, make_gym_env, train
+from sunwise.training.config import as_written, read_config
 from sunwise.training.continuing import SAFE_RATES
 from sunwise.training.runs import state
 from sunwise.training.runs.trees import Trees
@@ -208,3 +210,45 @@ def test_a_model_keeps_stable_baselines_seed_parameters_and_devices(tmp_path):
     assert predicted(other) == predicted(model)
     with pytest.raises(InputError, match="finds no CUDA GPU cuda:99"):
         SelfPlayPPO.load(tmp_path / "model", device=torch.device("cuda:99"))
+
+
+class Anneals:
+    def __init__(self):
+        self.rounds = 0
+
+    def __call__(self, ended):
+        self.rounds += len(ended.points)
+        return ended.points / self.rounds
+
+
+class Lazy(Remembers):
+    target = None
+
+    def update(self, rollout):
+        self.target = self.target or copy.deepcopy(self.policy)
+        self.target.logits(rollout.inputs(slice(2)))
+        return super().update(rollout)
+
+
+def test_a_reward_that_counts_and_a_target_that_is_made_late_resume_too():
+    unbroken, resumed = (
+        SelfPlay(load_config(TINY | {"reward": Anneals(), "algorithm": Lazy})) for _ in range(2)
+    )
+    assert unbroken.config.ppo.horizon == "round"
+    unbroken.update()
+    state.restore(resumed, state.capture(unbroken))
+    for model in unbroken, resumed:
+        model.update()
+    assert resumed.config.reward.rounds == unbroken.config.reward.rounds
+    assert np.array_equal(*(model.policy.arrays()["score_weight"] for model in (unbroken, resumed)))
+
+
+def test_a_run_of_release_0_2_resumes_by_the_call_that_began_it(tmp_path):
+    """It took `ppo` for version 1, the rates as they were, and returns that stop with the round."""
+    asked = TINY | {"start_from": "ppo", "network": {"width": 96, "head": 48}, "reward": wins}
+    first = train(as_written(read_config(asked)), out=tmp_path)
+    record = json.loads((tmp_path / "run.json").read_text())
+    del record["preset_digest"]
+    (tmp_path / "run.json").write_text(json.dumps(record))
+    assert train(asked, out=tmp_path, resume=True).config == first.config
+    assert (first.config.start_from, first.config.ppo.horizon) == ("ppo,version=1", "round")

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from sunwise.agents.networks.scorer import NotFiniteError
 from sunwise.agents.networks.spec import name_of
 from sunwise.configs.code.parts import FAILURES, describe_failure
 from sunwise.configs.errors import InputError
-from sunwise.training.algorithms.policy import Policy, load_part, part_state
+from sunwise.training.algorithms.policy import Policy, load_part
 from sunwise.training.schema import Config
 from sunwise.training.selfplay.rollout import Minibatch, Rollout
 
@@ -81,26 +82,23 @@ class Algorithm:
 
     def state_dict(self) -> dict[str, Any]:
         """What a resumed run needs, besides the policy and its optimiser."""
-        state = {}
-        for name, value in vars(self).items():
-            if name in _GIVEN:
-                continue
-            if hasattr(value, "state_dict"):
-                state[name] = part_state(value)
-            elif not callable(value):
-                state[name] = value
-        return state
+        own = {name: value for name, value in vars(self).items() if name not in _GIVEN}
+        return {name: value for name, value in own.items() if not _is_code(value)}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Called after `start`."""
         for name, saved in state.items():
             part: Any = getattr(self, name, None)
-            if hasattr(part, "load_state_dict"):
+            if hasattr(part, "load_state_dict") and isinstance(saved, Mapping):
                 load_part(part, saved)
             elif torch.is_tensor(part) and part.requires_grad:  # an optimiser may hold this very tensor
                 part.data.copy_(saved)
             else:
                 setattr(self, name, saved)
+
+
+def _is_code(value: object) -> bool:
+    return inspect.isroutine(value) or inspect.isclass(value) or isinstance(value, partial)
 
 
 def made_algorithm(found: Any, config: Config) -> Algorithm:

@@ -25,7 +25,7 @@ from sunwise.configs.machine import command_line
 from sunwise.envs import Game
 from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
 from sunwise.evaluation.reports.formatting import as_text
-from sunwise.training.config import Source, Typed, find_config, read_config
+from sunwise.training.config import Source, Typed, as_written, find_config, read_config
 from sunwise.training.continuing import FITTED_KEYS, with_true_start
 from sunwise.training.parts import Parts
 from sunwise.training.schema import FORMAT as CONFIG_FORMAT
@@ -132,6 +132,12 @@ def begun_by_older_preset(
     return None
 
 
+def begun_as_written(typed: Typed, folders: Iterable[Path]) -> bool:
+    """Whether release 0.2.0, or an earlier one, began one of these runs with this config."""
+    old = (folder for folder in folders if (record := read_record(folder)) and "preset_digest" not in record)
+    return any(not _changes(folder, as_written(typed), None) for folder in old)
+
+
 def weights_as_begun(folders: Iterable[Path]) -> AbstractContextManager[None]:
     """`ppo` stands for the weights that it did in the last of these runs, or the last that is unfinished."""
     begun = [folder for folder in folders if (folder / RECORD).is_file()]
@@ -153,7 +159,7 @@ def _named_as_saved(config: Config, saved: Config) -> Config:
 
 
 def _changes(folder: Path, config: Config, participants: Participants | None) -> list[str]:
-    """Without a participants, the agents' weights are not compared."""
+    """Without participants, the agents' weights are not compared."""
     saved = saved_config(folder)
     if saved.game != config.game:
         return changes({"game": saved.game}, {"game": config.game})

@@ -13,6 +13,7 @@ from sunwise.evaluation.jobs.news import Progress
 from sunwise.training.config import (
     Source,
     Typed,
+    as_written,
     check_agents,
     find_config,
     fitted,
@@ -55,7 +56,12 @@ def train(
     folders = [folder] if folder else run_folder.runs_named(name)
     with run_folder.weights_as_begun(folders if resume else []):
         try:
-            config = typed.config if request.is_whole else fitted(typed, source)
+            if request.is_whole:
+                config = typed.config
+            elif resume and run_folder.begun_as_written(typed, folders):
+                config = as_written(typed)
+            else:
+                config = fitted(typed, source)
             check_agents(config, source)
         except InputError:  # a finished run no longer needs its agents
             if resume and (finished := run_folder.find_finished(folders, typed)):

@@ -2,7 +2,8 @@
 
 import logging
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
+from inspect import isroutine
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import torch
 from sunwise.agents.copies import set_stream_keys, stream_keys
 from sunwise.agents.networks.spec import name_of
 from sunwise.agents.trained import TrainedAgent
-from sunwise.configs.code.fingerprints import SKIM, Fingerprint
+from sunwise.configs.code.fingerprints import Fingerprint
 from sunwise.evaluation.jobs.checkpoints import Checkpoint, fields, fill_fields, nested, under
 from sunwise.training.algorithms.policy import load_part
 from sunwise.training.runs.trees import Trees
@@ -26,6 +27,7 @@ _COUNTERS = {
     "ppo_seconds": "seconds",
     "ppo_cpu_seconds": "cpu_seconds",
 }
+_REWARD = "the reward"  # no attribute of an algorithm has such a name
 
 log = logging.getLogger(__name__)
 
@@ -67,14 +69,24 @@ def capture(model: SelfPlay) -> Checkpoint:
 
 
 def _trees(model: SelfPlay, arrays: dict[str, np.ndarray]) -> Trees:
-    classes = Fingerprint([type(model.algorithm)], most_items=SKIM).classes
+    classes = Fingerprint([type(model.algorithm), model.participants.parts.reward], skims=True).classes
     return Trees(arrays, model.device, classes, model.policy)
+
+
+def _reward_state(model: SelfPlay) -> dict[str, Any]:
+    """A reward that is an object may count as it pays, to anneal."""
+    reward = model.participants.parts.reward
+    return (
+        {}
+        if isinstance(reward, str) or isroutine(reward) or isinstance(reward, partial)
+        else {_REWARD: reward}
+    )
 
 
 def _algorithm_state(model: SelfPlay) -> Checkpoint:
     saved = Checkpoint({}, {})
     trees = _trees(model, saved.arrays)
-    for name, value in model.algorithm.state_dict().items():
+    for name, value in (model.algorithm.state_dict() | _reward_state(model)).items():
         try:
             saved.facts[name] = trees.flatten(value)
         except (TypeError, RecursionError) as error:
@@ -97,7 +109,10 @@ def restore(model: SelfPlay, checkpoint: Checkpoint) -> None:
     restore_policy(model, arrays)
     trees, new = _trees(model, under("algorithm", arrays)), model.algorithm.state_dict()
     own = facts.get("algorithm", {"epochs": facts.get("epochs")})
-    model.algorithm.load_state_dict({name: trees.rebuilt(tree, new.get(name)) for name, tree in own.items()})
+    new |= _reward_state(model)
+    rebuilt = {name: trees.rebuilt(tree, new.get(name)) for name, tree in own.items()}
+    rebuilt.pop(_REWARD, None)  # which was filled in where it stands
+    model.algorithm.load_state_dict(rebuilt)
     _restore_league(model, facts["league"], arrays)
     for number, arena in enumerate(model.arenas):
         saved = under(f"arenas/{number}", arrays)

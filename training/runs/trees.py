@@ -5,6 +5,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -41,12 +42,14 @@ class Trees:
         kind = type(tree).__qualname__
         if isinstance(tree, np.ndarray | np.generic) and tree.dtype.kind in "biuf":
             return {"array": self._stored(np.asarray(tree)), "is_scalar": isinstance(tree, np.generic)}
+        if isinstance(tree, Enum) and kind in self.classes:
+            return {"member": tree.name, "kind": kind}
         if tree is None or isinstance(tree, int | float | str):
             return tree
         if torch.is_tensor(tree):
             return self._flat_tensor(tree)
         if hasattr(tree, "state_dict"):
-            return {"part": self.flatten(part_state(tree)), "is_policy": isinstance(tree, Policy)}
+            return {"part": self.flatten(part_state(tree)), "kind": kind}
         if isinstance(tree, np.random.Generator):
             return {"generator": state_of(tree.bit_generator), "kind": type(tree.bit_generator).__name__}
         if is_generator(tree) and kind in _GENERATORS:
@@ -79,6 +82,8 @@ class Trees:
             return tree
         if "array" in tree:
             return self.arrays[tree["array"]].copy()[() if tree.get("is_scalar") else ...]
+        if "member" in tree:
+            return self.classes[tree["kind"]][tree["member"]]  # type: ignore[index]
         if "tensor" in tree:
             return self._tensor(tree, like)
         if "part" in tree:
@@ -109,9 +114,14 @@ class Trees:
         return tensor.copy_(values).requires_grad_(tree["is_trained"])
 
     def _part(self, tree: dict[str, Any], like: Any) -> Any:
-        like = deepcopy(self.policy) if like is None and tree["is_policy"] else like
+        if like is None:  # such as a target network that is made in the first update
+            like = deepcopy(
+                next(
+                    (each for each in self.policy.modules() if type(each).__qualname__ == tree["kind"]), None
+                )
+            )
         if not hasattr(like, "load_state_dict"):
-            raise InputError("the algorithm has saved a module or an optimiser that `start` does not make")
+            raise InputError(f"the algorithm has saved a {tree['kind']} that `start` does not make")
         load_part(like, self.rebuilt(tree["part"]))
         return like
 

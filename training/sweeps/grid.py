@@ -15,8 +15,16 @@ from pydantic import Field
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import Schema, Whole, check_format, fold, whole_number
 from sunwise.configs.io.yaml_files import parse_yaml, read_yaml
-from sunwise.training.config import find_config, is_a_runs, load_config, merged
-from sunwise.training.runs.run_folder import CONFIG, begun_by_older_preset
+from sunwise.training.config import (
+    as_written,
+    check_agents,
+    find_config,
+    fitted,
+    is_a_runs,
+    merged,
+    read_config,
+)
+from sunwise.training.runs.run_folder import CONFIG, begun_by_older_preset, read_record
 from sunwise.training.schema import Config
 
 FORMAT = 1
@@ -142,9 +150,11 @@ def load_grid(
         raise InputError(f"this sweep has {runs:,} runs; the most is {MAX_RUNS:,}")
     if older := begun_by_older_preset(source, overrides, begun):
         source = older / CONFIG
-    settings = []
+    settings, is_old = [], any("preset_digest" not in record for record in map(read_record, begun) if record)
     for values in product(*choices.values()):
-        config = load_config(source, merged(overrides, dict(zip(choices, values, strict=True))))
+        typed = read_config(source, merged(overrides, dict(zip(choices, values, strict=True))))
+        config = as_written(typed) if is_old else fitted(typed, str(source))
+        check_agents(config, str(source))
         settings.append(Setting({key.lower(): resolved(config, key) for key in choices}, config))
     label, times = Counter(setting.label for setting in settings).most_common(1)[0]
     if times > 1:

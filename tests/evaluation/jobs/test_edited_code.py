@@ -3,10 +3,14 @@
 import importlib
 import sys
 
+import pandas as pd
 import pytest
+import torch
 
+from sunwise import load_agent
 from sunwise.configs.code.fingerprints import code_digests
 from sunwise.configs.errors import InputError
+from sunwise.envs import make_game
 from sunwise.evaluation import tournament
 from sunwise.evaluation.moves import review
 from sunwise.training import sweep, train
@@ -73,7 +77,7 @@ def written(tmp_path, monkeypatch):
 )
 def test_only_an_edit_that_bears_on_play_changes_a_digest(old, new, changed, written):
     before, after = (code_digests([mine.Bot(), mine.reward]) for mine in (written(), written(old, new)))
-    assert [module for module in before if before[module] != after[module]] == changed
+    assert list({place.split(":")[0] for place in before if before[place] != after[place]}) == changed
 
 
 def reviewed(**arguments):
@@ -123,3 +127,40 @@ def test_a_programs_script_is_its_code(written, tmp_path):
     play(0)
     with pytest.raises(InputError, match=r"bot\.py has changed"):
         play(-1)
+
+
+class Holds:
+    def __init__(self, value):
+        self._set_up(value)
+
+    def _set_up(self, value):
+        self.value = value
+
+    def act(self, view):
+        return self.value
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        lambda number: number,
+        lambda number: pd.DataFrame({"worth": [number]}),
+        lambda number: torch.nn.Dropout(number / 4),
+        lambda number: torch.full((2,), number, dtype=torch.bfloat16),
+        lambda number: {("a", 1): {number, "b"}},
+        lambda number: load_agent(f"ppo,version={number}", make_game("dovolno")),
+    ],
+)
+def test_what_a_bot_holds_is_part_of_its_code(made):
+    one, same, two = (code_digests([Holds(made(number))]) for number in (1, 1, 2))
+    assert one == same != two
+
+
+def test_a_change_that_cannot_matter_is_named_and_may_be_ignored(written, monkeypatch):
+    written()
+    JOBS["tournament"](out="job", resume=True)
+    written("PLACE = 0", "PLACE = False")
+    with pytest.raises(InputError, match="SUNWISE_IGNORE_EDITS=mine:PLACE"):
+        JOBS["tournament"](out="job", resume=True)
+    monkeypatch.setenv("SUNWISE_IGNORE_EDITS", "mine:PLACE")
+    assert JOBS["tournament"](out="job", resume=True).table["matches"][0] == 4
