@@ -34,7 +34,10 @@ def _application(first_word: str = "") -> typer.Typer:
     """With every command or, to start sooner, with the one that the first word names."""
     app = typer.Typer(
         help="Train and compare players of «Довольно!» (dovolno), «Пригорок» (prigorok), Seasons (seasons) "
-        "and Koi-Koi (koikoi).",
+        "and Koi-Koi (koikoi).\n\n"
+        "A GAME is one of those names, or your own as module:Class. An AGENT is a built-in name such as ppo, "
+        "a run folder, an agent file, or your own bot as module:attribute or exec:COMMAND. Its settings "
+        "follow commas, as in search,samples=64.",
         epilog=examples("train dovolno-quick", "tournament dovolno ppo heuristic greedy"),
         no_args_is_help=True,
         add_completion=False,
@@ -71,7 +74,9 @@ def _options(
     games: Annotated[
         list[str] | None,
         typer.Option(
-            "--game", metavar="MODULE:CLASS", help="Add a game of your own, so that files may name it."
+            "--game",
+            metavar="MODULE:CLASS",
+            help="Add a game of your own, so that a stored agent or a record may name it; repeatable.",
         ),
     ] = None,
 ) -> None:

@@ -14,10 +14,16 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.io.yaml_files import parse_assignments
 
 Rules = Annotated[
-    list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="A rule option; repeatable.")
+    list[str] | None,
+    typer.Option("--rule", metavar="KEY=VALUE", help="A rule option, such as rounds=3; repeatable."),
 ]
 Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Changes a config's key; repeatable.")
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Sets a key of the training config, such as ppo.games=512; repeatable.",
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from where an interrupted run stopped.")]

@@ -11,8 +11,8 @@ import argparse
 import numpy as np
 from scipy.stats import binomtest
 
-from sunwise.agents import load_agent
-from sunwise.envs import Ended, make_batch
+from sunwise import load_agent, make_batch
+from sunwise.envs import Ended
 from sunwise.training import SelfPlay, load_config
 
 CONTINUE = 49  # the action that plays on; 48 stops

@@ -10,8 +10,7 @@ import argparse
 import torch
 from torch import nn
 
-from sunwise.evaluation import tournament
-from sunwise.training import train
+from sunwise import tournament, train
 
 
 class Transformer(nn.Module):

@@ -13,9 +13,8 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass
 
-from sunwise.agents import load_agent
+from sunwise import load_agent, tournament
 from sunwise.envs import Game, View
-from sunwise.evaluation import tournament
 
 
 @dataclass

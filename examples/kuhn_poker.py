@@ -97,8 +97,7 @@ class Kuhn(Game):
 
 
 if __name__ == "__main__":
-    from sunwise.evaluation import tournament
-    from sunwise.training import train
+    from sunwise import tournament, train
 
     small = "--small" in sys.argv
     with TemporaryDirectory() as folder:

@@ -9,9 +9,8 @@ A rival that always plays on takes few rounds from a player who continues, so ag
 
 import sys
 
-from sunwise.agents import load_agent
+from sunwise import load_agent, tournament
 from sunwise.envs import FishingView, Game, make_game
-from sunwise.evaluation import tournament
 
 STOP, CONTINUE = 48, 49
 

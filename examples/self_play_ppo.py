@@ -13,8 +13,8 @@ import torch
 from torch import nn
 from torch.distributions import Categorical
 
-from sunwise.envs import View, Views, make_batch
-from sunwise.evaluation import tournament
+from sunwise import make_batch, tournament
+from sunwise.envs import View, Views
 
 SEED, HORIZON, MINIBATCHES = 0, 64, 32
 LEARNING_RATE, GAE_LAMBDA, CLIP, ENTROPY, VALUE_WEIGHT, REWARD_SCALE = 2e-3, 0.8, 0.2, 0.03, 0.5, 5.0

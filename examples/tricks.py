@@ -208,8 +208,7 @@ class Tricks(Game):
 
 
 if __name__ == "__main__":
-    from sunwise.agents import load_agent
-    from sunwise.envs import make
+    from sunwise import load_agent, make
 
     env = make("tricks", rounds=1, render_mode="rgb_array")
     env.reset(seed=0, options={"cards": [1, 5, 9, 2, 3, 4]})

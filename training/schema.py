@@ -123,14 +123,29 @@ Schedule = Annotated[list[NonNegative], _listed(has_number_comma), Field(min_len
 
 
 class NetworkConfig(Schema):
-    width: Width = 64
-    head: Width = 32
-    critic_width: Width = 64
-    critic_sees_hidden: bool = False
-    centring: NonNegative = 0.0
-    precision: Annotated[Literal["float32", "bfloat16", "auto"], AnyCase] = "float32"
+    width: Width = Field(default=64, description="The size of the scorer's first hidden layer.")
+    head: Width = Field(default=32, description="The size of its second hidden layer.")
+    critic_width: Width = Field(default=64, description="The size of the critic's hidden layers.")
+    critic_sees_hidden: bool = Field(
+        default=False, description="Gives the critic features of the hidden cards. The actor never sees them."
+    )
+    centring: NonNegative = Field(
+        default=0.0,
+        description="The weight of a penalty that keeps the mean input of each of the scorer's units near "
+        "zero.",
+    )
+    precision: Annotated[Literal["float32", "bfloat16", "auto"], AnyCase] = Field(
+        default="float32",
+        description="`bfloat16` runs the scorer's hidden layers in that type while it learns. `auto` does "
+        "so on a processor with AVX-512 BF16, where it is faster. Agents always play in "
+        "`float32`.",
+    )
     inputs: Annotated[list[Annotated[str, AfterValidator(fold)]], _listed(lambda _: False)] = Field(
-        default=[]
+        default=[],
+        description="Further inputs for the scorer. `equity` is what various ends of this round would do to "
+        "its chance of winning the match. The fishing games also have `months` (cards, by where "
+        "the other cards of their month are), `cards` (the cards themselves, and what the next "
+        "seat has played and passed over) and `rules` (the stakes of the call).",
     )
 
 
@@ -139,7 +154,11 @@ class ModelConfig(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
 
-    model: Annotated[Any, _part("network", [MLP]), _BY_NAME]
+    model: Annotated[Any, _part("network", [MLP]), _BY_NAME] = Field(
+        description="Replaces the scorer with a torch module: `mlp`, or your own as `module:attribute`. The "
+        "other keys under `network` then become its keywords. `mlp` takes `width`, and `depth` "
+        "for its number of layers (2 by default, and at most 16)."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -161,80 +180,204 @@ def _network(value: Any) -> Any:
 class PPOConfig(Schema):
     """How decisions are collected and fitted. All but `entropy` and `clip_range` hold for every algorithm."""
 
-    games: Annotated[Count, Field(le=65_536)] = 2048
-    rollout: Annotated[Whole, Field(ge=2, le=1_000_000)] = 32_768
-    batch_size: Annotated[Whole, Field(ge=2)] = 2048
-    epochs: Count = 1
-    learning_rate: Schedule = Field(default=[4e-3, 0.0])
-    entropy: Schedule = Field(default=[0.1, 0.005])
-    gamma: Fraction = 1.0
-    gae_lambda: Fraction = 0.8
-    clip_range: Positive = 0.2
-    value_weight: NonNegative = 0.5
-    max_grad_norm: Positive = 0.5
-    reward_scale: Positive = 5.0
-    horizon: Annotated[Literal["round", "match"], AnyCase] = "round"
+    games: Annotated[Count, Field(le=65_536)] = Field(
+        default=2048, description="How many matches are played at once; at least one for each table size."
+    )
+    rollout: Annotated[Whole, Field(ge=2, le=1_000_000)] = Field(
+        default=32_768,
+        description="The steps collected for each update. A torch module's observations for them may take "
+        "at most 8 GiB.",
+    )
+    batch_size: Annotated[Whole, Field(ge=2)] = Field(
+        default=2048, description="The steps in a minibatch; at most `ppo.rollout`."
+    )
+    epochs: Count = Field(default=1, description="The passes over each rollout.")
+    learning_rate: Schedule = Field(default=[4e-3, 0.0], description="Adam's learning rate; a schedule.")
+    entropy: Schedule = Field(
+        default=[0.1, 0.005],
+        description="The weight of the entropy bonus; a schedule. Too little can leave an agent that always "
+        "stops at a call.",
+    )
+    gamma: Fraction = Field(default=1.0, description="The discount from one decision of a seat to its next.")
+    gae_lambda: Fraction = Field(default=0.8, description="The λ of generalised advantage estimation (GAE).")
+    clip_range: Positive = Field(
+        default=0.2, description="How far PPO lets the ratio of new to old probability move from 1."
+    )
+    value_weight: NonNegative = Field(default=0.5, description="The weight of the critic's loss.")
+    max_grad_norm: Positive = Field(default=0.5, description="The norm to which the gradient is clipped.")
+    reward_scale: Positive = Field(
+        default=5.0,
+        description="Rewards are divided by this. The default suits rewards that are counted in points.",
+    )
+    horizon: Annotated[Literal["round", "match"], AnyCase] = Field(
+        default="round",
+        description="Where returns stop: at the end of the `round` or of the `match`. Under the `margin` "
+        "reward, later rounds add mostly noise.",
+    )
 
 
 class MMDConfig(Schema):
-    magnet: Schedule = Field(default=[0.2, 0.01])
-    proximity: Schedule = Field(default=[3.0, 0.5])
+    magnet: Schedule = Field(
+        default=[0.2, 0.01],
+        description="The weight of the KL divergence from the uniform policy; a schedule.",
+    )
+    proximity: Schedule = Field(
+        default=[3.0, 0.5],
+        description="The weight of the KL divergence from the policy that played; a schedule. Too little "
+        "can leave an agent that always stops.",
+    )
 
 
 class DMCConfig(Schema):
-    epsilon: Annotated[Schedule, AfterValidator(_chances)] = Field(default=[0.1, 0.01])
+    epsilon: Annotated[Schedule, AfterValidator(_chances)] = Field(
+        default=[0.1, 0.01], description="The chance of a random action while learning; a schedule."
+    )
 
 
 class LeagueConfig(Schema):
-    snapshot_every: Count = 500_000
-    size: Annotated[Count, Field(le=100)] = 8
-    pick: Annotated[Literal["uniform", "hardest"], AnyCase] = "hardest"
+    snapshot_every: Count = Field(default=500_000, description="The steps between snapshots.")
+    size: Annotated[Count, Field(le=100)] = Field(default=8, description="How many snapshots are kept.")
+    pick: Annotated[Literal["uniform", "hardest"], AnyCase] = Field(
+        default="hardest",
+        description="`hardest` meets a snapshot in proportion to (1 − the learner's score against it)². "
+        "`uniform` meets all equally often.",
+    )
 
 
 class ImitationConfig(Schema):
-    agent: str = "heuristic"
-    steps: Annotated[Whole, Field(ge=0)] = 0
-    learning_rate: Positive = 3e-3
+    agent: str = Field(default="heuristic", description="The agent whose moves are copied.")
+    steps: Annotated[Whole, Field(ge=0)] = Field(
+        default=0, description="How many of its decisions to learn from; 0 means no imitation."
+    )
+    learning_rate: Positive = Field(default=3e-3, description="The learning rate while imitating.")
 
 
 class EvaluationConfig(Schema):
-    baselines: Agents = Field(default=list(BASELINES))
-    curve_points: Annotated[Count, Field(le=1000)] = 10
-    curve_matches: Count = 400
-    matches: Count = 2000
-    seed: Annotated[Whole, Field(ge=0)] = 1000
+    baselines: Agents = Field(
+        default=list(BASELINES),
+        description="The agents to play against. A game of your own defaults to its own baselines.",
+    )
+    curve_points: Annotated[Count, Field(le=1000)] = Field(
+        default=10, description="How often the agent is measured during training."
+    )
+    curve_matches: Count = Field(
+        default=400, description="The matches against each baseline for each of those points."
+    )
+    matches: Count = Field(
+        default=2000, description="The matches against each baseline for the final results."
+    )
+    seed: Annotated[Whole, Field(ge=0)] = Field(
+        default=1000, description="The seed of the final results. The learning curve uses other deals."
+    )
 
 
 class Config(Schema):
     """A checked training config, from `load_config`. docs/reference/config.md describes each key."""
 
-    format: Count = FORMAT
-    game: str
-    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 0
-    players: TableSizes = Field(default=[2])
-    rules: dict[str, Any] = Field(default_factory=dict)
-    other_rules: list[dict[str, Any]] = Field(default_factory=list)
-    other_rules_share: Annotated[Real, Field(gt=0, lt=1)] = 0.25
-    encoder: Annotated[Any, _part("encoder", ENCODERS), _BY_NAME] | None = None
-    reward: Annotated[Any, _part("reward", REWARDS), _BY_NAME] = "margin"
-    algorithm: Annotated[Any, _part("algorithm", ALGORITHMS), _BY_NAME] = "ppo"
-    steps: Annotated[Whole, Field(ge=0)] = 5_000_000
-    minutes: Positive | None = None
-    keep_share: Annotated[Real, Field(gt=0, le=1)] = 1.0
+    format: Count = Field(default=FORMAT, description="The version of the config's format.")
+    game: str = Field(
+        description="`dovolno`, `prigorok`, `seasons`, `koikoi`, or your own as `module:Class`."
+    )
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = Field(
+        default=0, description="On one kind of machine, the same seed gives the same weights."
+    )
+    players: TableSizes = Field(
+        default=[2], description="The table size, or a list of sizes that one network learns together."
+    )
+    rules: dict[str, Any] = Field(
+        default_factory=dict,
+        description="The game's rule options, apart from `players`. Each game's page lists them.",
+    )
+    other_rules: list[dict[str, Any]] = Field(
+        default_factory=list,
+        description="A list of changes to `rules`, such as `[{penalty: 2}]`. The agent also trains under "
+        "each, at the first table size, but is not evaluated there.",
+    )
+    other_rules_share: Annotated[Real, Field(gt=0, lt=1)] = Field(
+        default=0.25, description="The share of the matches that are played under `other_rules`."
+    )
+    encoder: Annotated[Any, _part("encoder", ENCODERS), _BY_NAME] | None = Field(
+        default=None,
+        description="What the network sees: `rich`, `cards`, `history` or your own. By default the scorer "
+        "reads `rich`, and a `network.model` reads `cards`. With any encoder but `rich` and no "
+        "model, the network is `mlp`.",
+    )
+    reward: Annotated[Any, _part("reward", REWARDS), _BY_NAME] = Field(
+        default="margin",
+        description="`margin` for points, `equity` or `win` for the match, or your own. `win` needs "
+        "`ppo.horizon: match`.",
+    )
+    algorithm: Annotated[Any, _part("algorithm", ALGORITHMS), _BY_NAME] = Field(
+        default="ppo", description="`ppo`, `mmd`, `dmc`, or your own as `module:attribute`."
+    )
+    steps: Annotated[Whole, Field(ge=0)] = Field(
+        default=5_000_000,
+        description="The length of the run, in decisions of the learner that were not forced. With 0, it "
+        "only imitates.",
+    )
+    minutes: Positive | None = Field(
+        default=None,
+        description="Ends the run after this much self-play time, if that comes before `steps`. Schedules "
+        "then end with it.",
+    )
+    keep_share: Annotated[Real, Field(gt=0, le=1)] = Field(
+        default=1.0,
+        description="`ppo` and `mmd` learn from about this share of the steps, favouring those with large "
+        "advantages.",
+    )
     shards: Annotated[Count, Field(le=1024)] = 1
-    overlap: bool = False
-    threads: Annotated[Annotated[Count, Field(le=1024)] | None, BeforeValidator(_auto), _AS_AUTO] = 1
-    device: Annotated[str, BeforeValidator(_device)] = "cpu"
-    start_from: str | None = None
-    opponents: dict[str, NonNegative] = Field(default_factory=lambda: {CURRENT: 1.0})
-    league: LeagueConfig = LeagueConfig()
-    network: Annotated[NetworkConfig | ModelConfig, BeforeValidator(_network)] = NetworkConfig()
-    ppo: PPOConfig = PPOConfig()
-    mmd: MMDConfig = MMDConfig()
-    dmc: DMCConfig = DMCConfig()
-    algorithm_settings: Annotated[dict[str, Any], AfterValidator(_plain)] = Field(default_factory=dict)
-    imitation: ImitationConfig = ImitationConfig()
-    evaluation: EvaluationConfig = EvaluationConfig()
+    overlap: bool = Field(
+        default=False,
+        description="Learns from each rollout while the next is played. The weights depend on it.",
+    )
+    threads: Annotated[Annotated[Count, Field(le=1024)] | None, BeforeValidator(_auto), _AS_AUTO] = Field(
+        default=1,
+        description="How many threads the run may use, or `auto` for all cores. With the scorer and "
+        "`overlap`, the weights do not depend on it.",
+    )
+    device: Annotated[str, BeforeValidator(_device)] = Field(
+        default="cpu",
+        description="`cpu`, `cuda`, one GPU such as `cuda:1`, or `auto` for a GPU if there is one. The "
+        "games always run on the CPU.",
+    )
+    start_from: str | None = Field(
+        default=None,
+        description="A run folder, an agent file or a shipped network such as `ppo`, whose weights the run "
+        "begins with.",
+    )
+    opponents: dict[str, NonNegative] = Field(
+        default={CURRENT: 1.0},
+        description="The share of the matches against each opponent. `current` is the learner itself, "
+        "`snapshots` are frozen earlier copies of it, and any other name is an agent.",
+    )
+    league: LeagueConfig = Field(
+        default=LeagueConfig(),
+        description="The frozen earlier copies of the learner that `opponents` calls `snapshots`.",
+    )
+    network: Annotated[NetworkConfig | ModelConfig, BeforeValidator(_network)] = Field(
+        default=NetworkConfig(),
+        description="The default network, the scorer, scores each legal action from the `rich` features of "
+        "that action and of the position.",
+    )
+    ppo: PPOConfig = Field(
+        default=PPOConfig(),
+        description="These keys apply to every algorithm, except `entropy` and `clip_range`. `dmc` has no "
+        "critic, so it also ignores `gae_lambda` and `value_weight`.",
+    )
+    mmd: MMDConfig = Field(default=MMDConfig(), description="The settings of magnetic mirror descent.")
+    dmc: DMCConfig = Field(default=DMCConfig(), description="The settings of Deep Monte Carlo.")
+    algorithm_settings: Annotated[dict[str, Any], AfterValidator(_plain)] = Field(
+        default_factory=dict, description="Keywords for the constructor of your own algorithm."
+    )
+    imitation: ImitationConfig = Field(
+        default=ImitationConfig(),
+        description="Before self-play begins, the network can learn to copy an agent of any kind.",
+    )
+    evaluation: EvaluationConfig = Field(
+        default=EvaluationConfig(),
+        description="The agent plays alone against a table of each baseline, during training for the "
+        "learning curve and again at the end.",
+    )
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -54,37 +54,89 @@ def advise(
         Path | None, typer.Argument(metavar="[FILE]", help="The position, instead of flags.")
     ] = None,
     hand: Annotated[
-        str | None, typed("Your hand: names between commas, or in Seasons codes such as C7.")
+        str | None, typed("Your hand: names between commas, or in Seasons codes such as C7. Required.")
     ] = None,
-    table: Annotated[str | None, typed("The table of a fishing game.")] = None,
-    captures: Annotated[str | None, typed("All your captures, plain cards too.")] = None,
+    table: Annotated[str | None, typed("Fishing: the cards on the table. Required.")] = None,
+    captures: Annotated[str | None, typed("Fishing: all your captures, plain cards too.")] = None,
     rival: Annotated[str | None, typed("The captures, or the melds, of the player who moves next.")] = None,
     rival2: Annotated[str | None, typed("Those of the player after that.")] = None,
-    rival3: Annotated[str | None, typed("And so on.")] = None,
-    rival4: Annotated[str | None, typed("")] = None,
-    rival5: Annotated[str | None, typed("")] = None,
-    rival6: Annotated[str | None, typed("")] = None,
+    rival3: Annotated[str | None, typed("Those of the third rival.")] = None,
+    rival4: Annotated[str | None, typed("«Пригорок»: those of the fourth rival.")] = None,
+    rival5: Annotated[str | None, typed("«Пригорок»: those of the fifth rival.")] = None,
+    rival6: Annotated[str | None, typed("«Пригорок»: those of the sixth rival.")] = None,
     pending: Annotated[
-        str | None, typed("A played or drawn card that has two matches to choose from.", "CARD")
+        str | None,
+        typed(
+            "Fishing: a played or drawn card that must take one of two table cards. Leave --phase "
+            "out, and name the card nowhere else.",
+            "CARD",
+        ),
     ] = None,
-    new: Annotated[str | None, typed("Table cards laid since the last rival's turn, or none.")] = None,
-    continued: Annotated[str | None, typed("Earlier calls in this round, yours first.", "N,N")] = None,
+    new: Annotated[
+        str | None,
+        typed(
+            "Fishing: the table cards laid since the last rival's turn, or none. That rival left the "
+            "others lying there, which says something about its hand. Default: not known."
+        ),
+    ] = None,
+    continued: Annotated[
+        str | None,
+        typed(
+            "Fishing: how often each player has continued in this round, you first. It changes the "
+            "points in Koi-Koi, and with continue_bonus or penalty. Default: 1 for a player with an "
+            "earlier combination, and otherwise 0.",
+            "N,N",
+        ),
+    ] = None,
     dealer: Annotated[
-        str | None, typer.Option(help="you, rival, rival2… Default: by counting cards.")
+        str | None,
+        typer.Option(
+            help="Fishing: you, rival, rival2 and so on. Default: found by counting the face-up cards."
+        ),
     ] = None,
-    melds: Annotated[str | None, typed("Seasons: your melds, between semicolons.")] = None,
+    melds: Annotated[
+        str | None, typed("Seasons: your melds, between semicolons. Write a run from low to high.")
+    ] = None,
     piles: Annotated[
         str | None, typed("Seasons: each seat's discards, yours first, each with its top last.")
     ] = None,
-    holds: Annotated[str | None, typed("Seasons: how many cards each rival holds.", "N,N")] = None,
-    known: Annotated[str | None, typed("Seasons: the cards that each rival was seen to take.")] = None,
-    foreign: Annotated[str | None, typed("Seasons: unseen cards of other backs in each seat's deck.")] = None,
-    phase: Annotated[
-        str | None, typer.Option(help="What you are to do: play or call; in Seasons, draw or play.")
+    holds: Annotated[
+        str | None, typed("Seasons: how many cards each rival holds. Default: 12.", "N,N")
     ] = None,
-    totals: Annotated[str | None, typed("The match so far, yours first.", "N,N")] = None,
-    number: Annotated[int | None, typer.Option("--round", help="Default: 1.")] = None,
-    players: Annotated[int | None, typer.Option(help="Default: as many as are named, or 2.")] = None,
+    known: Annotated[
+        str | None, typed("Seasons: the cards in each rival's hand that you saw it take.")
+    ] = None,
+    foreign: Annotated[
+        str | None,
+        typed(
+            "Seasons, after the first round: the unseen cards of other backs in each seat's deck, "
+            "yours first."
+        ),
+    ] = None,
+    phase: Annotated[
+        str | None,
+        typer.Option(
+            help="Fishing: play before your turn, or call after it; by default whichever fits the cards, "
+            "and required if both do. Seasons: draw, or play if you have drawn; required."
+        ),
+    ] = None,
+    totals: Annotated[
+        str | None,
+        typed(
+            "Each player's total before this round, yours first. It needs --round. Default: the "
+            "starting totals.",
+            "N,N",
+        ),
+    ] = None,
+    number: Annotated[
+        int | None,
+        typer.Option(
+            "--round", help="The round, which sets the rounds left and the trump month. Default: 1."
+        ),
+    ] = None,
+    players: Annotated[
+        int | None, typer.Option(help="Seats at the table. Default: as many as are named, or 2.")
+    ] = None,
     rules: Rules = None,
     agent: Annotated[
         str | None, typer.Option(help="Who plays on for you. Default: ppo, or hard with --reward win.")
@@ -97,7 +149,11 @@ def advise(
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Value every legal move of a typed position, and say why the best is."""
+    """Value every legal move of a typed position, and explain the best one.
+
+    You are the player to move, and the rivals follow you in turn order. Give the position either as options
+    or as a YAML file, whose keys are the options' names.
+    """
     with quick_imports():
         from sunwise.envs.positions import typed_view
         from sunwise.evaluation.moves import value_moves

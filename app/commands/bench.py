@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sunwise.app.terminal import AsJson, examples, print_json, print_table, progress_bars
+from sunwise.app.terminal import AsJson, Seed, examples, print_json, print_table, progress_bars
 from sunwise.configs.errors import InputError
 
 app = typer.Typer()
@@ -15,11 +15,13 @@ app = typer.Typer()
 
 @app.command(epilog=examples("bench", "bench dovolno --training", "bench seasons --players 4 --json"))
 def bench(
-    games: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...", help="Default: all.")] = None,
-    players: int = 2,
-    seconds: Annotated[float, typer.Option(help="For each repeat of each measurement.")] = 0.5,
-    repeats: Annotated[int, typer.Option(min=2)] = 5,
-    seed: int = 0,
+    games: Annotated[
+        list[str] | None, typer.Argument(metavar="[GAME]...", help="The games to measure. Default: all.")
+    ] = None,
+    players: Annotated[int, typer.Option(help="Seats at the table.")] = 2,
+    seconds: Annotated[float, typer.Option(help="The length of one repeat of one measurement.")] = 0.5,
+    repeats: Annotated[int, typer.Option(min=2, help="How often each measurement is repeated.")] = 5,
+    seed: Seed = 0,
     training: Annotated[
         bool, typer.Option("--training", help="Also time two-player self-play and stock MaskablePPO.")
     ] = False,

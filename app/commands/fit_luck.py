@@ -24,16 +24,21 @@ app = typer.Typer()
 def fit_luck(
     game: Annotated[str, typer.Argument(metavar="GAME", help="dovolno, prigorok, seasons or koikoi.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="A new file for the value function.")],
-    players: Annotated[int | None, typer.Option(help="Default: every table size.")] = None,
+    players: Annotated[
+        int | None, typer.Option(help="The one table size to fit. Default: every size.")
+    ] = None,
     rules: Rules = None,
     agents: Annotated[
         list[str] | None,
         typer.Option("--agent", help="Who plays the rounds; repeatable. Default: ppo, heuristic and greedy."),
     ] = None,
-    positions: Annotated[int, typer.Option(help="How many to learn from.")] = 20_000_000,
+    positions: Annotated[int, typer.Option(help="How many positions to learn from.")] = 20_000_000,
     seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
 ) -> None:
-    """Fit the value function by which `tournament --adjust-luck` measures luck."""
+    """Fit the value function by which `tournament --adjust-luck` measures luck.
+
+    One is shipped for each game, so you need this only to suit your own rules or agents. It needs torch.
+    """
     from sunwise.training import fit_forecast
 
     path, options = new_path(out), parse_assignments(rules or [], "--rule")

@@ -32,7 +32,8 @@ def play(
         typer.Argument(
             metavar="[GAME] [AGENT]...",
             help="The game to start with, then opponents to offer besides the built-in ones: run folders, "
-            "agent files or module:attribute. In a terminal they take the other seats in turn.",
+            "agent files or module:attribute. In a terminal they take the other seats in turn, "
+            "and the default is ppo.",
             show_default=False,
         ),
     ] = None,
@@ -41,13 +42,27 @@ def play(
     players: Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")] = None,
     rules: Rules = None,
     adviser: Adviser = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same deals.")] = None,
-    seat: Annotated[int | None, typer.Option(help="With --terminal: your seat, from 0.")] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(
+            help="Makes the deals repeatable: match n is dealt from this seed + n. Default: random."
+        ),
+    ] = None,
+    seat: Annotated[int | None, typer.Option(help="With --terminal: your seat, from 0. Default: 0.")] = None,
     save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --terminal: a new file for the match's record.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="With --terminal: a new file for the match's record. If you quit or an opponent fails, it "
+            "holds the match so far, marked as unfinished.",
+        ),
     ] = None,
 ) -> None:
-    """Play against the agents, in a browser or in text."""
+    """Play against the agents, in a browser or in text.
+
+    In a browser, the game, --players and --rule fill in the starting form. Each agent that you name is
+    offered wherever it can play, and the first becomes the default.
+    """
     with quick_imports():
         from sunwise.app.table.lobby import Lobby
         from sunwise.app.table.saved import usual_folder

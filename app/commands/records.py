@@ -15,7 +15,12 @@ app = typer.Typer(help="Work with files of recorded matches.", no_args_is_help=T
 def check(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file of records.")], as_json: AsJson = False
 ) -> None:
-    """Replay every match, and say what the file holds or name its first fault."""
+    """Replay every match, and say what the file holds or name its first fault.
+
+    For each game and number of `players`, it prints the `matches`, how many are `unfinished`, and their
+    `rounds` and `moves`. For an impossible deal, an illegal move or a wrong score, it names the line, the
+    round and the move, and exits with status 2.
+    """
     from sunwise.envs.records import read_records
     from sunwise.envs.records.summary import summarise
 
@@ -36,8 +41,12 @@ def check(
 def dataset(
     file: Annotated[Path, typer.Argument(metavar="RECORDS", help="A file of records.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="A new .npz file, for numpy.load.")],
-    encoder: Annotated[str, typer.Option(help="cards, rich, history or module:attribute.")] = "cards",
-    reward: Annotated[str, typer.Option(help="margin, win, equity or module:attribute.")] = "margin",
+    encoder: Annotated[
+        str, typer.Option(help="Makes the observations: cards, rich, history or module:attribute.")
+    ] = "cards",
+    reward: Annotated[
+        str, typer.Option(help="Makes the returns: margin, win, equity or module:attribute.")
+    ] = "margin",
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep this player's moves alone.")
     ] = None,

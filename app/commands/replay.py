@@ -28,15 +28,15 @@ def replay(
     record: Annotated[Path, typer.Argument(metavar="RECORD", help="A file of match records.")],
     match: Annotated[int, typer.Option(help="Which of the file's matches, from 1.")] = 1,
     move: Annotated[
-        int | None, typer.Option(help="Open just before this move, as reviews number them.")
+        int | None, typer.Option(help="Open just before this move, from 1, as reviews number them.")
     ] = None,
     seat: Annotated[
-        int | None, typer.Option(help="Monitor from this seat, from 0. Default: all cards.")
+        int | None, typer.Option(help="Show only what this seat saw, from 0. Default: all cards.")
     ] = None,
     adviser: Adviser = None,
     port: Port = DEFAULT_PORT,
     gif: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a new GIF instead of serving.")
+        Path | None, typer.Option(metavar="FILE", help="Write a new GIF instead of serving a page.")
     ] = None,
     round: Annotated[int | None, typer.Option(help="With --gif: this round alone.")] = None,
 ) -> None:

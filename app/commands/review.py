@@ -59,7 +59,7 @@ def review(
     resume: Resume = False,
     as_json: AsJson = False,
 ) -> None:
-    """Value every decision in recorded matches, say why the mistakes are, and tell luck from skill."""
+    """Value every decision in recorded matches, explain the mistakes, and separate luck from skill."""
     with quick_imports():
         from sunwise.evaluation import moves
 

@@ -5,14 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
-from sunwise.app.terminal import quick_imports
+from sunwise.app.terminal import examples, quick_imports
 
 app = typer.Typer(help="Score cards from a real game, line by line.", no_args_is_help=True)
 
 Cards = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[CARD]...", help="Captured cards, by English or Russian name.", show_default=False
+        metavar="[CARD]...",
+        help="Captured cards, by English or Russian name, in any letter case.",
+        show_default=False,
     ),
 ]
 Captures = Annotated[list[str] | None, typer.Option(metavar="CARDS", help="Captured cards, between commas.")]
@@ -25,13 +27,21 @@ RivalContinued = Annotated[
 ]
 Month = Annotated[
     int | None,
-    typer.Option(help="The trump month, 1-12; needed to score its cards. Default: a given first_month rule."),
+    typer.Option(
+        help="The trump month, 1-12. Default: the rule first_month, if you give it. With neither, its "
+        "cards are not scored."
+    ),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print `total` and `lines` as JSON.")]
+AsJson = Annotated[
+    bool,
+    typer.Option(
+        "--json", help="Print JSON: the `total`, and `lines`, which maps each line's name to its points."
+    ),
+]
 
 
 def _examples(*commands: str) -> str:
-    return "\n\n".join(["Examples:", *(f"sunwise score {command}" for command in commands)])
+    return examples(*(f"score {command}" for command in commands))
 
 
 @app.command(
@@ -73,7 +83,11 @@ def dovolno(
     captures: Captures = None,
     hand: Annotated[
         list[str] | None,
-        typer.Option(metavar="CARDS", help="Cards in hand: for First Snow or, with no captures, Reaping."),
+        typer.Option(
+            metavar="CARDS",
+            help="The cards in hand, which matter for First Snow. With no captures, this is the dealt "
+            "hand, and it is checked for Reaping.",
+        ),
     ] = None,
     month: Month = None,
     continued: Continued = 0,
@@ -115,7 +129,10 @@ def koikoi(
     captures: Captures = None,
     hand: Annotated[
         list[str] | None,
-        typer.Option(metavar="CARDS", help="With no captures: a dealt hand, where a lucky one wins."),
+        typer.Option(
+            metavar="CARDS",
+            help="With no captures: a dealt hand, which is scored if the rules let a lucky hand win.",
+        ),
     ] = None,
     month: Month = None,
     continued: Continued = 0,

@@ -28,9 +28,10 @@ def solve(
     game: Annotated[str, typer.Argument(metavar="GAME", help="dovolno, prigorok or koikoi.")],
     rules: Rules = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The agent's file. Default: a free name in runs/.")
+        Path | None,
+        typer.Option(metavar="FILE", help="A new file for the strategy. Default: a free name in runs/."),
     ] = None,
-    tolerance: Annotated[float, typer.Option(help="The exploitability to reach, in points.")] = 1e-5,
+    tolerance: Annotated[float, typer.Option(help="The exploitability to reach, in points a round.")] = 1e-5,
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:

@@ -48,15 +48,26 @@ def sweep(
     ],
     grid: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=A,B", help="Values to try for a config's key; repeatable."),
+        typer.Option(
+            metavar="KEY=A,B",
+            help="Values to try for a config's key; repeatable. A value that is a list goes in brackets. "
+            "For real numbers write 0.0,1, since 0,1 could mean 0.1.",
+        ),
     ] = None,
     seeds: Annotated[
-        str | None, typer.Option(metavar="N|LIST", help="How many, or which: 0,1,7 or 0-4. Default: 3.")
+        str | None,
+        typer.Option(
+            metavar="N|LIST", help="How many seeds, counted from 0, or which: 0,1,7 or 10-14. Default: 3."
+        ),
     ] = None,
     settings: Settings = None,
     rules: Rules = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The sweep's folder. Default: runs/sweep-NAME-KEYS.")
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="The sweep's folder. Default: runs/sweep-NAME-KEYS, after the config and the grid's keys.",
+        ),
     ] = None,
     workers: Workers = None,
     ray: Ray = None,

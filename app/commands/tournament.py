@@ -49,7 +49,8 @@ def tournament(
     players: Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")] = None,
     rules: Rules = None,
     matches: Annotated[
-        int | None, typer.Option(help="For each line-up, rounded up to whole rotations. Default: 2000.")
+        int | None,
+        typer.Option(help="Matches for each line-up, rounded up to whole rotations. Default: 2000."),
     ] = None,
     precision: Annotated[
         float | None, typer.Option(help="Instead of --matches: the half-width wanted of a margin's interval.")
@@ -59,7 +60,10 @@ def tournament(
     ray: Ray = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="A new folder for matches.csv, summary.json and report.html."),
+        typer.Option(
+            metavar="DIR",
+            help="A new folder for matches.csv, summary.json and report.html. Resuming needs it.",
+        ),
     ] = None,
     resume: Resume = False,
     records: Annotated[
@@ -72,7 +76,9 @@ def tournament(
     chunk: Annotated[
         int | None,
         typer.Option(
-            metavar="MATCHES", help="Play at most this many together, so that a slow bot's end sooner."
+            metavar="MATCHES",
+            help="Play at most this many matches together, so that a slow bot's matches end and are saved "
+            "sooner. Default: depends on the agents.",
         ),
     ] = None,
     adjust_luck: Annotated[
@@ -82,11 +88,11 @@ def tournament(
         Path | None, typer.Option(metavar="FILE", help="Adjust by this value function, from `fit-luck`.")
     ] = None,
     details: Annotated[
-        bool, typer.Option("--details", help="Also print seat advantage and combinations.")
+        bool, typer.Option("--details", help="Print every table, seat advantage and combinations included.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play agents against each other on replayed deals, with 95% intervals."""
+    """Play 2 to 32 agents against each other on duplicate deals, with 95% intervals."""
     with quick_imports():
         from sunwise import evaluation
         from sunwise.envs import make_game

@@ -21,7 +21,11 @@ Source = Annotated[
     ),
 ]
 Out = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="The run folder. Default: a free name in runs/.")
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        help="The run folder, which must be new or empty unless you resume. Default: a free name in runs/.",
+    ),
 ]
 
 
