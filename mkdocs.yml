@@ -4,12 +4,14 @@ copyright: © 2026 The Sunwise contributors. MIT licence.
 use_directory_urls: false  # so that site/index.html opens without a server
 exclude_docs: |
   *.py
+  *.jinja
   __pycache__/
 
 nav:
   - Home:
       - index.md
-      - Upgrading from 0.1.0: upgrading.md
+      - concepts.md
+      - changelog.md  # docs/hooks.py brings it in
       - Architecture: architecture.md
   - Tutorials:
       - tutorials/train-an-opponent.md

@@ -1,4 +1,4 @@
-"""Builds the API reference: a page for each module, of the names that reference/api.md lists."""
+"""Adds to the site the changelog, and a page for each module of the names that reference/api.md lists."""
 
 import ast
 import re
@@ -58,10 +58,13 @@ def on_config(config: MkDocsConfig) -> None:
 def on_files(files: Files, config: MkDocsConfig) -> None:
     for title, text in _pages().items():
         files.append(File.generated(config, _file(title), content=text))
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8").replace("](docs/", "](")
+    files.append(File.generated(config, "changelog.md", content=changelog))
 
 
 def on_page_markdown(markdown: str, page: Page, **_: Any) -> str:
-    """Links each name in the list to its entry."""
+    """Links each name in the list to its entry, and the changelog to its copy in the site."""
+    markdown = markdown.replace("../CHANGELOG.md", "changelog.md")
 
     def linked(section: re.Match[str]) -> str:
         def link(name: re.Match[str]) -> str:

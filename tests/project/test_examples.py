@@ -14,6 +14,8 @@ from places import ROOT
 from sunwise.app.cli import main
 
 PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "examples/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
 def page_id(page):
@@ -28,13 +30,31 @@ def commands(page):
     return re.findall(r"^sunwise (.*)", page.read_text("utf-8").replace("\\\n", ""), re.MULTILINE)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def shown_output(page, block):
+    """The `text` block that follows a Python block at once, which claims to be what that prints."""
+    found = re.search(rf"{re.escape(block)}```\n\n```text\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    return found and found[1]
+
+
+def outputs_of(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+@every_notebook
+def test_notebooks_are_stored_with_their_figures(path):
+    notebook, text = nbformat.read(path, as_version=4), path.read_text("utf-8")
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    assert any("image/png" in output.get("data", {}) for output in outputs_of(notebook))
+    assert len(text) < 400_000
+    assert not re.search(r"(?<![\w/+.])/(home|Users|root|tmp|work)/", text)
+
+
+@every_notebook
 def test_notebooks_run_and_draw(path, tmp_path, monkeypatch):
     monkeypatch.setenv("SUNWISE_SMALL", "1")
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert any("image/png" in output.get("data", {}) for output in outputs_of(notebook))
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=page_id)
@@ -47,6 +67,13 @@ def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
         if re.search(r"^print\(", block, re.MULTILINE):
             assert printed.strip(), block
             assert " object at 0x" not in printed, block
+        if shown := shown_output(page, block):
+            assert printed == shown, block
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs/concepts.md"], ids=page_id)
+def test_the_first_examples_show_their_output(page):
+    assert {bool(shown_output(page, block)) for block in blocks(page, "python")} == {True}
 
 
 def prose(page):

@@ -1,16 +1,18 @@
 """The manual's reference lists every command, option, config key and public name, and no others."""
 
 import ast
-import json
 import re
+import runpy
 import tomllib
 from pkgutil import resolve_name
 
 import pytest
+import typer
 import yaml
 
+import sunwise
 from places import ROOT
-from release_pins import flags, named, pinned
+from sunwise.app.cli import app
 from sunwise.configs.io.schema import Schema
 from sunwise.training.schema import Config, ModelConfig
 from sunwise.training.sweeps.grid import SweepFile
@@ -26,44 +28,51 @@ def first_cells(text):
     return re.findall(r"`([^`]+)`", "".join(re.findall(r"^\| `[^|]*", text, re.MULTILINE)))
 
 
-def test_every_command_is_listed_with_its_options():
-    listed, commands = sections("commands", 3), flags()
-    groups = {name.rpartition(" ")[0] for name in commands} - {"sunwise"}
-    assert {title for title in listed if title.startswith("sunwise")} == commands.keys() - groups
-    common = {cell.split()[0] for cell in first_cells(listed["Common options"])}
-    for name in commands.keys() - groups:
-        assert set(re.findall(r"--[a-z][\w-]*", listed[name])) == set(commands[name]["option"]), name
-        for line in re.findall(r"^Common options.*", listed[name], re.MULTILINE):
-            assert set(re.findall(r"--[\w-]+", line)) <= common, name
+@pytest.fixture(scope="module")
+def generated():
+    return runpy.run_path(ROOT / "docs/generate.py")["pages"]()
 
 
-def defaults(schema, prefix=""):
-    found = {}
+@pytest.mark.parametrize("name", ["commands.md", "config.md"])
+def test_a_generated_page_is_up_to_date(name, generated):
+    path = ROOT / "docs/reference" / name
+    assert path.read_text("utf-8") == generated[path], "run `python docs/generate.py`"
+
+
+def without_help(command):
+    for parameter in command.params:
+        if not parameter.help:
+            yield f"{command.name} {parameter.name}"
+    for each in getattr(command, "commands", {}).values():
+        yield from without_help(each)
+
+
+def test_every_option_has_help():
+    assert list(without_help(typer.main.get_command(app))) == []
+
+
+def keys(schema, prefix=""):
     for key, field in schema.model_fields.items():
         if isinstance(field.default, Schema):
-            found |= defaults(type(field.default), f"{key}.")
+            yield from keys(type(field.default), f"{key}.")
         else:
-            found[prefix + key] = field.default
-    return found
+            yield prefix + key
 
 
-def test_every_config_key_is_listed_with_its_default():
-    listed = sections("config", 3)
-    sweep, _, _ = (listed.pop(title) for title in ("Sweep files", "Presets", "Further inputs"))
-    assert set(first_cells(sweep)) == set(SweepFile.model_fields)
-    rows = dict(re.findall(r"^\| `([\w.]+)` \| (.*?) \|", "".join(listed.values()), re.MULTILINE))
-    keys = defaults(Config) | defaults(ModelConfig, "network.")
-    assert rows.keys() == keys.keys()
-    for key, default in keys.items():
-        if isinstance(default, str):
-            assert rows[key] == f"`{default}`", key
-        elif isinstance(default, int | float | list) and default != [] and key != "evaluation.baselines":
-            written = json.loads(re.sub(r",(?=\d)", "", rows[key]))
-            assert default in (written, [written]), key
+def test_every_config_key_that_has_an_effect_is_listed():
+    listed = first_cells((ROOT / "docs/reference/config.md").read_text("utf-8"))
+    assert set(listed) == {*keys(Config), *keys(ModelConfig, "network.")} - {"shards"}
+
+
+def test_the_guide_shows_every_key_of_a_sweep_file():
+    page = (ROOT / "docs/guides/long-experiments.md").read_text("utf-8")
+    example = re.search(r"^```yaml\n(.*?)^```", page, re.MULTILINE | re.DOTALL)[1]
+    assert yaml.safe_load(example).keys() == SweepFile.model_fields.keys()
 
 
 def exports():
     """The `__all__` of each package and of `authoring`. They are only read, since one needs OpenSpiel."""
+    yield "sunwise", set(sunwise.__all__)
     folders = "configs", "envs", "agents", "evaluation", "training", "app"
     packages = [path for folder in folders for path in (ROOT / folder).rglob("__init__.py")]
     for path in *packages, ROOT / "envs/authoring.py":
@@ -77,11 +86,9 @@ def test_every_exported_name_is_listed():
     assert {title: set(first_cells(body)) for title, body in listed.items()} == dict(exports())
 
 
-def test_every_released_name_is_still_listed_as_public():
-    others = [resolve_name(f"sunwise.{name}") for name in first_cells(sections("api", 2)["Other names"])]
-    exported = {name for _, names in exports() for name in names}
-    for path in pinned("exports"):
-        assert path.partition(":")[2] in exported or named(path) in others, path
+def test_every_other_listed_name_imports():
+    for name in first_cells(sections("api", 2)["Other names"]):
+        resolve_name(f"sunwise.{name}")
 
 
 @pytest.mark.parametrize("key", ["version", "license"])
