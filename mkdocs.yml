@@ -52,7 +52,7 @@ nav:
       - benchmarks.md
   - Reference:
       - reference/commands.md
-      - reference/config.md
+      - Config keys: reference/config.md
       - reference/files.md
       - reference/glossary.md
       - Python API:  # docs/hooks.py adds a page for each module
