@@ -13,7 +13,6 @@ from sunwise.app.cli import app
 from sunwise.training.schema import Config
 
 DOCS = Path(__file__).parent
-RETIRED_KEYS = {"shards"}  # still read, since stored configs hold it
 BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 
 
@@ -57,7 +56,7 @@ def sections() -> list[dict[str, Any]]:
                 for key, inner in schema["$defs"][model]["properties"].items()
             }
             found.append({"name": name, "description": field["description"], "rows": rows})
-        elif name not in RETIRED_KEYS:
+        else:
             top[name] = field | {"required": name in schema["required"]}
     return found
 

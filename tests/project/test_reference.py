@@ -59,9 +59,9 @@ def keys(schema, prefix=""):
             yield prefix + key
 
 
-def test_every_config_key_that_has_an_effect_is_listed():
+def test_every_config_key_is_listed():
     listed = first_cells((ROOT / "docs/reference/config.md").read_text("utf-8"))
-    assert set(listed) == {*keys(Config), *keys(ModelConfig, "network.")} - {"shards"}
+    assert set(listed) == {*keys(Config), *keys(ModelConfig, "network.")}
 
 
 def test_the_guide_shows_every_key_of_a_sweep_file():
