@@ -18,9 +18,8 @@ import numpy as np
 import pandas as pd
 
 from sunwise.agents import load_agent
-from sunwise.agents.calls.policies import sample_keys
 from sunwise.agents.search.rollouts import view_keys
-from sunwise.agents.search.valuation import sample_moves
+from sunwise.agents.search.valuation import sample_keys, sample_moves
 from sunwise.envs import View, Views, make_game
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.fishing.calls import margin_of, stopped
@@ -29,7 +28,8 @@ from sunwise.evaluation import tournament
 from sunwise.evaluation.calls import review
 from sunwise.evaluation.calls.sampling import GROUP, Trials, sample_calls, try_calls
 from sunwise.evaluation.calls.tabulate import mean_over
-from sunwise.evaluation.calls.values import MATCH_SWING, make_model, margin_swing
+from sunwise.evaluation.calls.values import make_model, margin_swing
+from sunwise.evaluation.moves.trials import MATCH_SWING
 from sunwise.evaluation.statistics import Estimate, proportion, row_means, share
 from sunwise.evaluation.tournaments import measures
 from sunwise.evaluation.tournaments.ratings import ratings

@@ -12,68 +12,53 @@ from sunwise.agents.baselines import playout_agent
 from sunwise.agents.calls.rule import CallRule, shipped_rule
 from sunwise.agents.calls.table import CallTable, shipped_table
 from sunwise.agents.fishing.reading import guessed, learn_reading
+from sunwise.agents.search.early_stopping import Race
 from sunwise.agents.search.expert import ExpertAgent
 from sunwise.agents.search.pimc import SearchAgent
 from sunwise.agents.search.rollouts import play_out, roll_out, seated, view_keys
+from sunwise.agents.search.valuation import LANES, sample_keys
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.io.schema import fold, whole_number
 from sunwise.envs import Views
-from sunwise.envs.compile.streams import derive, derive_keys
-from sunwise.envs.core.tables import Tables
+from sunwise.envs.compile.streams import derive
 from sunwise.envs.fishing.calls import at_call, call_features, margin_of, require_calls, stopped
 from sunwise.envs.fishing.state import CONTINUE, STOP
 
 CALL_POLICIES = ("stop", "continue", "threshold-N", "rollout", "table", "rule", "own")
 ROLLOUT_SAMPLES = 256
-LANES = 8192  # rollouts in one batch: enough to hide Python's share, few enough to stay in cache
-_BATCH = 32  # samples between two looks at whether a call is already clear
-_CLEAR = 3.0  # standard errors
+BLOCK = 32  # samples between two looks at whether a call is already clear
+CLEAR_ERRORS = 3.0  # the standard errors by which a clear call's gain differs from zero
 
 # Says for each view at a call whether to continue. The key is its only chance.
 CallPolicy = Callable[[Views, int], np.ndarray]
 
 
-def continued(
+def _continue_margins(
     views: Views, keys: np.ndarray, agents: Sequence[Agent], reading: np.ndarray | None
-) -> tuple[Tables, np.ndarray]:
-    """Deals the hidden cards afresh for each of `keys` (calls × samples), continues, and ends the round.
-
-    The first agent plays on for the caller, and the last for its rivals. Gives the tables and the
-    points scored (lanes × seats), with each call's samples in adjacent lanes.
-    """
+) -> np.ndarray:
+    """Deals the hidden cards afresh for each of `keys` (calls × samples), continues, and ends the round."""
     copies = views.take(np.repeat(np.arange(len(views)), keys.shape[1]))
-    move = seated(agents, copies.records["seat"], int(keys[0, 0]))
-    return roll_out(
-        guessed(copies, keys.ravel(), reading), np.array([[CONTINUE]]), lambda at: play_out(at, move)
-    )
-
-
-def sample_keys(call_keys: np.ndarray, samples: range) -> np.ndarray:
-    """Calls × samples."""
-    keys = derive_keys(np.repeat(call_keys, len(samples)), np.tile(samples, len(call_keys)))
-    return keys.reshape(len(call_keys), -1)
+    move = seated(agents, copies.seat, int(keys[0, 0]))
+    deals = guessed(copies, keys.ravel(), reading)
+    _, points = roll_out(deals, np.array([[CONTINUE]]), lambda at: play_out(at, move))
+    return margin_of(copies.seat, points).reshape(keys.shape)
 
 
 def by_rollout(
     agents: Sequence[Agent], reading: np.ndarray | None, samples: int, views: Views, key: int
 ) -> np.ndarray:
     """Continues when that has the better mean margin. A clear call is given fewer than `samples`."""
-    seats, keys = views.records["seat"], view_keys(views, key)
-    stop_margins = margin_of(seats, stopped(views)[1])
-    sums, squares = np.zeros((2, len(views)))
-    unclear = np.arange(len(views))
-    for done in range(0, samples, _BATCH):
-        batch = range(done, min(done + _BATCH, samples))
-        for start in range(0, len(unclear), LANES // _BATCH):
-            part = unclear[start : start + LANES // _BATCH]
-            _, points = continued(views.take(part), sample_keys(keys[part], batch), agents, reading)
-            reached = margin_of(np.repeat(seats[part], len(batch)), points).reshape(len(part), -1)
-            gains = reached - stop_margins[part, None]
-            sums[part] += gains.sum(axis=1)
-            squares[part] += (gains**2).sum(axis=1)
-        spread = squares[unclear] - sums[unclear] ** 2 / batch.stop
-        unclear = unclear[sums[unclear] ** 2 < _CLEAR**2 * spread]
-    return sums > 0
+    keys, race, at_once = view_keys(views, key), Race(len(views)), LANES // BLOCK
+    stop_margins = margin_of(views.seat, stopped(views)[1])
+    while len(race.open) and race.samples < samples:
+        block = range(race.samples, min(race.samples + BLOCK, samples))
+        margins = [
+            _continue_margins(views.take(part), sample_keys(keys[part], block), agents, reading)
+            for part in np.split(race.open, range(at_once, len(race.open), at_once))
+        ]
+        gains, errors = race.add(np.concatenate(margins) - stop_margins[race.open, None])
+        race.keep(np.abs(gains) < CLEAR_ERRORS * errors)
+    return race.totals > 0
 
 
 def _always(answer: bool, views: Views, key: int) -> np.ndarray:

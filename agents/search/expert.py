@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from sunwise.agents.base import Agent
-from sunwise.agents.search.rollouts import view_keys
-from sunwise.agents.search.valuation import Model, best_move, horizon_of, reading_for
+from sunwise.agents.search.best_move import Search, best_move
+from sunwise.agents.search.rollouts import Move, view_keys
+from sunwise.agents.search.valuation import Model, horizon_of, reading_for
+from sunwise.agents.search.whole_moves import Candidates
 from sunwise.envs import Game, Views
 from sunwise.envs.core.odds import odds_of
 
@@ -38,17 +40,14 @@ class ExpertAgent(Agent):
     def decide(self, views: Views) -> np.ndarray:
         actions, game = views.options[:, 0].astype(np.int64), views.game
         odds = odds_of(game) if self.reward == "win" else None
-        model = Model([self.policy, self.rival], self.reading, odds, horizon_of(game))
+        model = Model([self.policy, self.rival], self.reading, odds, horizon_of(game), self.sure)
+        search = Search(model, self.reward, self.budget)
         for lane in np.flatnonzero(views.counts > 1).tolist():
             view = views.take([lane])
             key = int(view_keys(view, self._key)[0])  # so that one view always gets one move
             log_probs = self.policy.reseeded(key).log_probs(view)
             order = np.argsort(-log_probs, kind="stable")
-            moves, log_prob_gaps = (
-                [(action,) for action in view.options[0, order].tolist()],
-                log_probs.max() - log_probs[order],
-            )
-            actions[lane] = moves[
-                best_move(view, moves, log_prob_gaps, model, self.reward, self.budget, key, self.sure)
-            ][0]
+            moves: list[Move] = [(action,) for action in view.options[0, order].tolist()]
+            candidates = Candidates(moves, log_probs.max() - log_probs[order])
+            actions[lane] = best_move(view, candidates, search, key)[0]
         return actions

@@ -8,24 +8,17 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.agents.insight import insight_of
 from sunwise.agents.networks.forecast import shipped_forecast
-from sunwise.agents.search.belief import believed, every_deal
+from sunwise.agents.search.belief import believed
 from sunwise.agents.search.rollouts import Move, as_array, play_out, roll_out, seated
 from sunwise.envs import Game, Views
-from sunwise.envs.compile.streams import derive, derive_keys
+from sunwise.envs.compile.streams import derive_keys
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.odds import MatchOdds, odds_of
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING
 
-BLOCK = 192  # deals between two looks at which moves are still worth trying
-# A move displaces the policy's own if it leads by CAUTION standard errors and by PRICE usual swings of a
-# round. Each has a second term, for every unit of log-probability by which the policy likes the move less.
-CAUTION = 0.6, 0.1
-PRICE = 0.0, 0.001
-FORECAST_PRICE = 0.01  # more, where a forecast ends the rollouts, since its errors do not average out
-UNTHINKABLE = 14.0  # a move that the policy likes this much less is not tried
-TIE_BREAK = 0.01  # playing to win, the weight of points beside the match, each in its usual swings
+LANES = 8192  # rollouts in one batch: enough to hide Python's share, few enough to stay in cache
 
 
 class Model(NamedTuple):
@@ -37,6 +30,7 @@ class Model(NamedTuple):
     # The turns after which a forecast ends a rollout, or 0 to play the round out. A forecast's errors do not
     # average out, so it may help to choose a move, but no figure with an interval can rest on it.
     horizon: int = 0
+    sure: bool = False  # whether the rivals are known to play just as their agent does
 
 
 class Samples(NamedTuple):
@@ -56,8 +50,8 @@ def reading_for(game: Game, agents: Sequence[Agent]) -> np.ndarray | None:
     return insight_of(game).learn_reading(game, agents) if game.insight else None
 
 
-def _after_turns(tables: Tables, seats: np.ndarray, turns: int) -> Callable[[Tables], np.ndarray]:
-    last, taken = seats.copy(), np.zeros(len(tables), np.int64)
+def _after_turns(seats: np.ndarray, turns: int) -> Callable[[Tables], np.ndarray]:
+    last, taken = seats.copy(), np.zeros(len(seats), np.int64)
 
     def pause(at: Tables) -> np.ndarray:
         taken[:] += at.states["player"] != last
@@ -70,25 +64,31 @@ def _after_turns(tables: Tables, seats: np.ndarray, turns: int) -> Callable[[Tab
 def try_moves(views: Views, deals: Tables, moves: np.ndarray, model: Model, key: int) -> Samples:
     """Each of `moves` (moves × actions, padded with WAIT) on as many deals of each view."""
     game, shape = views.game, (len(views), len(deals) // len(views), len(moves))
-    seats, turns = views.seat.repeat(shape[1] * shape[2]), model.horizon
+    seats = views.seat.repeat(shape[1] * shape[2])
     move = seated(model.agents, seats, key)
-    tables, points = roll_out(
-        deals, moves, lambda at: play_out(at, move, _after_turns(at, seats, turns) if turns else None)
-    )
+    pause = _after_turns(seats, model.horizon) if model.horizon else None
+    tables, points = roll_out(deals, moves, lambda at: play_out(at, move, pause))
     points, states = points.astype(float), tables.states
     chances = model.odds.after(states) if model.odds else np.full(points.shape, np.nan)
-    if len(cut := np.flatnonzero(states["status"] == PLAYING)):
+    cut = np.flatnonzero(states["status"] == PLAYING)
+    if len(cut):
         points[cut], chances[cut] = shipped_forecast(game)(game, take_records(states, cut))
         points[cut] -= tables.scores[cut]
     own = np.arange(len(seats)), seats
     return Samples(margins(points)[own].reshape(shape), chances[own].reshape(shape), states)
 
 
+def sample_keys(keys: np.ndarray, samples: range) -> np.ndarray:
+    """Views × samples, from a key for each view."""
+    derived = derive_keys(np.repeat(keys, len(samples)), np.tile(samples, len(keys)))
+    return derived.reshape(len(keys), -1)
+
+
 def sample_moves(
-    views: Views, moves: Sequence[Move], model: Model, keys: np.ndarray, sure: bool = False
+    views: Views, moves: Sequence[Move], model: Model, keys: np.ndarray
 ) -> tuple[Samples, np.ndarray]:
     """`try_moves` on a believed deal for each of `keys` (views × samples). Gives `Deals.hands` too."""
-    deals = believed(views, keys, model.reading, model.agents[-1], sure)
+    deals = believed(views, keys, model.reading, model.agents[-1], model.sure)
     return try_moves(views, deals.tables, as_array(moves), model, int(keys[0, 0])), deals.hands
 
 
@@ -96,51 +96,3 @@ def match_swing(view: Views) -> float:
     """About how far a round moves this one view's chance of winning the match."""
     game = view.game
     return odds_of(game).swings(game.totals(view.records), game.max_rounds - view.round)[0, view.seat[0]]
-
-
-def merits(view: Views, samples: Samples, reward: str) -> np.ndarray:
-    """Deals × moves for one view, in usual swings of a round."""
-    in_points = samples.margin[0] / odds_of(view.game).table.spread
-    return in_points if reward == "margin" else samples.match[0] / match_swing(view) + TIE_BREAK * in_points
-
-
-def best_move(
-    view: Views,
-    moves: Sequence[Move],
-    log_prob_gaps: np.ndarray,
-    model: Model,
-    reward: str,
-    budget: int,
-    key: int,
-    sure: bool = False,
-) -> int:
-    """Which of `moves` to make, after about `budget` rollouts at most. A clear choice takes fewer.
-
-    The first is the policy's own, and `log_prob_gaps` are how much lower the others' log-probabilities are.
-    """
-    if exact := every_deal(view, budget // len(moves), model.agents[-1], sure):
-        allowed = np.flatnonzero(log_prob_gaps < 20 * UNTHINKABLE)  # all but those that a guard forbids
-        samples = try_moves(view, exact[0], as_array([moves[at] for at in allowed.tolist()]), model, key)
-        return int(allowed[(exact[1] @ merits(view, samples, reward) - 1e-9 * allowed).argmax()])
-    price = PRICE[0] + FORECAST_PRICE * bool(model.horizon) + PRICE[1] * log_prob_gaps
-    caution, tried = CAUTION[0] + CAUTION[1] * log_prob_gaps, np.flatnonzero(log_prob_gaps < UNTHINKABLE)
-    sums, squares = np.zeros((2, len(moves)))
-    done, best = 0, 0
-    while len(tried) > 1 and (size := min(BLOCK, budget // len(tried))) >= (BLOCK // 4 if done else 2):
-        keys = derive_keys(derive(key, done), np.arange(size))[None]
-        values = merits(
-            view, sample_moves(view, [moves[at] for at in tried.tolist()], model, keys, sure)[0], reward
-        )
-        gains = values - values[:, :1]
-        sums[tried] += gains.sum(axis=0)
-        squares[tried] += (gains**2).sum(axis=0)
-        done, budget = done + size, budget - gains.size
-        means = sums[tried] / done
-        errors = np.sqrt(np.maximum(squares[tried] / done - means**2, 0) / done)
-        leads = (means - price[tried] - caution[tried] * errors) * (tried > 0)
-        best = int(tried[leads.argmax()])
-        hopeful = (leads + 2 * errors > leads.max()) | (tried == best)
-        if hopeful.sum() == 1 and (not best or leads.max() > 2 * errors[leads.argmax()]):
-            break
-        tried = tried[hopeful | (tried == 0)]
-    return best

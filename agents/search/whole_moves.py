@@ -12,10 +12,10 @@ from sunwise.envs.core.tables import Tables
 _BEAM = 8  # unfinished plays that are followed, for each move that is wanted
 
 
-class WholeMoves(NamedTuple):
+class Candidates(NamedTuple):
     moves: list[Move]  # the policy's own first, then the others as it likes them
     log_prob_gaps: np.ndarray  # by how much each one's log-probability is below the first's
-    complete: bool  # whether these are all
+    complete: bool = True  # whether these are all
 
 
 def after_move(view: Views, move: Move) -> Tables:
@@ -29,7 +29,7 @@ def after_move(view: Views, move: Move) -> Tables:
 
 def whole_moves(
     view: Views, policy: Agent, most: int, including: Move = (), every_single: bool = False
-) -> WholeMoves:
+) -> Candidates:
     """One view's moves, found by trying them. Orders of actions that end alike count once.
 
     With `every_single`, those of one action are kept beyond the `most`.
@@ -40,38 +40,32 @@ def whole_moves(
     while paths:
         views = view if paths == [()] else tables.views()
         parents, slots = np.nonzero(is_legal(views))
-        actions, log_probs = (
-            views.options[parents, slots].astype(np.int64),
-            log_probs[parents] + policy.log_probs(views),
-        )
-        (tables := tables.take(parents)).play(actions)
-        midway, rows = (
-            view.game.is_midway(tables.states),
-            view.game.as_compared(tables.states).view(np.uint8).reshape(len(tables), -1),
-        )
+        actions = views.options[parents, slots].astype(np.int64)
+        log_probs = log_probs[parents] + policy.log_probs(views)
+        tables = tables.take(parents)
+        tables.play(actions)
+        midway = view.game.is_midway(tables.states)
+        rows = view.game.as_compared(tables.states).view(np.uint8).reshape(len(tables), -1)
         going: dict[bytes, int] = {}
         for lane in np.argsort(-log_probs, kind="stable").tolist():
             if midway[lane]:
                 going.setdefault(rows[lane].tobytes(), lane)
             else:
-                finished.setdefault(
-                    rows[lane].tobytes(), (log_probs[lane], (*paths[parents[lane]], int(actions[lane])))
-                )
+                move = (*paths[parents[lane]], int(actions[lane]))
+                finished.setdefault(rows[lane].tobytes(), (log_probs[lane], move))
         lanes = np.array(list(going.values())[: _BEAM * most], np.int64)
         complete &= len(lanes) == len(going)
         paths = [(*paths[parents[lane]], int(actions[lane])) for lane in lanes]
         tables, log_probs = tables.take(lanes), log_probs[lanes]
     ranked = sorted(finished, key=lambda ending: -finished[ending][0])
-    kept = ranked[:most] + [
-        ending for ending in ranked[most:] if every_single and len(finished[ending][1]) == 1
-    ]
+    kept = ranked[:most]
+    if every_single:
+        kept += [ending for ending in ranked[most:] if len(finished[ending][1]) == 1]
     if including:
         ending = view.game.as_compared(after_move(view, including).states).tobytes()
         finished[ending] = finished.get(ending, (finished[kept[-1]][0],))[0], including
-        kept += [ending] * (ending not in kept)
+        if ending not in kept:
+            kept.append(ending)
     log_probs = np.array([finished[ending][0] for ending in kept])
-    return WholeMoves(
-        [finished[ending][1] for ending in kept],
-        log_probs[0] - log_probs,
-        complete and len(kept) == len(finished),
-    )
+    moves = [finished[ending][1] for ending in kept]
+    return Candidates(moves, log_probs[0] - log_probs, complete and len(kept) == len(finished))

@@ -206,6 +206,7 @@ def advise(
         "calls review matches.jsonl",
         "calls review match.jsonl --player human",
         "calls review matches.jsonl --top 20 --out calls.csv",
+        "calls review matches.jsonl --out calls.csv --resume --ray auto",
     )
 )
 def review(
@@ -220,21 +221,26 @@ def review(
     top: Annotated[int, typer.Option(min=0, help="How many of the costliest calls to list.")] = 10,
     samples: Annotated[int, typer.Option(help="Deals to choose on, and as many to value on.")] = 500,
     seed: Seed = 0,
+    workers: Workers = None,
+    ray: Ray = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new CSV file of every call.")] = None,
+    resume: Resume = False,
     as_json: AsJson = False,
 ) -> None:
     """Value each call in recorded matches, and list the costliest."""
     from sunwise.evaluation import calls
 
     with progress_bars() as progress, redirect_stdout(sys.stderr):
-        found = calls.review(records, agent, samples, seed, player=player, out=out, progress=progress)
+        job: dict[str, Any] = {"workers": workers, "ray": ray, "out": out, "resume": resume}
+        found = calls.review(records, agent, samples, seed, player=player, progress=progress, **job)
     if as_json:
         print_json(found.summary(top))
         return
     print_table(*found.overview().text())
-    if len((players := found.by_player()).cells) > 1:
+    players, listing = found.by_player(), found.listing(top)
+    if len(players.cells) > 1:
         print_table(*players.text())
-    if (listing := found.listing(top)).cells:
+    if listing.cells:
         print_table(*listing.text())
         first = listing.cells["1"]
         command = ["sunwise", "replay", records, "--match", first["match"], "--move", first["move"]]

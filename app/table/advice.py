@@ -14,7 +14,8 @@ from sunwise.envs import View
 from sunwise.envs.art.calendar import LANGUAGES
 from sunwise.envs.fishing.calls import at_call, has_calls, stopped
 from sunwise.envs.fishing.state import CONTINUE, MAX_HAND, STOP
-from sunwise.evaluation.moves.values import Trial, Valuation, valued_trial
+from sunwise.evaluation.moves.trials import Trial
+from sunwise.evaluation.moves.values import Valuation, valued_trial
 
 Goal = Literal["win", "margin"]  # the match, or this round's points
 PREFERRED = MAX_HAND  # how many of an adviser's own preferences are read

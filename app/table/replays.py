@@ -10,7 +10,7 @@ from sunwise.app.table.advice import Goal, advise, shape_of
 from sunwise.app.table.legend import check_drawn
 from sunwise.app.table.match import LOG_LINES
 from sunwise.app.table.moves import Scene, seen
-from sunwise.app.table.reviews import Review
+from sunwise.app.table.reviews import BackgroundReview
 from sunwise.app.table.turns import Move, dealt, make_moves, moves_of
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
@@ -117,11 +117,13 @@ class Study:
         self.record, self.adviser = record, adviser
         self.replay = lru_cache(maxsize=3)(lambda viewer: Replay(record, viewer))
         self._seats = None if seat is None else [seat]
-        self._reviews: dict[Goal, Review] = {}
+        self._reviews: dict[Goal, BackgroundReview] = {}
 
     def review(self, goal: Goal) -> dict[str, Any]:
         """The review, or how far it has come. One that failed raises its error, and is then begun afresh."""
-        review = self._reviews.setdefault(goal, Review(self.record, self._seats, self.adviser, goal))
+        review = self._reviews.setdefault(
+            goal, BackgroundReview(self.record, self._seats, self.adviser, goal)
+        )
         try:
             return review.poll()
         except Exception:

@@ -25,7 +25,7 @@ def _if_known(figures: np.ndarray) -> list[Any] | None:
     return None if np.isnan(figures).any() else figures.round(4).tolist()
 
 
-class Review:
+class BackgroundReview:
     def __init__(
         self, record: Record, seats: Sequence[int] | None, adviser: Agent | None, goal: Goal
     ) -> None:

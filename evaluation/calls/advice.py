@@ -9,10 +9,9 @@ from sunwise.envs.core.rewards import check_reward
 from sunwise.envs.fishing.calls import FAR, call_features
 from sunwise.envs.fishing.state import CONTINUE, STOP
 from sunwise.envs.fishing.view import FishingView
-from sunwise.evaluation.calls.tabulate import plain
 from sunwise.evaluation.calls.values import CallValue, make_model, value_call
-from sunwise.evaluation.moves.values import deciding_question
-from sunwise.evaluation.reports.formatting import interval
+from sunwise.evaluation.moves.trials import deciding_question
+from sunwise.evaluation.reports.formatting import interval, plain
 from sunwise.evaluation.statistics import Estimate
 
 SAMPLES = 4000
@@ -29,16 +28,13 @@ class Advice(NamedTuple):
 
     def summary(self) -> dict[str, Any]:
         """The advice as plain data, ready for JSON."""
-        return plain({**self.value.basis._asdict(), **self._asdict(), "value": self.value._asdict()})
+        figures = self.value._asdict()
+        basis = figures.pop("basis")
+        return plain({**basis._asdict(), **self._asdict(), "value": figures})
 
     def __str__(self) -> str:
-        return "\n".join(
-            [
-                self.verdict,
-                *(f"- {reason}" for reason in self.reasons),
-                f"In these figures {self.value.basis}",
-            ]
-        )
+        reasons = [f"- {reason}" for reason in self.reasons]
+        return "\n".join([self.verdict, *reasons, f"In these figures {self.value.basis}"])
 
 
 def _counted(count: int, noun: str) -> str:
@@ -96,6 +92,19 @@ def _stakes(view: FishingView) -> list[str]:
     return [f"If you continue, {', and '.join(found)}."] if found else []
 
 
+def _reasons(view: FishingView, value: CallValue) -> list[str]:
+    features = {name: int(column[0]) for name, column in call_features(view.batch).items()}
+    return [
+        f"Stopping pays {_counted(value.points, 'point')} ({_payment(view)}), a margin of "
+        f"{value.stop_margin:+g}. Continuing gives {interval(value.continue_margin, '+.2f')} on average.",
+        f"If you continue, you win the round {value.caller_wins:.0%} of the time, a rival wins it "
+        f"{value.rival_wins:.0%}, and it is drawn {value.drawn:.0%}.",
+        *([] if features["reaping"] else [_prospects(features), _danger(features), *_stakes(view)]),
+        f"Your chance of winning the match is {value.match_if_stop:.1%} if you stop, and "
+        f"{interval(value.match_if_continue, '.1%')} if you continue.",
+    ]
+
+
 def _verdict(answer: str, gain: Estimate, in_points: bool, match_tied: bool) -> str:
     if not gain.excludes_zero:
         return f"{answer}, though it is too close to be sure."
@@ -117,38 +126,27 @@ def advise(
     `reward` is what to play for: points (`margin`) or the match (`win`). Where the chances of winning the
     match are exactly equal, points decide. The other arguments are those of `value_calls`.
     """
-    for_points = check_reward(fold(str(reward))) == "margin"
+    reward = check_reward(fold(str(reward)))
     value = value_call(view, policy, rivals, samples, seed)
     assert isinstance(view, FishingView)
-    features = {name: int(column[0]) for name, column in call_features(view.batch).items()}
     # Rounded, since the mean of many equal chances may be off in its last bit.
     match_gain = Estimate(*(round(end - value.match_if_stop, 12) for end in value.match_if_continue))
-    match_tied = not for_points and not match_gain.value
-    in_points = for_points or match_tied
-    gain, other = (value.gain, match_gain) if in_points else (match_gain, value.gain)
-    continues = gain.value > 0
-    words = ("Declare Reaping", "Decline Reaping") if features["reaping"] else ("Stop", "Continue")
-    verdict = _verdict(words[continues], gain, in_points, match_tied)
-    question = None
+    deciding = reward if match_gain.value else "margin"
+    gain, other_gain = (value.gain, match_gain) if deciding == "margin" else (match_gain, value.gain)
+    continues, question = gain.value > 0, None
     if gain.excludes_zero:
-        best, worse = ((CONTINUE,), (STOP,)) if continues else ((STOP,), (CONTINUE,))
-        model, key = make_model(view.game, policy, rivals), seed_key(seed, "values")
-        question = deciding_question(view, best, worse, model, samples, key, "margin" if in_points else "win")
-    verdict = f"{words[continues]}, on average. {question}" if question else verdict
-    reasons = [
-        f"Stopping pays {_counted(value.points, 'point')} ({_payment(view)}), a margin of "
-        f"{value.stop_margin:+g}. Continuing gives {interval(value.continue_margin, '+.2f')} on average.",
-        f"If you continue, you win the round {value.caller_wins:.0%} of the time, a rival wins it "
-        f"{value.rival_wins:.0%}, and it is drawn {value.drawn:.0%}.",
-        *([] if features["reaping"] else [_prospects(features), _danger(features), *_stakes(view)]),
-        f"Your chance of winning the match is {value.match_if_stop:.1%} if you stop, and "
-        f"{interval(value.match_if_continue, '.1%')} if you continue.",
-    ]
-    if other.excludes_zero and (other.value > 0) != continues:
-        goal = "to win the match" if for_points else "for points"
-        reasons.append(
-            f"So if you play {goal}, {words[not continues][0].lower()}{words[not continues][1:]} instead."
-        )
-    return Advice(
-        "continue" if continues else "stop", gain.excludes_zero and not question, verdict, reasons, value
-    )
+        moves = [(CONTINUE,), (STOP,)] if continues else [(STOP,), (CONTINUE,)]
+        model = make_model(view.game, policy, rivals)
+        question = deciding_question(view, moves, model, samples, seed_key(seed, "values"), deciding)
+
+    words = ("Declare Reaping", "Decline Reaping") if view.phase == "reaping" else ("Stop", "Continue")
+    answer, other = words[continues], words[not continues]
+    verdict = _verdict(answer, gain, in_points=deciding == "margin", match_tied=deciding != reward)
+    if question:
+        verdict = f"{answer}, on average. {question}"
+    reasons = _reasons(view, value)
+    if other_gain.excludes_zero and (other_gain.value > 0) != continues:
+        goal = "to win the match" if reward == "margin" else "for points"
+        reasons.append(f"So if you play {goal}, {other[0].lower()}{other[1:]} instead.")
+    clear = gain.excludes_zero and not question
+    return Advice("continue" if continues else "stop", clear, verdict, reasons, value)

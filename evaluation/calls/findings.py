@@ -11,7 +11,8 @@ from sunwise.evaluation.calls.fitting import below, fit_threshold
 from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.sampling import Trials
 from sunwise.evaluation.calls.settings import DOUBLING, MAIN, THREE, setting_label
-from sunwise.evaluation.calls.tabulate import Finding, bands, grid, mean_over, plain
+from sunwise.evaluation.calls.tabulate import Finding, bands, grid, mean_over
+from sunwise.evaluation.reports.formatting import plain
 from sunwise.evaluation.statistics import Estimate
 from sunwise.evaluation.statistics import share as share_of
 

@@ -1,6 +1,7 @@
 """Values every call in recorded matches."""
 
-from collections.abc import Iterable
+import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,19 +11,21 @@ import pandas as pd
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
 from sunwise.configs.io.writing import new_path, write_new
-from sunwise.envs.compile.streams import seed_key
+from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.envs.fishing.calls import at_call, call_features, has_calls
 from sunwise.envs.fishing.state import CONTINUE
 from sunwise.envs.records import Record
-from sunwise.evaluation.calls.tabulate import Finding, mean_over, plain
-from sunwise.evaluation.calls.values import MAX_SAMPLES, Model, appraise, make_model
+from sunwise.evaluation.calls.tabulate import Finding, mean_over
+from sunwise.evaluation.calls.values import appraise
 from sunwise.evaluation.jobs.news import Progress
-from sunwise.evaluation.moves.reviews import FEW_PLAYERS, matches_of
-from sunwise.evaluation.reports.formatting import for_spreadsheets
+from sunwise.evaluation.jobs.runner import Runner
+from sunwise.evaluation.moves.reviewing import FEW_PLAYERS, Records, Reviewer, matches_of, seats_of
+from sunwise.evaluation.reports.formatting import for_spreadsheets, plain
 from sunwise.evaluation.statistics import Estimate
 
 SAMPLES = 500
-_ANSWERS = np.array(["stop", "continue"])
+
+Columns = dict[Any, list[Any]]
 
 
 class Review(NamedTuple):
@@ -97,9 +100,8 @@ class Review(NamedTuple):
             half = (call["gain_high"] - call["gain_low"]) / 2
             shown = "match", "round", "move", "player", "points", "turns", "called"
             cost = Estimate(call["cost"], call["cost"] - half, call["cost"] + half)
-            lost = (call["match_if_continue"] - call["match_if_stop"]) * (
-                1 if call["called"] == "stop" else -1
-            )
+            match_gain = call["match_if_continue"] - call["match_if_stop"]
+            lost = match_gain if call["called"] == "stop" else -match_gain
             costs = {"cost": cost, "match chance lost": f"{lost:+.1%}"}
             cells[str(place)] = {name: call[name] for name in shown} | costs
         note = "Matches count from 1 in the file, and moves in the match. Costs are points of margin."
@@ -113,45 +115,65 @@ class Review(NamedTuple):
         return plain({**head, **tables, "costliest": costliest})
 
 
-def _review_match(
-    number: int, record: Record, model: Model, samples: int, seed: int, player: str | None
-) -> pd.DataFrame | None:
-    if not record.actions:
-        return None
-    positions = record.positions()
-    wanted = np.array([player in (None, name) for name in record.names])
-    moves = np.flatnonzero(at_call(positions.views) & wanted[positions.views.records["seat"]])
-    if not len(moves):
-        return None
-    views, continued = positions.views.take(moves), positions.actions[moves] == CONTINUE
-    values = appraise(views, model, samples, seed_key(seed, "values"))
-    choosing = appraise(views, model._replace(odds=None), samples, seed_key(seed, "choices"))[
-        "gain"
-    ].to_numpy()
-    answers = model.agents[0].reseeded(seed_key(seed, "agent")).decide(views) == CONTINUE
-    columns = {
-        "match": number,
-        "round": views.records["round"].astype(int),
-        "move": moves + 1,
-        "player": [record.names[seat] for seat in views.records["seat"]],
-        **call_features(views),
-        "called": _ANSWERS[continued.astype(int)],
-        "agent": _ANSWERS[answers.astype(int)],
-        "best": _ANSWERS[(choosing > 0).astype(int)],
-        "cost": ((choosing > 0).astype(int) - continued) * values["gain"] + 0.0,
-        "choosing_gain": choosing,
-    }
-    return pd.DataFrame(columns).join(values.drop(columns="points")).assign(reviewer=model.agents[0].name)
+def _calls_in(record: Record, player: str | None) -> np.ndarray:
+    """Which of a record's actions answer a call that was put to this player."""
+    if not (record.actions and has_calls(record.game)):
+        return np.arange(0)
+    tables = record.tables()
+    return np.flatnonzero(at_call(tables) & np.isin(tables.player, seats_of(record, player)))
+
+
+class CallReviewer(Reviewer[Columns]):
+    """A task is a match's number, its record, and the calls to review. Those are valued in one batch."""
+
+    job, unit, lend = "call review", "matches", False
+
+    def __call__(self, task: tuple[int, Record, np.ndarray]) -> Columns:
+        number, record, moves = task
+        positions, samples = record.positions(), self.samples or SAMPLES
+        views, continued = positions.views.take(moves), positions.actions[moves] == CONTINUE
+        with self.model_for(record.game, derive(seed_key(self.seed, "agent"), number)) as model:
+            values = appraise(views, model, samples, seed_key(self.seed, "values"))
+            choosing = appraise(views, model._replace(odds=None), samples, seed_key(self.seed, "choices"))
+            answers = model.agents[0].reseeded(seed_key(self.seed, "agent")).decide(views)
+        best = (choosing["gain"] > 0).astype(int)
+        columns = {
+            "match": number,
+            "round": views.records["round"],
+            "move": moves + 1,
+            "player": [record.names[seat] for seat in views.seat],
+            **call_features(views),
+            "called": np.where(continued, "continue", "stop"),
+            "agent": np.where(answers == CONTINUE, "continue", "stop"),
+            "best": np.where(best, "continue", "stop"),
+            "cost": (best - continued) * values["gain"] + 0.0,  # never −0
+            "choosing_gain": choosing["gain"],
+            **{name: values[name] for name in values.columns.drop("points")},
+            "reviewer": model.agents[0].name,
+        }
+        return pd.DataFrame(columns).to_dict("list")
+
+    def join(self, results: Sequence[Columns]) -> Columns:
+        return results[0]
+
+    def as_json(self, result: Columns) -> dict[str, Any]:
+        return {"calls": result}
+
+    def from_json(self, data: dict[str, Any]) -> Columns:
+        return data["calls"]
 
 
 def review(
-    records: str | Path | Iterable[Record],
+    records: Records,
     policy: Any = None,
     samples: int = SAMPLES,
     seed: int = 0,
     *,
     player: str | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
     out: str | Path | None = None,
+    resume: bool = False,
     progress: Progress | None = None,
 ) -> Review:
     """Values each call in recorded matches. Matches of games without calls are skipped.
@@ -162,25 +184,29 @@ def review(
         samples: the deals on which the better answer is chosen. As many others measure it.
         seed: decides those deals.
         player: keeps only the calls that were made under this name.
-        out: a new CSV file for `Review.calls`.
+        workers: how many cores to use (default: all).
+        ray: instead of `workers`, the address of a Ray cluster.
+        out: a new CSV file for `Review.calls`. Until it is written, the folder OUT.unfinished beside it
+            keeps the matches that are done.
+        resume: go on with the unfinished review for `out`, which must have had the same arguments.
     """
-    samples, seed = whole_number("samples", samples, 2, MAX_SAMPLES), whole_number("seed", seed, 0)
-    out = None if out is None else new_path(out)
+    file = None if out is None else new_path(out)
+    folder = file and file.with_name(f"{file.name}.unfinished")
     matches, source = matches_of(records, player)
-    models: dict[bytes, Model] = {}
-    frames = []
+    tasks = {}
     for number, record in enumerate(matches, 1):
-        if has_calls(record.game):
-            if (rules := record.game.rules.tobytes()) not in models:
-                models[rules] = make_model(record.game, policy, None)
-            frames.append(_review_match(number, record, models[rules], samples, seed, player))
-        if progress:
-            progress("matches", number, len(matches))
-    if not (found := [frame for frame in frames if frame is not None]):
+        moves = _calls_in(record, player)
+        if len(moves):
+            tasks[number] = [(number, record, moves)]
+    if not tasks:
         whose = "" if player is None else f" by {player!r}"
         raise InputError(f"there is no call{whose} to review in {source}")
-    names = dict.fromkeys(model.agents[0].name for model in models.values())
-    calls = pd.concat(found, ignore_index=True)
-    if out is not None:
-        write_new(out, for_spreadsheets(calls))
-    return Review(calls, " or ".join(names), seed, player)
+    reviewer = CallReviewer((matches[number - 1].game for number in tasks), policy, samples, seed, "margin")
+    with Runner(workers, ray) as runner, reviewer.holding(folder, matches, player, resume):
+        found, _ = reviewer.run(tasks, runner, folder, progress)
+        calls = pd.concat(map(pd.DataFrame, found.values()), ignore_index=True)
+        if file:
+            write_new(file, for_spreadsheets(calls))
+    if folder:
+        shutil.rmtree(folder)
+    return Review(calls, reviewer.name, reviewer.seed, player)

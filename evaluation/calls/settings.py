@@ -6,13 +6,14 @@ from typing import Any
 
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.fishing.reading import learn_reading
+from sunwise.agents.search.valuation import Model
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.fishing.game import Dovolno
 from sunwise.evaluation.calls.sampling import has_real_calls, require_real_calls
 from sunwise.evaluation.calls.tasks import Setting
-from sunwise.evaluation.calls.values import Model, load_players, make_model
+from sunwise.evaluation.calls.values import load_players, make_model
 from sunwise.evaluation.reports.labels import rule_in_words
 
 MAIN, DOUBLING, THREE = "main", "doubling", "3 players"

@@ -16,8 +16,8 @@ from sunwise.agents.calls.rule import is_open
 from sunwise.configs.io.writing import write_atomically
 from sunwise.evaluation.calls.findings import POINTS
 from sunwise.evaluation.calls.sampling import Trials
-from sunwise.evaluation.calls.tabulate import EMPTY, FEWEST, Finding, bands, plain
-from sunwise.evaluation.reports.formatting import as_csv
+from sunwise.evaluation.calls.tabulate import EMPTY, FEWEST, Finding, bands
+from sunwise.evaluation.reports.formatting import as_csv, plain
 from sunwise.evaluation.statistics import Estimate, columns, seed_mean
 
 FORMAT = 1

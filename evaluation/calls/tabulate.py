@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from sunwise.evaluation.reports.formatting import TextTable, interval
-from sunwise.evaluation.reports.formatting import plain as plain
 from sunwise.evaluation.statistics import Estimate, proportion, skewed_ratio
 
 FEWEST = 30  # calls; a cell with fewer is left empty

@@ -11,6 +11,7 @@ import pandas as pd
 from sunwise.agents import Agent
 from sunwise.agents.copies import fresh, seeded_globals
 from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.agents.search.valuation import Model
 from sunwise.configs.io.writing import write_atomically
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive
@@ -18,7 +19,7 @@ from sunwise.envs.core.odds import leads
 from sunwise.envs.fishing.calls import call_features, margin_of
 from sunwise.envs.fishing.state import CONTINUE
 from sunwise.evaluation.calls.sampling import Trials, sample_calls, try_calls
-from sunwise.evaluation.calls.values import Model, appraise
+from sunwise.evaluation.calls.values import appraise
 from sunwise.evaluation.jobs.checkpoints import Checkpoint, encode, nested, read_checkpoint
 from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.jobs.runner import Runner

@@ -1,4 +1,4 @@
-"""What stopping and continuing are worth at a call, from the caller's view alone."""
+"""What stopping and continuing are worth at a call: the valuation of moves, for many callers at once."""
 
 from typing import Any, NamedTuple
 
@@ -6,52 +6,41 @@ import numpy as np
 import pandas as pd
 
 from sunwise.agents import Agent
-from sunwise.agents.calls.policies import LANES, sample_keys
-from sunwise.agents.search.rollouts import view_keys
-from sunwise.agents.search.valuation import Model, sample_moves
+from sunwise.agents.search.valuation import LANES, Model
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game, View, Views
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.fishing.calls import at_call, margin_of, require_calls, stopped
 from sunwise.envs.fishing.state import CONTINUE
-from sunwise.evaluation.moves.models import (
-    MATCH_SWING,
-    MAX_SAMPLES,
-    Basis,
-    batches,
-    model_of,
-    rollout_players,
-)
-from sunwise.evaluation.moves.models import default_policy as default_policy
+from sunwise.evaluation.moves.models import MAX_SAMPLES, Basis, model_of, rollout_players
+from sunwise.evaluation.moves.trials import MATCH_SWING, outcomes_of
+from sunwise.evaluation.reports.formatting import estimate_in, flatten
 from sunwise.evaluation.statistics import Estimate, row_means
 
 SAMPLES = 2000
 TYPICAL_GAIN = 5.0  # points by which the other answer to a call changes its round, in the shipped decks
 
 
-class _Figures(NamedTuple):
-    points: int  # what stopping, or declaring Reaping, pays the caller
-    stop_margin: float
-    continue_margin: Estimate
-    gain: Estimate  # continuing less stopping
-    caller_wins: float  # these three are the chances of the round's endings after continuing
-    rival_wins: float
-    drawn: float
-    match_if_stop: float  # the chance of winning the match; a win shared among k counts 1/k
-    match_if_continue: Estimate
-
-
-class CallValue(_Figures):
+class CallValue(NamedTuple):
     """What stopping and continuing are worth at one call.
 
     `points` is what stopping pays, and `stop_margin` is that as a margin. `continue_margin` is this round's
     expected margin after continuing, and `gain` is that less `stop_margin`. `caller_wins`, `rival_wins` and
     `drawn` are the chances of each ending after continuing. `match_if_stop` and `match_if_continue` are
-    chances of winning the match. Intervals are 95%, over the sampled deals.
+    chances of winning the match. Intervals are 95%, over the sampled deals. `basis` names the agents.
     """
 
-    basis: Basis  # no field of the tuple, so that programs can go on unpacking the nine figures
+    points: int
+    stop_margin: float
+    continue_margin: Estimate
+    gain: Estimate
+    caller_wins: float
+    rival_wins: float
+    drawn: float
+    match_if_stop: float
+    match_if_continue: Estimate
+    basis: Basis
 
 
 def load_players(game: Game, policy: Any, rivals: Any) -> list[Agent]:
@@ -66,47 +55,33 @@ def make_model(game: Game, policy: Any, rivals: Any) -> Model:
 
 
 def appraise(views: Views, model: Model, samples: int, key: int) -> pd.DataFrame:
-    """`value_calls` for checked arguments."""
-    step = max(LANES // samples, 1)
-    parts = [
-        _appraise_part(views.take(np.arange(start, min(start + step, len(views)))), model, samples, key)
-        for start in range(0, len(views), step)
-    ]
-    return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+    """`value_calls` for checked arguments. As many calls are valued at once as fit in one batch."""
+    at_once = max(LANES // samples, 1)
+    parts = np.split(np.arange(len(views)), range(at_once, len(views), at_once))
+    found = [flatten(_figures(views.take(part), model, samples, key)) for part in parts]
+    return pd.DataFrame({name: np.concatenate([each[name] for each in found]) for name in found[0]})
 
 
-def _appraise_part(views: Views, model: Model, samples: int, key: int) -> dict[str, np.ndarray]:
-    callers, keys, odds = views.seat, view_keys(views, key), model.odds
-    rules, results, hands = views.game.rules[0], [], []
-    # A round that nobody stops is drawn, even where its dealer is paid for that.
-    by_stopping = rules["combinations"] if rules["dealer_points"] else -1
-    for batch in batches(samples, 1):
-        (margin, match, states), guesses = sample_moves(views, [(CONTINUE,)], model, sample_keys(keys, batch))
-        made = states["made"][:, : views.game.players] & by_stopping != 0
-        won = made[np.arange(len(made)), callers.repeat(len(batch))]
-        endings = won, made.any(axis=1) & ~won, ~made.any(axis=1)
-        results.append([each.reshape(len(views), -1) for each in (margin, match, *endings)])
-        hands.append(guesses)
-    (margin, match, *chances), clusters = np.concatenate(results, axis=2), np.concatenate(hands, axis=1)
-
-    def interval(name: str, values: np.ndarray, swing: float | np.ndarray) -> dict[str, np.ndarray]:
-        return dict(
-            zip((name, f"{name}_low", f"{name}_high"), row_means(values, swing, clusters), strict=True)
-        )
-
+def _figures(views: Views, model: Model, samples: int, key: int) -> dict[str, Any]:
+    """The figures of CallValue, as arrays. Stopping needs no rollouts."""
+    callers = np.arange(len(views)), views.seat
     tables, points = stopped(views)
-    stop_margin = margin_of(callers, points)
-    columns = {"points": points[np.arange(len(views)), callers], "stop_margin": stop_margin}
-    swing = margin_swing(stop_margin)
-    columns |= interval("continue_margin", margin, swing)
-    columns |= interval("gain", margin - stop_margin[:, None], swing)
-    for name, happened in zip(("caller_wins", "rival_wins", "drawn"), chances, strict=True):
-        columns[name] = happened.mean(axis=1)
-    columns["match_if_stop"] = (
-        odds.after(tables.states)[np.arange(len(views)), callers] if odds else np.full(len(views), np.nan)
-    )
-    chance = interval("match_if_continue", match, MATCH_SWING)
-    return columns | {name: ends.clip(0, 1) for name, ends in chance.items()}
+    stop_margin = margin_of(views.seat, points)
+    outcomes = outcomes_of(views, [(CONTINUE,)], model, samples, key)
+    margin, match, swing = outcomes.margin[..., 0], outcomes.match[..., 0], margin_swing(stop_margin)
+
+    def means(values: np.ndarray, swing: float | np.ndarray) -> Any:
+        return np.array(row_means(values, swing, outcomes.hands))
+
+    return {
+        "points": points[callers],
+        "stop_margin": stop_margin,
+        "continue_margin": Estimate(*means(margin, swing)),
+        "gain": Estimate(*means(margin - stop_margin[:, None], swing)),
+        **dict(zip(("caller_wins", "rival_wins", "drawn"), outcomes.stop_chances(0), strict=True)),
+        "match_if_stop": model.odds.after(tables.states)[callers] if model.odds else stop_margin * np.nan,
+        "match_if_continue": Estimate(*means(match, MATCH_SWING).clip(0, 1)),
+    }
 
 
 def margin_swing(stop_margin: np.ndarray) -> np.ndarray:
@@ -144,9 +119,9 @@ def value_calls(
         which = "this view" if len(views) == 1 else f"view {others[0]}"
         raise InputError(f"{which} is not at a call: its seat has no choice of stopping or continuing")
     model = make_model(views.game, policy, rivals)
-    frame = appraise(
-        views, model if infer else model._replace(reading=None), samples, seed_key(seed, "values")
-    )
+    if not infer:
+        model = model._replace(reading=None)
+    frame = appraise(views, model, samples, seed_key(seed, "values"))
     frame.attrs.update(Basis(model.agents[0].name, model.agents[-1].name, samples, seed)._asdict())
     return frame
 
@@ -165,12 +140,6 @@ def value_call(
         raise InputError(f"value_call takes a view, such as env.view(), not {type(view).__name__}")
     frame: Any = value_calls(view.batch, policy, rivals, samples, seed, infer=infer)
     row = frame.to_dict("records")[0]
-    fields: dict[str, Any] = {
-        name: Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"])
-        if f"{name}_low" in row
-        else row[name]
-        for name in CallValue._fields
-    }
-    value = CallValue(**fields)
-    value.basis = Basis(**frame.attrs)
-    return value
+    row |= {name: estimate_in(row, name) for name in ("continue_margin", "gain", "match_if_continue")}
+    row["basis"] = Basis(**frame.attrs)
+    return CallValue(*(row[name] for name in CallValue._fields))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sunwise.agents.search.rollouts import Move
-from sunwise.envs import View
+from sunwise.envs import Game, View
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.core.verbs import TERMINATED
 from sunwise.envs.fishing.positions import with_each_new
@@ -147,6 +147,12 @@ class FishingReasons(Reasons):
     def continues(self, view: FishingView, move: Move) -> bool | None:
         return move[0] == CONTINUE if view.phase == "call" else None
 
+    def stoppers(self, game: Game, states: np.ndarray) -> np.ndarray:
+        made, rules = states["made"][:, : game.players], game.rules[0]
+        if rules["dealer_points"]:  # these are paid for a round that nobody stops
+            made = made & rules["combinations"]
+        return made != 0
+
     def left_open(self, view: FishingView) -> tuple[str, list[View]]:
         question = "It depends on which table card you have just laid, if any; say so with `new`."
         return question, with_each_new(view)
@@ -164,17 +170,13 @@ def _of_call(contrast: Contrast) -> Reason:
     view: Any = contrast.view
     stops = contrast.moves.index((STOP,))
     stopped, played = contrast.endings[stops][0], contrast.endings[1 - stops]
-    lines = view.game.rules["combinations"][0]  # a round that pays only its dealer was stopped by nobody
-    scored = played["made"][:, : view.players] & lines != 0
-    won, gains = scored[:, view.seat], played["scores"][:, view.seat] - view.scores[view.seat]
+    won = REASONS.stoppers(view.game, played)[:, view.seat]
+    gains = played["scores"][:, view.seat] - view.scores[view.seat]
+    stopping = Words("declaring", "объявления") if view.phase == "reaping" else Words("stopping", "остановки")
     facts = {
         "count": int(stopped["scores"][view.seat]) - view.scores[view.seat],
-        "stopping": Words("declaring", "объявления")
-        if view.phase == "reaping"
-        else Words("stopping", "остановки"),
-        "won": float(won.mean()),
-        "lost": float((scored.any(axis=1) & ~won).mean()),
-        "drawn": float((~scored.any(axis=1)).mean()),
+        "stopping": stopping,
+        **dict(zip(("won", "lost", "drawn"), contrast.stop_chances[1 - stops], strict=True)),
         "mean": float(gains[won].mean()) if won.any() else 0.0,
     }
     if contrast.reward == "win" and stopped["status"] == TERMINATED and contrast.chances[stops] == stops:

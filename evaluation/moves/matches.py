@@ -1,30 +1,29 @@
 """The review of one recorded match: each free decision, the luck of its cards, and its course."""
 
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunwise.agents.copies import fresh, seeded_globals
+from sunwise.agents.search.best_move import Search, best_move
 from sunwise.agents.search.rollouts import Move, view_keys
-from sunwise.agents.search.valuation import Model, best_move, horizon_of
+from sunwise.agents.search.valuation import Model, horizon_of
 from sunwise.agents.search.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
-from sunwise.configs.io.schema import fold, whole_number
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game, View
 from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.odds import odds_of
-from sunwise.envs.core.rewards import check_reward, margins
+from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.records import Record
 from sunwise.evaluation.jobs.runner import Runner, stop_if_abandoned
-from sunwise.evaluation.moves.models import MAX_SAMPLES, model_of
 from sunwise.evaluation.moves.reasons import Reason, reasons_of
-from sunwise.evaluation.moves.values import Trial
+from sunwise.evaluation.moves.reviewing import Reviewer
+from sunwise.evaluation.moves.trials import Figures, Trial
+from sunwise.evaluation.moves.values import with_text_reason
 from sunwise.evaluation.statistics import Estimate
 from sunwise.evaluation.tournaments.luck import luck_in
 
@@ -34,7 +33,7 @@ CANDIDATES = 10  # the policy's likeliest moves, which are tried beside the one 
 GRADES = ("best", "fine", "mistake", "blunder")
 # The least loss of a mistake and of a blunder: in standard deviations of a round's lead, or in match chance.
 LEAST_LOSS = {"margin": (0.02, 0.2), "win": (0.003, 0.04)}
-_NO_LOSS = Estimate(0.0, 0.0, 0.0)
+NO_LOSS = Figures(Estimate(0.0, 0.0, 0.0), Estimate(0.0, 0.0, 0.0))
 
 
 class Decision(NamedTuple):
@@ -78,12 +77,8 @@ class MatchReview(NamedTuple):
         wrong = [each for each in self.decisions if each.grade in GRADES[2:] and seat in (None, each.seat)]
         return sorted(wrong, key=lambda each: -self.cost(each).low)[:count]
 
-    @classmethod
-    def join(cls, rounds: Sequence[Self]) -> Self:
-        course = np.concatenate([*(each.course[:-1] for each in rounds), rounds[-1].course[-1:]])
-        by_round = (np.concatenate([getattr(each, name) for each in rounds]) for name in cls._fields[3:])
-        decisions = [decision for each in rounds for decision in each.decisions]
-        return cls(decisions, rounds[0].reward, course, *by_round)
+
+_ARRAYS = MatchReview._fields[2:]
 
 
 class Task(NamedTuple):
@@ -94,44 +89,39 @@ class Task(NamedTuple):
     seats: Collection[int]
 
 
-def rules_of(game: Game) -> tuple[str, bytes]:
-    return game.name, game.rules.tobytes()
-
-
 def tasks_of(record: Record, seats: Collection[int]) -> list[Task]:
     return [Task(record, number, seats) for number, each in enumerate(record.rounds) if each.actions]
 
 
-@dataclass(frozen=True)
-class Reviewer:
-    """A job whose results depend on their tasks alone."""
+class MoveReviewer(Reviewer[MatchReview]):
+    job, unit, lend = "review", "rounds", True
 
-    models: dict[tuple[str, bytes], Model]  # by `rules_of`
-    samples: int | None
-    seed: int
-    reward: str
+    def join(self, results: Sequence[MatchReview]) -> MatchReview:
+        decisions = [decision for each in results for decision in each.decisions]
+        course = np.concatenate([*(each.course[:-1] for each in results), results[-1].course[-1:]])
+        by_round = (np.concatenate([getattr(each, name) for each in results]) for name in _ARRAYS[1:])
+        return MatchReview(decisions, self.reward, course, *by_round)
 
-    @classmethod
-    def of(cls, games: Iterable[Game], policy: Any, samples: int | None, seed: int, reward: str) -> Self:
-        samples = None if samples is None else whole_number("samples", samples, 2, MAX_SAMPLES)
-        seed, reward = whole_number("seed", seed, 0), check_reward(fold(str(reward)))
-        distinct = {rules_of(game): game for game in games}
-        models = {rules: model_of(game, policy, None, reward, lend=True) for rules, game in distinct.items()}
-        return cls(models, samples, seed, reward)
+    def as_json(self, result: MatchReview) -> dict[str, Any]:
+        decisions = [with_text_reason(each) for each in result.decisions]
+        arrays = {name: getattr(result, name).tolist() for name in _ARRAYS}
+        return {"decisions": decisions, "reward": result.reward, **arrays}
 
-    @property
-    def threadsafe(self) -> bool:
-        return all(model.agents[0].threadsafe for model in self.models.values())
+    def from_json(self, data: dict[str, Any]) -> MatchReview:
+        decisions = []
+        for row in data["decisions"]:
+            row |= {name: tuple(row[name]) for name in ("played", "best")}
+            row |= {name: Estimate(*row[name]) for name in ("loss", "match_loss")}
+            decisions.append(Decision(**row))
+        return MatchReview(decisions, data["reward"], *(np.array(data[name]) for name in _ARRAYS))
 
     def __call__(self, task: Task) -> MatchReview:
-        record, model = task.record, self.models[rules_of(task.record.game)]
+        record = task.record
         first = sum(len(each.actions) for each in record.rounds[: task.round])
         tables, actions = record.tables(), np.array(record.actions, np.int64)
         lanes = np.arange(first, first + len(record.rounds[task.round].actions))
         key = derive(seed_key(self.seed, "luck"), zlib.crc32(repr(record.rounds[task.round].deal).encode()))
-        if not self.threadsafe:
-            model = model._replace(agents=[fresh(model.agents[0], key)])
-        with nullcontext() if self.threadsafe else seeded_globals(model.agents, key):
+        with self.model_for(record.game, key) as model:
             decisions = [
                 decision
                 for at, move in _moves_made(tables, actions, lanes)
@@ -143,32 +133,37 @@ class Reviewer:
     def _decision(self, view: View, at: int, played: Move, model: Model) -> Decision | None:
         stop_if_abandoned()
         game, names = view.game, reasons_of(view.game)
-        moves, log_prob_gaps, _ = whole_moves(view.batch, model.agents[0], CANDIDATES, played)
-        if len(moves) == 1:
+        candidates = whole_moves(view.batch, model.agents[0], CANDIDATES, played)
+        if len(candidates.moves) == 1:
             return None
-        samples = self.samples or SAMPLES
-        searching = model._replace(horizon=horizon_of(game))
-        budget = int(samples * (CHOOSING_BY_FORECAST if searching.horizon else CHOOSING))
+        samples, horizon = self.samples or SAMPLES, horizon_of(game)
+        budget = int(samples * (CHOOSING_BY_FORECAST if horizon else CHOOSING))
+        search = Search(model._replace(horizon=horizon), self.reward, budget)
         key = int(view_keys(view.batch, seed_key(self.seed, "choices"))[0])
-        best = moves[best_move(view.batch, moves, log_prob_gaps, searching, self.reward, budget, key)]
-        losses, grade, reason = (_NO_LOSS, _NO_LOSS), "best", None
+        best = best_move(view.batch, candidates, search, key)
+        loss, grade, reason = NO_LOSS, "best", None
         if best != played:
             trial = Trial(view, [played, best], model, samples, seed_key(self.seed, "values"))
-            losses = trial.loss(0, 1)
-            loss, unit = (
-                (losses[0], odds_of(game).table.spread) if self.reward == "margin" else (losses[1], 1.0)
-            )
-            grade = GRADES[
-                1 + (loss.low > 0) * sum(loss.value >= least * unit for least in LEAST_LOSS[self.reward])
-            ]
-            reason = trial.reason(0, 1, self.reward) if loss.value > 0 else None
+            loss = trial.loss(0, 1)
+            grade = _grade(game, loss.of(self.reward), self.reward)
+            if loss.of(self.reward).value > 0:
+                reason = trial.reason(0, 1, self.reward)
         facts = at, view.round, view.seat, names.kind(view, played), played, best
         told = names.name(view, played), names.name(view, best)
-        return Decision(*facts, *told, *losses, grade, reason, names.continues(view, played))
+        return Decision(*facts, *told, *loss, grade, reason, names.continues(view, played))
+
+
+def _grade(game: Game, loss: Estimate, reward: str) -> str:
+    unit = odds_of(game).table.spread if reward == "margin" else 1.0
+    mistake, blunder = (least * unit for least in LEAST_LOSS[reward])
+    if loss.low <= 0 or loss.value < mistake:
+        return "fine"
+    return "mistake" if loss.value < blunder else "blunder"
 
 
 def _after(tables: Tables, actions: np.ndarray, lanes: np.ndarray) -> np.ndarray:
-    (moved := tables.take(lanes)).play(actions[lanes])
+    moved = tables.take(lanes)
+    moved.play(actions[lanes])
     return moved.states
 
 
@@ -186,13 +181,8 @@ def _fortunes(tables: Tables, actions: np.ndarray, lanes: np.ndarray, key: int) 
     start = margins(states["scores"][:1, : game.players])
     if not (luck := luck_in(game, game.insight is not None)):
         unknown = np.full((len(lanes) + 1, game.players), np.nan)
-        return [
-            unknown,
-            unknown[:1],
-            margins(end["scores"][:, : game.players]) - start,
-            unknown[:1],
-            unknown[:1],
-        ]
+        margin = margins(end["scores"][:, : game.players]) - start
+        return [unknown, unknown[:1], margin, unknown[:1], unknown[:1]]
     before = _after(tables, actions, lanes[:1] - 1) if lanes[0] else np.zeros(1, game.state_dtype)
     lucky = luck.of_deals(before, states[:1], np.array([key]))
     lucky += luck.of_moves(states, actions[lanes]).sum(axis=1, keepdims=True)
@@ -224,10 +214,11 @@ def review_match(
     seats = range(last + 1) if seats is None else [whole_number("a seat", seat, 0, last) for seat in seats]
     if not (tasks := tasks_of(record, seats)):
         raise InputError("this record has no move to review")
-    reviewer, rounds = Reviewer.of([record.game], policy, samples, seed, reward), []
+    reviewer = MoveReviewer([record.game], policy, samples, seed, reward)
+    rounds = []
     with Runner(None if reviewer.threadsafe else 1) as runner:
         for done in runner.map(reviewer, tasks, len(tasks), reviewer.threadsafe):
             rounds.append(done)
             if progress:
                 progress(len(rounds), len(tasks))
-    return MatchReview.join(rounds)
+    return reviewer.join(rounds)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.baselines import baselines
-from sunwise.agents.calls.policies import LANES, stand_in
+from sunwise.agents.calls.policies import stand_in
 from sunwise.agents.loading.stored import load_shipped
 from sunwise.agents.names import is_built_in
 from sunwise.agents.networks.shipped import usual_version
@@ -17,7 +17,6 @@ from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.core.odds import MatchOdds, odds_of
 
 MAX_SAMPLES = 1_000_000
-MATCH_SWING = 0.5  # by how much an ending that no sample showed might move the chance of winning the match
 _KEPT_MODELS = 8
 _models: dict[Any, Model] = {}
 
@@ -39,17 +38,12 @@ class Basis(NamedTuple):
         return f"{self.agent} plays on {seats}; {self.samples:,} deals of the hidden cards, seed {self.seed}."
 
 
-def batches(samples: int, moves: int) -> list[range]:
-    """The samples, in parts whose rollouts fit in cache."""
-    step = max(LANES // moves, 1)
-    return [range(start, min(start + step, samples)) for start in range(0, samples, step)]
-
-
 def default_policy(game: Game, reward: str = "margin") -> Agent:
     """The shipped agent for that reward, or the best baseline for a game or deck that has none."""
     name = "ppo" if reward == "margin" else "hard"
     try:
-        (agent := load_shipped({"reward": reward}, game, 0, name)).name = name
+        agent = load_shipped({"reward": reward}, game, 0, name)
+        agent.name = name
         return agent
     except InputError as error:
         log.warning("%s stands in for %s: %s", baselines(game)[-1], name, error)
@@ -74,19 +68,16 @@ def rollout_players(
 def model_of(game: Game, policy: Any, rivals: Any, reward: str = "margin", lend: bool = False) -> Model:
     """Kept between calls for built-in agents, whose names always mean the same play."""
     built_in = all(name is None or (isinstance(name, str) and is_built_in(name)) for name in (policy, rivals))
-    key = (
-        (type(game), game.rules.tobytes(), policy, rivals, reward, lend, usual_version())
-        if built_in
-        else None
-    )
-    if (model := _models.get(key)) is None:
-        agents = rollout_players(game, policy, rivals, reward, lend)
-        move, one_sided = seated(agents, 0, seed_key(0, "odds")), agents[0] is not agents[-1]
-        # Odds for these very agents would be slow to sample where rounds are long.
-        odds = odds_of(game) if horizon_of(game) else MatchOdds(game, move, one_sided)
-        model = Model(agents, reading_for(game, agents), odds)
-        if built_in:
-            if len(_models) >= _KEPT_MODELS:
-                _models.clear()
-            _models[key] = model
+    key = type(game), game.rules.tobytes(), policy, rivals, reward, lend, usual_version()
+    if built_in and (model := _models.get(key)):
+        return model
+    agents = rollout_players(game, policy, rivals, reward, lend)
+    move, one_sided = seated(agents, 0, seed_key(0, "odds")), agents[0] is not agents[-1]
+    # Odds for these very agents would be slow to sample where rounds are long.
+    odds = odds_of(game) if horizon_of(game) else MatchOdds(game, move, one_sided)
+    model = Model(agents, reading_for(game, agents), odds)
+    if built_in:
+        if len(_models) >= _KEPT_MODELS:
+            _models.clear()
+        _models[key] = model
     return model

@@ -64,6 +64,7 @@ class Contrast(NamedTuple):
     reward: str
     moves: tuple[Move, Move]
     endings: tuple[np.ndarray, np.ndarray]  # the states in which their rollouts ended
+    stop_chances: tuple[list[float], list[float]]  # that the mover stops the round, a rival, and nobody
     margins: tuple[float, ...]
     chances: tuple[float, ...]
 
@@ -71,11 +72,8 @@ class Contrast(NamedTuple):
         """Where the match is at stake and points are not, that comes first."""
         figures = {"margins": self.margins, "chances": self.chances}
         if self.reward == "win" and not any(key.startswith("match") for key in keys):
-            keys = (
-                ("match",)
-                if self.margins[WORSE] > self.margins[BETTER] and keys == ("margin",)
-                else (*keys, "match")
-            )
+            margin_misleads = keys == ("margin",) and self.margins[WORSE] > self.margins[BETTER]
+            keys = ("match",) if margin_misleads else (*keys, "match")
         if abs(self.margins[WORSE] - self.margins[BETTER]) < 0.1:  # they would be printed alike
             keys = tuple("level" if key == "margin" else key for key in keys)
         return Reason(keys, facts | figures)
@@ -98,6 +96,10 @@ class Reasons:
     def continues(self, view: Any, move: Move) -> bool | None:
         """At a call, whether the move plays on."""
         return None
+
+    def stoppers(self, game: Game, states: np.ndarray) -> np.ndarray:
+        """Lanes × seats, for rounds that are over: who won by stopping the round."""
+        return np.zeros((len(states), game.players), bool)
 
     def left_open(self, view: Any) -> tuple[str, list[View]]:
         """A question that a typed position does not answer, and the position under each answer."""

@@ -9,12 +9,19 @@ import numpy as np
 import pandas as pd
 
 from sunwise.envs.records import Record
-from sunwise.evaluation.moves.matches import GRADES, Decision, MatchReview
-from sunwise.evaluation.moves.values import flattened
-from sunwise.evaluation.reports.formatting import TextTable, interval, json_records, percent
+from sunwise.evaluation.moves.matches import GRADES, NO_LOSS, Decision, MatchReview
+from sunwise.evaluation.moves.reviewing import FORMAT
+from sunwise.evaluation.moves.values import with_text_reason
+from sunwise.evaluation.reports.formatting import (
+    TextTable,
+    estimate_in,
+    flatten,
+    interval,
+    json_records,
+    percent,
+)
 from sunwise.evaluation.statistics import Estimate, columns, proportion, ratio, skew_variance, skewed_ratio
 
-FORMAT = 1
 MOST_LISTED = 20  # players in a table of text; the files have them all
 _WHOSE = ["match", "round", "seat"]
 _NAMES = {
@@ -26,7 +33,7 @@ _NAMES = {
 
 
 def _shown(row: dict[Any, Any], name: str, stem: str, style: str) -> str:
-    shown = interval(Estimate(row[name], row[f"{stem}_low"], row[f"{stem}_high"]), style)
+    shown = interval(estimate_in(row, name, stem), style)
     return shown.replace("no interval", "too few rounds")
 
 
@@ -56,14 +63,15 @@ class Review:
 
         def row(number: int, record: Record, decision: Decision) -> dict[str, Any]:
             told = {name: " ".join(map(str, getattr(decision, name))) for name in ("played", "best")}
-            own = flattened(decision._asdict() | told | {"move": decision.move + 1})
+            own = flatten(with_text_reason(decision) | told | {"move": decision.move + 1})
             return {"match": number, "game": record.game.name, "player": record.names[decision.seat], **own}
 
         rows = [
             row(n, record, each) for n, (record, match) in self.matches.items() for each in match.decisions
         ]
-        no_loss = Estimate(0, 0, 0)
-        names = flattened(dict.fromkeys(Decision._fields) | {"loss": no_loss, "match_loss": no_loss})
+        names = flatten(
+            dict.fromkeys(Decision._fields) | {"loss": NO_LOSS.margin, "match_loss": NO_LOSS.match}
+        )
         return pd.DataFrame(rows, columns=["match", "game", "player", *names]).rename(columns=_NAMES)
 
     @cached_property

@@ -1,31 +1,27 @@
 """What every legal move of a view is worth, in points and in the chance of winning the match."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sunwise.agents.calls.policies import sample_keys
-from sunwise.agents.search.rollouts import Move, view_keys
-from sunwise.agents.search.valuation import Model, horizon_of, match_swing, sample_moves
+from sunwise.agents.search.rollouts import Move
+from sunwise.agents.search.valuation import horizon_of
 from sunwise.agents.search.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import fold, whole_number
 from sunwise.envs import View
 from sunwise.envs.compile.streams import seed_key
-from sunwise.envs.core.concealed import take_records
-from sunwise.envs.core.odds import odds_of
 from sunwise.envs.core.rewards import check_reward
-from sunwise.evaluation.moves.models import MATCH_SWING, MAX_SAMPLES, Basis, batches, model_of
-from sunwise.evaluation.moves.reasons import Contrast, Reason, reasons_of
-from sunwise.evaluation.reports.formatting import TextTable, interval, plain
-from sunwise.evaluation.statistics import Estimate, after_selection, row_means
+from sunwise.evaluation.moves.models import MAX_SAMPLES, Basis, model_of
+from sunwise.evaluation.moves.reasons import Reason, reasons_of
+from sunwise.evaluation.moves.trials import Figures, Trial, deciding_question
+from sunwise.evaluation.reports.formatting import TextTable, flatten, interval, plain
+from sunwise.evaluation.statistics import Estimate, after_selection
 
 ROLLOUTS = 12_000  # for all of a view's moves by default; half as many where rounds are long
 SAMPLES = 24, 2000  # the least and the most that each move then gets
 MOST_MOVES = 200  # a large hand of Seasons may make thousands of plays; the policy's likeliest are kept
-_KEPT = 1000  # rollouts of each move from which its reason is read
 
 
 class MoveValue(NamedTuple):
@@ -44,6 +40,11 @@ class MoveValue(NamedTuple):
     reason: Reason | None  # why it is worse than the best move; for that, why the next one is
 
 
+def with_text_reason(row: Any) -> dict[str, Any]:
+    """The fields of a move or a decision, with its reason in English."""
+    return row._asdict() | {"reason": row.reason and str(row.reason)}
+
+
 class Valuation(NamedTuple):
     """The value of each legal move of one position, from `value_moves`."""
 
@@ -55,21 +56,13 @@ class Valuation(NamedTuple):
 
     def frame(self) -> pd.DataFrame:
         """A row for each move. An interval's ends are NAME_low and NAME_high."""
-        return pd.DataFrame([flattened(move._asdict()) for move in self.moves])
+        return pd.DataFrame([flatten(with_text_reason(move)) for move in self.moves])
 
     def summary(self) -> dict[str, Any]:
         """The valuation as plain data, ready for JSON."""
-        moves = [
-            move._asdict() | {"actions": list(move.actions), "reason": _told(move.reason)}
-            for move in self.moves
-        ]
-        facts = {
-            "reward": self.reward,
-            "best": self.moves[0].name,
-            "complete": self.complete,
-            "question": self.question,
-        }
-        return plain({**self.basis._asdict(), **facts, "moves": moves})
+        moves = [with_text_reason(move) | {"actions": list(move.actions)} for move in self.moves]
+        facts = {"reward": self.reward, "best": self.moves[0].name, "complete": self.complete}
+        return plain({**self.basis._asdict(), **facts, "question": self.question, "moves": moves})
 
     def verdict(self) -> str:
         """The conclusion in words."""
@@ -83,94 +76,15 @@ class Valuation(NamedTuple):
 
     def table(self) -> TextTable:
         def lost(move: MoveValue) -> str:
-            loss = (
-                interval(move.loss, "z.2f") if self.reward == "margin" else interval(move.match_loss, "z.1%")
-            )
-            return "" if move is self.moves[0] else loss + ("" if move.clear else " (noise)")
+            if move is self.moves[0]:
+                return ""
+            loss, style = (move.loss, "z.2f") if self.reward == "margin" else (move.match_loss, "z.1%")
+            return interval(loss, style) + ("" if move.clear else " (noise)")
 
         rows = [[m.name, interval(m.margin, "+z.2f"), interval(m.match, "z.1%"), lost(m)] for m in self.moves]
         title = "Every legal move" if self.complete else f"The {len(rows)} likeliest moves"
         note = f"Brackets hold 95% intervals. In these figures {self.basis}"
         return TextTable(title, note, ["move", "margin this round", "chance of the match", "loss"], rows)
-
-
-def _told(reason: Reason | str | None) -> str | None:
-    return reason and str(reason)
-
-
-def flattened(fields: dict[str, Any]) -> dict[str, Any]:
-    """As columns: three for an estimate, and text for a reason."""
-    row: dict[str, Any] = {}
-    for name, value in fields.items():
-        if isinstance(value, Estimate):
-            row |= dict(zip((name, f"{name}_low", f"{name}_high"), value, strict=True))
-        else:
-            row[name] = _told(value) if name == "reason" else value
-    return row
-
-
-class Trial:
-    """Some moves of one view, tried on the same believed deals."""
-
-    def __init__(self, view: View, moves: Sequence[Move], model: Model, samples: int, key: int) -> None:
-        self.view, self.moves = view, moves
-        keys, results, hands = view_keys(view.batch, key), [], []
-        for batch in batches(samples, len(moves)):
-            (margin, match, states), guesses = sample_moves(
-                view.batch, moves, model, sample_keys(keys, batch)
-            )
-            if not batch.start:
-                self._states = states[: _KEPT * len(moves)]
-            results.append([margin[0].T, match[0].T])
-            hands.append(guesses)
-        self.margin, self.match = np.concatenate(results, axis=2)  # moves × samples
-        self._hands = np.concatenate(hands, axis=1)
-        self._swings = np.array(
-            [odds_of(view.game).table.spread, min(2 * match_swing(view.batch), MATCH_SWING)]
-        )
-
-    def _estimates(self, margin: np.ndarray, match: np.ndarray, sure: bool) -> tuple[Estimate, Estimate]:
-        """Unless `sure`, they allow for an ending that no sample showed."""
-        means = row_means(np.array([margin, match]), self._swings * (not sure), self._hands)
-        # The mean of many equal chances may be off in its last bit.
-        points, chance = (Estimate(*row) for row in (np.round(means, 12).T + 0.0).tolist())
-        return points, chance
-
-    def endings(self, move: int) -> np.ndarray:
-        return take_records(self._states, np.arange(move, len(self._states), len(self.moves)))
-
-    def _is_sure(self, move: int) -> bool:
-        return reasons_of(self.view.game).is_final(self.view, self.moves[move])
-
-    def value(self, move: int) -> tuple[Estimate, Estimate]:
-        margin, match = self._estimates(self.margin[move], self.match[move], self._is_sure(move))
-        return margin, Estimate(*np.clip(match, 0, 1).tolist())
-
-    def loss(self, move: int, best: int) -> tuple[Estimate, Estimate]:
-        sure = move == best or (self._is_sure(move) and self._is_sure(best))
-        gaps = self.margin[best] - self.margin[move], self.match[best] - self.match[move]
-        margin, match = self._estimates(*gaps, sure)
-        return margin, Estimate(*np.clip(match, -1, 1).tolist())
-
-    def reason(self, worse: int, better: int, reward: str) -> Reason:
-        both = [worse, better]
-        means = (tuple(values[both].mean(axis=1).tolist()) for values in (self.margin, self.match))
-        pair = self.moves[worse], self.moves[better]
-        return reasons_of(self.view.game).explain(
-            Contrast(self.view, reward, pair, (self.endings(worse), self.endings(better)), *means)
-        )
-
-
-def deciding_question(
-    view: View, best: Move, other: Move, model: Model, samples: int, key: int, reward: str
-) -> str | None:
-    """What a typed position leaves open, if under some answer to that the best move is not the better one."""
-    question, answers = reasons_of(view.game).left_open(view)
-    for answer in answers:
-        trial = Trial(answer, [best, other], model, max(samples // 2, 2), key)
-        if trial.loss(0, 1)[reward == "win"].value > 0:
-            return question
-    return None
 
 
 def value_moves(
@@ -208,43 +122,45 @@ def valued_trial(
     model = model_of(view.game, policy, rivals, reward, lend=True)
     moves, _, complete = whole_moves(view.batch, model.agents[0], MOST_MOVES, every_single=True)
     if samples is None:
-        samples = int(np.clip(ROLLOUTS // (2 if horizon_of(view.game) else 1) // len(moves), *SAMPLES))
+        rollouts = ROLLOUTS // 2 if horizon_of(view.game) else ROLLOUTS
+        samples = int(np.clip(rollouts // len(moves), *SAMPLES))
     trial = Trial(view, moves, model, whole_number("samples", samples, 2, MAX_SAMPLES), key)
-    values = [trial.value(move) for move in range(len(moves))]
-    by_match = reward == "win"
-    order = sorted(
-        range(len(moves)), key=lambda at: (-round(values[at][1].value, 4) * by_match, -values[at][0].value)
-    )
+    ranked, question = _ranked(trial, reward), None
+    if len(ranked) > 1 and ranked[0].clear:
+        question = deciding_question(view, [move.actions for move in ranked[:2]], model, samples, key, reward)
+    if question:
+        ranked[:2] = [move._replace(clear=False) for move in ranked[:2]]
+    basis = Basis(model.agents[0].name, model.agents[-1].name, samples, seed)
+    return Valuation(ranked, reward, basis, complete, question), trial
 
-    plain_losses = {move: trial.loss(move, order[0]) for move in order[1:]}
+
+def _ranked(trial: Trial, reward: str) -> list[MoveValue]:
+    """Best first. Points decide between equal chances of winning the match."""
+    values = [trial.value(move) for move in range(len(trial.moves))]
+
+    def rank(move: int) -> tuple[float, float]:
+        margin, match = values[move]
+        return round(match.value, 4) if reward == "win" else 0, margin.value
+
+    def row(move: int, value: Figures, loss: Figures, clear: bool, reason: Reason | None) -> MoveValue:
+        name = reasons_of(trial.view.game).name(trial.view, trial.moves[move])
+        return MoveValue(trial.moves[move], name, *value, *loss, clear, reason)
+
+    best, *others = sorted(range(len(values)), key=rank, reverse=True)
+    losses = {move: trial.loss(move, best) for move in others}
     # The best was picked on these very samples, from all the moves that it does not clearly beat.
-    contenders = 1 + sum(
-        losses[by_match].low <= 0 < losses[by_match].high for losses in plain_losses.values()
-    )
-    margin, match = (after_selection(each, contenders) for each in values[order[0]])
-    values[order[0]] = margin, match._replace(low=max(match.low, 0.0))
-
-    def against_best(move: int) -> tuple[Estimate, Estimate, bool, Reason]:
-        losses = [after_selection(each, contenders) for each in plain_losses[move]]
-        tied = not by_match or not round(losses[1].value, 4)
-        return (
-            losses[0],
-            losses[1],
-            losses[not tied].low > 0,
-            trial.reason(move, order[0], "margin" if tied else "win"),
+    contenders = 1 + sum(loss.of(reward).low <= 0 < loss.of(reward).high for loss in losses.values())
+    rows = []
+    for move in others:
+        loss = Figures(*(after_selection(each, contenders) for each in losses[move]))
+        deciding = reward if round(loss.match.value, 4) else "margin"
+        rows.append(
+            row(move, values[move], loss, loss.of(deciding).low > 0, trial.reason(move, best, deciding))
         )
 
-    names, rest = reasons_of(view.game), [against_best(move) for move in order[1:]]
-    question = None
-    if rest and rest[0][2]:
-        question = deciding_question(view, moves[order[0]], moves[order[1]], model, samples, key, reward)
-    if question:
-        rest[0] = (*rest[0][:2], False, rest[0][3])
-    first = (rest[0][2], rest[0][3]._replace(of_next=True)) if rest else (True, None)
-    rows: list[Any] = [(*trial.loss(order[0], order[0]), *first), *rest]
-    valued = [
-        MoveValue(moves[at], names.name(view, moves[at]), *values[at], *row)
-        for at, row in zip(order, rows, strict=True)
-    ]
-    basis = Basis(model.agents[0].name, model.agents[-1].name, samples, seed)
-    return Valuation(valued, reward, basis, complete, question), trial
+    margin, match = (after_selection(each, contenders) for each in values[best])
+    value = Figures(margin, match._replace(low=max(match.low, 0.0)))
+    first = row(best, value, trial.loss(best, best), True, None)
+    if rows and rows[0].reason:
+        first = first._replace(clear=rows[0].clear, reason=rows[0].reason._replace(of_next=True))
+    return [first, *rows]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from sunwise.evaluation.statistics import Estimate
+from sunwise.evaluation.statistics import Estimate, columns
 
 Row = Mapping[Any, Any]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -19,8 +19,9 @@ class TextTable(NamedTuple):
     rows: list[list[str]]
 
 
-def _interval(row: Row, name: str, stem: str, style: str) -> str:
-    return interval(Estimate(row[name], row[f"{stem}_low"], row[f"{stem}_high"]), style)
+def estimate_in(row: Row, name: str, stem: str | None = None) -> Estimate:
+    """Reads an estimate back from its three `columns`."""
+    return Estimate(row[name], row[f"{stem or name}_low"], row[f"{stem or name}_high"])
 
 
 def interval(estimate: Estimate, style: str) -> str:
@@ -33,15 +34,16 @@ def interval(estimate: Estimate, style: str) -> str:
 
 
 def percent(row: Row, name: str) -> str:
-    return _interval(row, name, name, ".1%")
+    return interval(estimate_in(row, name), ".1%")
 
 
 def margin(row: Row, stem: str = "margin") -> str:
-    return _interval(row, f"{stem}_per_round", stem, "+.3f" if abs(row[f"{stem}_per_round"]) < 10 else "+.1f")
+    found = estimate_in(row, f"{stem}_per_round", stem)
+    return interval(found, "+.3f" if abs(found.value) < 10 else "+.1f")
 
 
 def rating(row: Row) -> str:
-    return _interval(row, "rating", "rating", "+.0f")
+    return interval(estimate_in(row, "rating"), "+.0f")
 
 
 def as_text(names: pd.Series) -> pd.Series:
@@ -73,11 +75,28 @@ def plain(data: Any) -> Any:
     return None if isinstance(data, float) and not math.isfinite(data) else data
 
 
+def flatten(fields: Row) -> dict[str, Any]:
+    """A row of columns. The ends of an estimate `x`, or of JSON's `x_ci`, become `x_low` and `x_high`."""
+    row: dict[str, Any] = {}
+    for key, value in fields.items():
+        if isinstance(value, Estimate):
+            row |= columns(key, value)
+        elif key.endswith("_ci"):
+            stem = key.removesuffix("_ci")
+            row[f"{stem}_low"], row[f"{stem}_high"] = value
+        else:
+            row[key] = value
+    return row
+
+
+def from_json_records(records: Iterable[Row]) -> pd.DataFrame:
+    """The inverse of `json_records`."""
+    rows = map(flatten, records)
+    return pd.DataFrame({key: math.nan if it is None else it for key, it in row.items()} for row in rows)
+
+
 def json_records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as dictionaries, with each `x_low` and `x_high` joined as `x_ci`."""
-
-    def plain(value: Any) -> Any:
-        return None if isinstance(value, float) and not math.isfinite(value) else value
 
     def entries(row: dict[Any, Any]) -> Iterable[tuple[str, Any]]:
         for key, value in row.items():

@@ -7,6 +7,7 @@ from typing import Any
 
 from sunwise.agents import load_agent
 from sunwise.agents.networks.shipped import shipped_weights
+from sunwise.agents.search.valuation import Model
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import fold, whole_number
 from sunwise.configs.io.yaml_files import parse_assignments
@@ -16,7 +17,6 @@ from sunwise.envs.fishing.calls import require_calls
 from sunwise.evaluation.calls import tasks
 from sunwise.evaluation.calls.sampling import GROUP, Trials, require_real_calls
 from sunwise.evaluation.calls.stakes import Cells, Stakes, findings, measure
-from sunwise.evaluation.calls.values import Model
 from sunwise.evaluation.jobs.folders import held_folder
 from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.jobs.runner import Runner

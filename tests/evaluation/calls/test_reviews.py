@@ -14,6 +14,7 @@ from sunwise.envs.fishing.positions import parse_position
 from sunwise.envs.fishing.state import CONTINUE, STOP
 from sunwise.envs.records import write_records
 from sunwise.evaluation.calls import advise, review
+from sunwise.evaluation.moves import value_moves
 
 QUICK = "--agent", "heuristic", "--samples", "50"
 
@@ -104,6 +105,36 @@ def test_the_csv_is_marked_as_utf_8(record, reviewed, tmp_path):
     reviewed([record], "--out", "calls.csv")
     data = (tmp_path / "calls.csv").read_bytes()
     assert data.startswith(codecs.BOM_UTF8 + b"match,") and "Аня".encode() in data
+
+
+def test_an_interrupted_review_resumes_to_the_same_file(record, reviewed, tmp_path):
+    def interrupt(stage, done, total):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    records, told = [record] * 3, []
+    reviewed(records, "--out", "whole.csv", "--workers", "2")
+    with pytest.raises(KeyboardInterrupt) as stop:
+        review(records, "heuristic", 50, workers=1, out="calls.csv", progress=interrupt)
+    assert "--resume" in stop.value.__notes__[0] and not (tmp_path / "calls.csv").exists()
+    assert "add --resume" in reviewed(records, "--out", "calls.csv", status=2)
+    assert "seed was 0" in reviewed(records, "--out", "calls.csv", "--resume", "--seed", "1", status=2)
+    assert "--out" in reviewed(records, "--resume", status=2)
+    review(records, "heuristic", 50, out="calls.csv", resume=True, progress=lambda *at: told.append(at))
+    assert told == [("matches", 2, 3), ("matches", 3, 3)]
+    assert (tmp_path / "calls.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
+    assert {path.name for path in tmp_path.iterdir()} == {"my matches.jsonl", "whole.csv", "calls.csv"}
+
+
+def test_a_call_has_one_value_whoever_asks():
+    view = parse_position(HARVEST)
+    call = advise(view, "heuristic", samples=1500).value
+    moves = {move.actions: move for move in value_moves(view, "heuristic", samples=1500).moves}
+    stop, more = moves[STOP,], moves[CONTINUE,]
+    assert stop.margin.value == call.stop_margin == 5  # Harvest
+    assert (more.margin.value, more.match.value, stop.match.value, stop.reason.facts["won"]) == pytest.approx(
+        (call.continue_margin.value, call.match_if_continue.value, call.match_if_stop, call.caller_wins)
+    )
 
 
 HARVEST = {

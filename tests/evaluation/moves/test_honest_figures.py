@@ -14,6 +14,7 @@ from sunwise.envs.positions import typed_view
 from sunwise.evaluation import tournament
 from sunwise.evaluation.calls import advise
 from sunwise.evaluation.moves import review, value_moves, values
+from sunwise.evaluation.moves.trials import Figures, Trial
 from sunwise.evaluation.statistics import Estimate, after_selection, mean
 from sunwise.evaluation.tournaments import tables
 
@@ -58,13 +59,13 @@ def test_advice_asks_what_is_new_only_where_that_decides(monkeypatch):
     assert advise(
         view, samples=400
     ).clear  # five points in hand, against a rival who is one card from scoring
-    loss = values.Trial.loss
+    loss = Trial.loss
 
     def reversed_if_told(trial, move, best):
         is_told = trial.view.record["faced"][1] != 0
-        return (Estimate(1, 1, 1),) * 2 if is_told else loss(trial, move, best)
+        return Figures(Estimate(1, 1, 1), Estimate(1, 1, 1)) if is_told else loss(trial, move, best)
 
-    monkeypatch.setattr(values.Trial, "loss", reversed_if_told)
+    monkeypatch.setattr(Trial, "loss", reversed_if_told)
     advice, valued = advise(view, samples=400), value_moves(view, samples=400)
     assert (
         "`new`" in advice.verdict and "`new`" in valued.verdict() and not advice.clear | valued.moves[0].clear

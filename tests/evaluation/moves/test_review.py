@@ -17,7 +17,7 @@ from sunwise.configs.errors import InputError
 from sunwise.envs.records import read_records, write_records
 from sunwise.evaluation import tournament
 from sunwise.evaluation.moves import review, review_match
-from sunwise.evaluation.moves.reviews import _read
+from sunwise.evaluation.moves.matches import MoveReviewer
 
 NAMES = ["=cmd|' /C calc'!A0", "<b>$Ёж$</b>"]
 
@@ -160,7 +160,7 @@ def test_it_resumes_with_the_matches_that_are_missing_or_damaged(reviewed, tmp_p
 
 
 def test_a_reviews_files_of_format_1(reviewed):
-    stored = _read(FIXTURES / "review-1" / "matches" / "1.json")
+    stored = MoveReviewer([], None, None, 0, "margin")._read(FIXTURES / "review-1" / "matches" / "1.json")
     assert stored.decisions[0].move == 0 and stored.course.shape[1] == 2
     old, new = json.loads((FIXTURES / "review-1" / "summary.json").read_text("utf-8")), reviewed[1].summary()
     assert old.keys() <= new.keys() and old["players"][0].keys() <= new["players"][0].keys()
