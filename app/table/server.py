@@ -4,6 +4,7 @@ import mimetypes
 import socket
 import sys
 from collections.abc import Callable
+from typing import Literal
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -16,7 +17,7 @@ from sunwise.app.table.guard import Guard, refusal_reply
 from sunwise.app.table.lobby import Lobby
 from sunwise.app.table.replays import Shelf
 from sunwise.app.table.routes import lobby_routes, match_routes, shelf_routes
-from sunwise.app.table.words import STATIC, RefusalError
+from sunwise.app.table.words import STATIC, RefusalError, page_labels
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
 
@@ -48,6 +49,10 @@ def make_app(source: Lobby | Shelf) -> FastAPI:
     @app.get("/api/menu")
     def menu() -> Response:
         return JSONResponse(source.catalogue if isinstance(source, Lobby) else source.as_json())
+
+    @app.get("/words/labels-{language}.json")
+    def labels(language: Literal["en", "ru"]) -> Response:
+        return JSONResponse(page_labels(language))
 
     lobby = source if isinstance(source, Lobby) else Lobby()
     app.include_router(lobby_routes(source) if isinstance(source, Lobby) else shelf_routes(source, lobby))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.configs.errors import InputError
+from sunwise.envs.labels import capitalised, labels
 
 STATIC = Path(__file__).parent / "static"
 
@@ -16,6 +17,12 @@ Event = dict[str, Any]  # a `verb`, and the seats and cards that its phrases men
 @cache
 def _english() -> dict[str, str]:
     return json.loads((STATIC / "words" / "en.json").read_text(encoding="utf-8"))
+
+
+def page_labels(language: str) -> dict[str, str]:
+    """The catalogue of labels. On the page, all but a choice stand at the start of a line."""
+    words = labels(language)
+    return {key: text if key.startswith("choice.") else capitalised(text) for key, text in words.items()}
 
 
 def phrase(key: str, game: str = "") -> str:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from sunwise.configs.io.writing import write_atomically
+from sunwise.envs.labels import rules_in_words
 from sunwise.evaluation.calls.conclusions import conclusion
 from sunwise.evaluation.calls.figures import FIGURES
 from sunwise.evaluation.calls.findings import OF_BEST, OF_OWN, findings, summary
@@ -12,7 +13,6 @@ from sunwise.evaluation.calls.settings import MAIN, setting_label
 from sunwise.evaluation.calls.tabulate import FEWEST
 from sunwise.evaluation.plots import as_png
 from sunwise.evaluation.reports.glossary import TERMS
-from sunwise.evaluation.reports.labels import rules_in_words
 from sunwise.evaluation.reports.page import Section, write_page
 
 STUDY_TERMS = TERMS | {

@@ -11,10 +11,10 @@ from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.fishing.game import Dovolno
+from sunwise.envs.labels import rule_in_words
 from sunwise.evaluation.calls.sampling import has_real_calls, require_real_calls
 from sunwise.evaluation.calls.tasks import Setting
 from sunwise.evaluation.calls.values import load_players, make_model
-from sunwise.evaluation.reports.labels import rule_in_words
 
 MAIN, DOUBLING, THREE = "main", "doubling", "3 players"
 OPPONENTS = ("heuristic", "greedy")

@@ -8,11 +8,11 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from sunwise.configs.io.writing import write_atomically
+from sunwise.envs.labels import rules_in_words
 from sunwise.evaluation import plots
 from sunwise.evaluation.plots import as_png
 from sunwise.evaluation.reports import formatting
 from sunwise.evaluation.reports.glossary import TERMS
-from sunwise.evaluation.reports.labels import rules_in_words
 from sunwise.evaluation.reports.page import Section, write_page
 from sunwise.evaluation.tournaments import tables
 from sunwise.evaluation.tournaments.matches import lineups

@@ -2,8 +2,8 @@
 
 import math
 
+from sunwise.envs.labels import label
 from sunwise.evaluation.reports.formatting import Row, TextTable, margin, percent, rating
-from sunwise.evaluation.reports.labels import label
 from sunwise.evaluation.tournaments.results import Results
 
 

@@ -11,7 +11,7 @@ let game = "";
 export async function setLanguage(wanted = localStorage.getItem("language") ?? navigator.language.slice(0, 2)) {
   const code = LANGUAGES.some(([known]) => known === wanted) ? wanted : "en";
   const read = async (name) => (await fetch(`words/${name}.json`)).json();
-  phrases = Object.assign(...(await Promise.all([read(code), read(`rules-${code}`)])));
+  phrases = Object.assign(...(await Promise.all([code, `rules-${code}`, `labels-${code}`].map(read))));
   document.documentElement.lang = language = code;
 }
 

@@ -189,7 +189,7 @@ def test_house_rules_are_chosen_in_the_form_and_shown_in_the_match(visit):
         key(page, "start").click()
         shown = page.locator(".house-rules")
         expect(shown).to_contain_text("8, 9, 10, 11, 12")
-        expect(shown).to_contain_text("Multiplier if a rival played on2")
+        expect(shown).to_contain_text("Multiplier if a rival continued2")
         expect(shown).not_to_contain_text("Double")
         expect(page.locator("#held .card")).to_have_count(3)
 

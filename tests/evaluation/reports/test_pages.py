@@ -7,9 +7,9 @@ import pytest
 
 from report_pages import clipped, needs_chromium
 from sunwise.envs import GAMES, make_game
+from sunwise.envs.labels import label, rules_in_words
 from sunwise.evaluation import tournament
 from sunwise.evaluation.calls import study
-from sunwise.evaluation.reports.labels import label, rules_in_words
 from sunwise.evaluation.reports.page import Section, terms_in, write_page
 from sunwise.evaluation.tournaments.report import conclusion, seating
 
@@ -38,8 +38,8 @@ def test_a_report_opens_with_its_conclusion_and_shows_no_raw_key(pages):
         titles = re.findall("<h2>(.*?)</h2>", path.read_text("utf-8"))
         assert (titles[0], titles[-1]) == ("Conclusion", "Terms") and "Who sat with whom" in titles
         assert not re.findall(r"\w+_\w+", words(path))
-    assert "Wilds left in hand" in words(pages["seasons"])
-    assert "First Snow acts: once captured" in words(pages["dovolno"])
+    assert "Wilds in hand" in words(pages["seasons"])
+    assert "First Snow spoils: once captured" in words(pages["dovolno"])
 
 
 def test_a_report_explains_its_own_terms_and_no_others(pages):
@@ -86,7 +86,7 @@ def test_every_option_and_line_has_words():
         make_game("dovolno", doubling=True, months=[2, 4, 8, 9, 10, 11, 12], hand_size=4)
     )
     assert changed.endswith(
-        "Cards dealt to each hand: 4; months in play: 2, 4, 8, 9, 10, 11, 12; large scores are doubled: yes."
+        "Cards in each hand: 4; months in play: 2, 4, 8, 9, 10, 11, 12; large scores are doubled: yes."
     )
 
 
