@@ -120,7 +120,7 @@ def _play_in_text(
     game: "Game", agents: list[str], adviser: str | None, seed: int | None, seat: int, save: Path | None
 ) -> None:
     from sunwise.agents import load_agent
-    from sunwise.app.table.lobby import start_match
+    from sunwise.app.table.match import start_match
     from sunwise.app.table.terminal_table import TerminalTable
     from sunwise.envs.records import record_writer
     from sunwise.evaluation.moves.models import default_policy

@@ -12,13 +12,10 @@ from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import Event
 from sunwise.envs import View
 from sunwise.envs.art.calendar import LANGUAGES
-from sunwise.envs.fishing.calls import at_call, has_calls, stopped
-from sunwise.envs.fishing.state import CONTINUE, MAX_HAND, STOP
-from sunwise.evaluation.moves.trials import Trial
-from sunwise.evaluation.moves.values import Valuation, valued_trial
+from sunwise.evaluation.moves.values import valued_trial
 
 Goal = Literal["win", "margin"]  # the match, or this round's points
-PREFERRED = MAX_HAND  # how many of an adviser's own preferences are read
+PREFERRED = 12  # how many of an adviser's own preferences are read
 SLOW_SAMPLES = 32  # for each move, where a user's bot plays them out in Python
 _ONE_AT_A_TIME = Lock()  # a user's ready-made bot is the same object in every match
 
@@ -80,34 +77,12 @@ def preferences(agent: Agent, view: View) -> list[dict[str, Any]]:
         shares = agent.preferences(view) if hasattr(agent, "preferences") else {agent.act(view): 1.0}
     firsts = sorted(shares, key=shares.__getitem__, reverse=True)[:PREFERRED]
     choices: dict[str, dict[str, Any]] = {}
-    for first, offer in zip(
-        firsts, _as_offers(view, [_finished(agent, view, a) for a in firsts]), strict=True
-    ):
+    offers = _as_offers(view, [_finished(agent, view, first) for first in firsts])
+    for first, offer in zip(firsts, offers, strict=True):
         if offer:  # one run can be opened at any of its cards, so several actions may make the same move
-            choices.setdefault(shape_of(offer.event), offer.as_json() | {"share": 0.0})["share"] += shares[
-                first
-            ]
+            choice = choices.setdefault(shape_of(offer.event), offer.as_json() | {"share": 0.0})
+            choice["share"] += shares[first]
     return sorted(choices.values(), key=lambda choice: -choice["share"])
-
-
-def _call(view: View, found: Valuation, trial: Trial) -> dict[str, Any]:
-    """The two answers' figures side by side, and how the round ends after playing on."""
-    stop, more = (next(each for each in found.moves if each.actions == (a,)) for a in (STOP, CONTINUE))
-    endings = trial.endings(trial.moves.index(more.actions))
-    rules = view.game.rules[0]  # a dealer's point is paid for a round that nobody stops, which is drawn
-    made = endings["made"] & (rules["combinations"] if rules["dealer_points"] else -1) != 0
-    wins, drawn = float(made[:, view.seat].mean()), float((~made.any(axis=1)).mean())
-    return {
-        "agent": found.basis.agent,
-        "points": int(stopped(view.batch)[1][0, view.seat]),
-        "stop": {"margin": stop.margin.value, "match": stop.match.value},
-        "continue": {
-            "margin": more.margin.value,
-            "interval": list(more.margin[1:]),
-            "match": more.match.value,
-        }
-        | {"wins": wins, "loses": max(1 - wins - drawn, 0.0), "drawn": drawn},
-    }
 
 
 def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, Any]:
@@ -119,20 +94,14 @@ def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, A
     choices = preferences(adviser, view) if adviser else []
     with _turn_of(adviser):
         found, trial = valued_trial(view, rivals=None, seed=0, reward=goal, **rollouts_by(adviser))
-    call = _call(view, found, trial) if has_calls(view.game) and at_call(view.batch)[0] else None
     shares = {shape_of(choice["event"]): choice["share"] for choice in choices}
     rows: dict[str, dict[str, Any]] = {}
-    for value, offer in zip(
-        found.moves, _as_offers(view, [each.actions for each in found.moves]), strict=True
-    ):
+    offers = _as_offers(view, [each.actions for each in found.moves])
+    for value, offer in zip(found.moves, offers, strict=True):
         if offer and (shape := shape_of(offer.event)) not in rows:
             figures = {name: list(getattr(value, name)) for name in ("margin", "match", "loss", "match_loss")}
-            told = {
-                "clear": bool(value.clear),
-                "reason": in_languages(value.reason),
-                "share": shares.get(shape),
-            }
-            rows[shape] = offer.as_json() | figures | told
+            told = {"clear": bool(value.clear), "reason": in_languages(value.reason)}
+            rows[shape] = offer.as_json() | figures | told | {"share": shares.get(shape)}
     best = [{"move": row["move"], "event": row["event"], "share": 1.0} for row in list(rows.values())[:1]]
     return {
         "goal": goal,
@@ -142,5 +111,5 @@ def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, A
         "adviser": adviser.name if adviser else found.basis.agent,
         "graded": hasattr(adviser, "preferences"),
         "choices": choices or best,
-        "call": call,
+        "call": moves_of(view.game).call_figures(trial, found),
     }

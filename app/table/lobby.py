@@ -1,4 +1,4 @@
-"""What a page may choose from, and how a match is seated."""
+"""What a page may choose from, and the matches that it may start or resume."""
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,23 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.agents import BUILT_IN, LEVELS, Agent, load_agent
-from sunwise.app.table.advice import preferences
 from sunwise.app.table.forms import FIXED_RULES, form
 from sunwise.app.table.legend import ENGINES, check_drawn
-from sunwise.app.table.match import Match
-from sunwise.app.table.moves import Gesture
+from sunwise.app.table.match import Match, resume_match, start_match
 from sunwise.app.table.open_matches import OpenMatches
-from sunwise.app.table.preparation import STAGES, Preparation, compile_beside
+from sunwise.app.table.preparation import STAGES, Preparation
+from sunwise.app.table.rehearsal import rehearse
 from sunwise.app.table.saved import Note
 from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import RefusalError
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.io.schema import whole_number
-from sunwise.configs.machine import cores
 from sunwise.envs import GAMES, CardEnv, Game, make_game
-from sunwise.envs.compile.jit import kernels_compiled
-from sunwise.envs.fishing.calls import at_call, has_calls
-from sunwise.envs.fishing.limits import DealError
 from sunwise.envs.records import Record
 
 USUAL_LEVEL = "medium"
@@ -143,9 +138,8 @@ class Lobby:
         try:
             game = self._table(name, len(opponents) + 1, rules)
         except InputError as error:
-            raise RefusalError(
-                "deal" if isinstance(error, DealError) else "rules", cause=str(error)
-            ) from None
+            code = moves_of(make_game(name)).why_not_rules(error)
+            raise RefusalError(code, cause=str(error)) from None
         for agent in opponents:
             if agent not in entry["agents"][game.players]:
                 raise InputError(unknown("opponent", agent, entry["agents"][game.players]))
@@ -191,69 +185,5 @@ class Lobby:
             self._preparation.finish(entry["name"])
 
     def _rehearse(self, name: str) -> Iterator[str]:
-        """Plays a little of everything, and yields the stage that it has come to."""
-        env, agents = CardEnv(game := self._table(name, 2, {})), self._entry(name)["agents"][2]
-        rival, before = next(agent for agent in agents if agent in (*LEVELS, *BUILT_IN)), kernels_compiled()
-        env.reset(seed=0)
-        view = env.view()
-        helper = compile_beside(name, rival) if kernels_compiled() > before and cores() > 1 else None
-        yield "moves"
-        env.step(view.legal_actions[0])
-        env.record()
-        yield "rivals"
-        start_match(game, ["greedy"], 1 - view.seat, None, 0).as_json()
-        if helper:
-            helper.wait()
-        start_match(game, [rival], 1 - view.seat, None, 0).as_json()
-        yield "ready"
-        match = start_match(game, ["greedy"], 0, None, 0)
-        match.hint()
-        yield "ready"
-        player, called = load_agent("greedy", game, 0), not has_calls(game)
-        while not (match.view.over or (called and match.sheet)):  # until a call and a scorepad are seen
-            match.as_json()
-            if not called and (called := at_call(match.view.batch)[0]):
-                match.hint()
-            match.move(Gesture(**preferences(player, match.view)[0]["move"]), match.turn)
-            yield "ready"
-        for agent in [agent for agent in agents if agent in (*LEVELS, *BUILT_IN)]:
-            load_agent("search,samples=2" if agent == "search" else agent, game, 0).act(view)
-            yield "ready"
-
-
-def _seated(
-    env: CardEnv, opponents: Sequence[str], seat: int, adviser: Agent | None, seed: int, played: Sequence[int]
-) -> Match:
-    rivals = [load_agent(name, env.game, seed + at) for at, name in enumerate(opponents)]
-    return Match(env, seat, rivals, adviser, played, seed)
-
-
-def _some_seed(seed: int | None) -> int:
-    """A match needs one even if the user gave none, to deal the same rounds after a restart."""
-    return secrets.randbits(62) if seed is None else seed
-
-
-def start_match(
-    game: Game,
-    opponents: Sequence[str],
-    seat: int,
-    adviser: Agent | None,
-    seed: int | None,
-    start: Callable[[Game], CardEnv] | None = None,
-) -> Match:
-    seat, seed = whole_number("seat", seat, 0, game.players - 1), _some_seed(seed)
-    if start is None:
-        env = CardEnv(game)
-        env.reset(seed=seed)
-    else:
-        env = start(game)
-    return _seated(env, opponents, seat, adviser, seed, ())
-
-
-def resume_match(
-    record: Record, played: int, opponents: Sequence[str], seat: int, adviser: Agent | None, seed: int | None
-) -> Match:
-    """A match after this many of a record's actions. `seed` deals the rounds after that one."""
-    env, seed = CardEnv(record.game), _some_seed(seed)
-    env.follow([each.deal for each in record.rounds[: record.after(played).view().round]], seed)
-    return _seated(env, opponents, seat, adviser, seed, record.actions[:played])
+        agents = [agent for agent in self._entry(name)["agents"][2] if agent in (*LEVELS, *BUILT_IN)]
+        yield from rehearse(self._table(name, 2, {}), agents)

@@ -1,16 +1,18 @@
 """A person's match against agents. It owns the state, and tells only what the person's seat may know."""
 
-from collections.abc import Sequence
+import secrets
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
 
-from sunwise.agents import Agent
+from sunwise.agents import Agent, load_agent
 from sunwise.app.table.advice import Goal, advise, ask
 from sunwise.app.table.moves import Gesture, Offer, Scene
 from sunwise.app.table.turns import Move, dealt, make_move, make_moves, moves_of
 from sunwise.app.table.words import Event, RefusalError
-from sunwise.envs import CardEnv, View
+from sunwise.configs.io.schema import whole_number
+from sunwise.envs import CardEnv, Game, View
 from sunwise.envs.art.boards import read_board
 from sunwise.envs.records import Record
 
@@ -165,3 +167,41 @@ class Match:
             "log": self.log,
             "sheet": self.sheet,
         }
+
+
+def _seated(
+    env: CardEnv, opponents: Sequence[str], seat: int, adviser: Agent | None, seed: int, played: Sequence[int]
+) -> Match:
+    rivals = [load_agent(name, env.game, seed + at) for at, name in enumerate(opponents)]
+    return Match(env, seat, rivals, adviser, played, seed)
+
+
+def _some_seed(seed: int | None) -> int:
+    """A match needs one even if the user gave none, to deal the same rounds after a restart."""
+    return secrets.randbits(62) if seed is None else seed
+
+
+def start_match(
+    game: Game,
+    opponents: Sequence[str],
+    seat: int,
+    adviser: Agent | None,
+    seed: int | None,
+    start: Callable[[Game], CardEnv] | None = None,
+) -> Match:
+    seat, seed = whole_number("seat", seat, 0, game.players - 1), _some_seed(seed)
+    if start is None:
+        env = CardEnv(game)
+        env.reset(seed=seed)
+    else:
+        env = start(game)
+    return _seated(env, opponents, seat, adviser, seed, ())
+
+
+def resume_match(
+    record: Record, played: int, opponents: Sequence[str], seat: int, adviser: Agent | None, seed: int | None
+) -> Match:
+    """A match after this many of a record's actions. `seed` deals the rounds after that one."""
+    env, seed = CardEnv(record.game), _some_seed(seed)
+    env.follow([each.deal for each in record.rounds[: record.after(played).view().round]], seed)
+    return _seated(env, opponents, seat, adviser, seed, record.actions[:played])

@@ -1,20 +1,24 @@
 """Whole moves, as people make and see them. One may take the engine several steps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from sunwise.app.table.words import Event, RefusalError
+from sunwise.configs.errors import InputError
 from sunwise.envs import Game, View
 from sunwise.envs.art.boards import Board
 from sunwise.envs.core.tables import Tables
+from sunwise.evaluation.moves.trials import Trial
+from sunwise.evaluation.moves.values import Valuation
 
 Small = Annotated[int, Field(ge=0, le=255)]
 Cards = Annotated[list[Small], Field(max_length=32)]
 Topics = dict[str, dict[str, int]]  # rules to explain, in order, each with the figures that its words need
+Form = dict[str, Any]
 LANE = np.zeros(1, np.int64)
 
 
@@ -86,6 +90,7 @@ class Moves(ABC):
 
     shows_hands = False  # whether a round ends with every hand shown
     typing_help = ""  # for the text table, if `typed_cards` can read any
+    house_rules: Collection[str] = ()  # the options that the form keeps apart
 
     @abstractmethod
     def offer(self, view: Any, actions: Sequence[int]) -> Offer:
@@ -126,6 +131,22 @@ class Moves(ABC):
     def topics(self, game: Any) -> Topics:
         """The rules in force. The page has the words for each."""
         return {}
+
+    def adapted_form(self, game: Any, form: Form) -> Form:
+        """The form of rule options, with what their schema cannot say."""
+        return form
+
+    def why_not_rules(self, error: InputError) -> str:
+        """The code of the reason that rule options were refused."""
+        return "rules"
+
+    def call_phases(self, game: Game) -> set[str]:
+        """The phases in which a hint has `call_figures`."""
+        return set()
+
+    def call_figures(self, trial: Trial, valuation: Valuation) -> dict[str, Any] | None:
+        """What a hint shows beside the moves, if the trial's view is at a call."""
+        return None
 
     def endings(self, before: Any, after: Any, mover: int) -> list[Event]:
         """Why this move ended a round or the match. Each has a `topic`, and may name a `seat`."""

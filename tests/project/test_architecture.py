@@ -32,9 +32,6 @@ FOR_ONE_ENGINE = {
     "app.commands.calls": "only the fishing games have calls",
     "agents.solved.*": "only fishing games are solved",
     "evaluation.exact.*": "only fishing games are solved",
-    "app.table.advice": "shows a call's figures",
-    "app.table.forms": "has fields for Koi-Koi's styles",
-    "app.table.lobby": "rehearses a call",
     "app.commands.score": "has a command for each game",
 }
 

@@ -4,13 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from sunwise.app.table.fishing import rules as fishing_rules
-from sunwise.app.table.moves import Gesture, Moves, Offer, Scene, Topics
+from sunwise.app.table.moves import Form, Gesture, Moves, Offer, Scene, Topics
 from sunwise.app.table.words import Event
+from sunwise.configs.errors import InputError
+from sunwise.envs import Game
 from sunwise.envs.art.boards import Board, read_board
 from sunwise.envs.compile.bits import members
-from sunwise.envs.fishing.game import FishingGame
+from sunwise.envs.fishing.calls import at_call, has_calls, stopped
+from sunwise.envs.fishing.game import FishingGame, KoiKoi
+from sunwise.envs.fishing.limits import DealError
+from sunwise.envs.fishing.options import HOUSE_RULES
 from sunwise.envs.fishing.state import CARDS, CONTINUE, NO_CARD, STOP
 from sunwise.envs.fishing.view import FishingView
+from sunwise.evaluation.moves.trials import Trial
+from sunwise.evaluation.moves.values import Valuation
 
 _CALLS = {STOP: "stop", CONTINUE: "continue"}
 _REAPINGS = {STOP: "reap", CONTINUE: "decline"}
@@ -25,6 +32,8 @@ def _landed(board: Board, mover: int, card: int, took: list[int]) -> Board:
 
 
 class FishingMoves(Moves):
+    house_rules = HOUSE_RULES
+
     def offer(self, view: FishingView, actions: Sequence[int]) -> Offer:
         (action,) = actions
         if action < CARDS:
@@ -42,6 +51,40 @@ class FishingMoves(Moves):
 
     def topics(self, game: FishingGame) -> Topics:
         return fishing_rules.topics(game)
+
+    def adapted_form(self, game: FishingGame, form: Form) -> Form:
+        form = form | {"deals": game.deals}
+        if isinstance(game, KoiKoi):
+            rules = {rule["name"]: rule for rule in form["rules"]}
+            form["styles"] = {
+                style: game.options.model_copy(update={"style": style}).defaults() | {"style": style}
+                for style in rules["style"]["choices"]
+            }
+            if not game.trump_months:
+                form["rules"].remove(rules["first_month"])
+        return form
+
+    def why_not_rules(self, error: InputError) -> str:
+        return "deal" if isinstance(error, DealError) else "rules"
+
+    def call_phases(self, game: Game) -> set[str]:
+        return {"call"} if has_calls(game) else set()
+
+    def call_figures(self, trial: Trial, valuation: Valuation) -> dict[str, Any] | None:
+        view = trial.view
+        if not at_call(view.batch)[0]:
+            return None
+        values = {move.actions: move for move in valuation.moves}
+        stop, more = values[STOP,], values[CONTINUE,]
+        wins, loses, drawn = trial.stop_chances(trial.moves.index(more.actions))
+        margin, *ends = more.margin
+        endings = {"wins": wins, "loses": loses, "drawn": drawn}
+        return {
+            "agent": valuation.basis.agent,
+            "points": int(stopped(view.batch)[1][0, view.seat]),
+            "stop": {"margin": stop.margin.value, "match": stop.match.value},
+            "continue": {"margin": margin, "interval": ends, "match": more.match.value, **endings},
+        }
 
     def endings(self, before: FishingView, after: FishingView, mover: int) -> list[Event]:
         return fishing_rules.endings(before, after, mover)

@@ -5,7 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sunwise.app.table.moves import Gesture, Moves, Offer, Scene, Topics, imagined, legal_in, seen, stepped
+from sunwise.app.table.moves import (
+    Form,
+    Gesture,
+    Moves,
+    Offer,
+    Scene,
+    Topics,
+    imagined,
+    legal_in,
+    seen,
+    stepped,
+)
 from sunwise.app.table.seasons import refusals as seasons_refusals
 from sunwise.app.table.seasons import rules as seasons_rules
 from sunwise.app.table.seasons.plays import card_of, tablings
@@ -64,6 +75,11 @@ class SeasonsMoves(Moves):
         "To meld, lay off, steal or dig with cards from your hand, type them, as in `C4 C5 W C7@winter`. "
         "`back` takes back a dig or a play."
     )
+
+    def adapted_form(self, game: Seasons, form: Form) -> Form:
+        rules = {rule["name"]: rule for rule in form["rules"]}
+        rules["seasons_in_year"]["choices"] = [0, 3, 4]
+        return form
 
     def card_name(self, game: Game, card: int) -> str:
         return card_name(card)

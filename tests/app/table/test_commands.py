@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 from playing import started, transcript
 from serving import before_a_dig, played
 from sunwise.agents.user_bot import BotError
-from sunwise.app.table.lobby import start_match
+from sunwise.app.table.match import start_match
 from sunwise.app.table.replays import Replay, Shelf
 from sunwise.app.table.server import listen
 from sunwise.app.table.terminal_table import TerminalTable

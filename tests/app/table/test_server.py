@@ -1,6 +1,5 @@
 """The table's API: whole matches, what replies may hold, and bad requests."""
 
-import json
 import re
 from copy import deepcopy
 
@@ -9,12 +8,13 @@ import pytest
 from fishing_deals import start
 from playing import every_game, every_table, started, transcript
 from serving import before_a_call
-from sunwise.app.table import lobby as lobbies
 from sunwise.app.table import open_matches
 from sunwise.app.table.lobby import Lobby
+from sunwise.app.table.match import start_match
 from sunwise.app.table.replays import Shelf
 from sunwise.app.table.words import STATIC
 from sunwise.configs.errors import InputError
+from sunwise.envs.labels import label
 from sunwise.envs.records import read_records
 from sunwise.evaluation.moves.models import default_policy
 from table_client import LOBBY, Declines, moved, opened, visit
@@ -78,9 +78,7 @@ def test_a_rival_who_is_asked_about_reaping_leaves_no_trace(dealer, own):
     for last in "Bullfinch", "11a":  # the first completes December
         hands = [own, f"letter1 9a 9b 6b initial12 12a 12b {last}"]
         env = start("dovolno", hands, "8a 4a 1b 4b 2b 3b 5b Hare", "Thaw Bee Solstice", dealer)
-        match = lobbies.start_match(
-            env.game, [Declines()], 0, default_policy(env.game), 0, lambda _, e=env: e
-        )
+        match = start_match(env.game, [Declines()], 0, default_policy(env.game), 0, lambda _, e=env: e)
         told = [match.as_json(), match.scenes]
         match.move(match.offers()[-1].gesture, 0)
         replies.append([*told, match.as_json(), match.scenes])
@@ -211,11 +209,22 @@ def test_the_menu_offers_four_levels_with_medium_first_and_keeps_the_released_na
 
 
 def words(name):
-    return json.loads((STATIC / "words" / f"{name}.json").read_bytes())
+    return visit().get(f"/words/{name}.json").raise_for_status().json()
+
+
+def phrases(language):
+    return words(language) | words(f"rules-{language}") | words(f"labels-{language}")
+
+
+def test_the_page_and_the_reports_word_a_label_alike():
+    page = phrases("en")
+    assert (page["rule.hand_size"], label("hand_size")) == ("Cards in each hand", "cards in each hand")
+    assert page["line.hand_wilds"] == label("hand_wilds") == "Wilds in hand"
+    assert not words("labels-en").keys() & (words("en") | words("rules-en")).keys()
 
 
 def test_both_languages_have_every_phrase_and_describe_every_rule():
-    english, russian = (words(code) | words(f"rules-{code}") for code in ("en", "ru"))
+    english, russian = phrases("en"), phrases("ru")
     fields = [
         {key: set(re.findall(r"{\w+}", text)) for key, text in own.items() if not key.startswith("means.")}
         for own in (english, russian)
@@ -227,7 +236,7 @@ def test_both_languages_have_every_phrase_and_describe_every_rule():
 
 
 def test_every_phrase_that_the_page_or_the_server_names_exists():
-    known = words("en") | words("rules-en")
+    known = phrases("en")
     scripts, code = ("".join(path.read_text("utf-8") for path in paths) for paths in SOURCES)
     asked = set(re.findall(r'\bt\("([\w.]+)"', scripts))
     asked |= {f"no.{name}" for name in re.findall(r'RefusalError\("(\w+)"', code)}

@@ -1,0 +1,45 @@
+"""Plays a little of everything, so that all that a match needs is compiled before a person waits for it."""
+
+from collections.abc import Iterator, Sequence
+
+from sunwise.agents import load_agent
+from sunwise.app.table.advice import preferences
+from sunwise.app.table.match import start_match
+from sunwise.app.table.moves import Gesture
+from sunwise.app.table.preparation import compile_beside
+from sunwise.app.table.turns import moves_of
+from sunwise.configs.machine import cores
+from sunwise.envs import CardEnv, Game
+from sunwise.envs.compile.jit import kernels_compiled
+
+
+def rehearse(game: Game, agents: Sequence[str]) -> Iterator[str]:
+    """Yields the stage that it has come to. The first of `agents` is the usual rival."""
+    env, compiled_before = CardEnv(game), kernels_compiled()
+    env.reset(seed=0)
+    view = env.view()
+    is_cold = kernels_compiled() > compiled_before
+    helper = compile_beside(game.name, agents[0]) if is_cold and cores() > 1 else None
+    yield "moves"
+    env.step(view.legal_actions[0])
+    env.record()
+    yield "rivals"
+    start_match(game, ["greedy"], 1 - view.seat, None, 0).as_json()
+    if helper:
+        helper.wait()
+    start_match(game, agents[:1], 1 - view.seat, None, 0).as_json()
+    yield "ready"
+    match = start_match(game, ["greedy"], 0, None, 0)
+    match.hint()
+    yield "ready"
+    player, unseen = load_agent("greedy", game, 0), moves_of(game).call_phases(game)
+    while not match.view.over and (unseen or not match.sheet):  # until a call and a scorepad are seen
+        match.as_json()
+        if unseen and match.view.phase in unseen:
+            unseen.remove(match.view.phase)
+            match.hint()
+        match.move(Gesture(**preferences(player, match.view)[0]["move"]), match.turn)
+        yield "ready"
+    for agent in agents:
+        load_agent("search,samples=2" if agent == "search" else agent, game, 0).act(view)
+        yield "ready"
