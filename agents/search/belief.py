@@ -68,27 +68,34 @@ def reshuffle_stocks(tables: Tables, keys: np.ndarray) -> None:
     compiled(tables.game, _reshuffle_each, "reshuffle")(tables.states, tables.game.rules, keys)
 
 
+def _rivals_decisions(views: Views, deals: Tables) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The states in which rivals moved, the actions that they took, and how many there are for each deal."""
+    game, ends = views.game, np.zeros(len(deals), np.int64)
+    recall_each, history = compiled(game, _recall_each, "recall"), views.told(latest=True)
+    room = 5 * len(deals)
+    while True:
+        states, actions = new_records(room, game.state_dtype), np.empty(room, np.int64)
+        recall_each(deals.states, game.rules, views.seat, *history, states, actions, ends)
+        needed = ends[-1]
+        if needed <= room:
+            return states[:needed], actions[:needed], np.diff(ends, prepend=0)
+        room = needed
+
+
 def log_likelihoods(views: Views, deals: Tables, rival: Agent, sure: bool = False) -> np.ndarray:
     """Of the rivals' moves, for as many deals of each view. NaN where the history shows no move of theirs.
 
     If `sure`, the rivals are known to play just as `rival` does.
     """
-    game, size, ends = views.game, 5 * len(deals), np.zeros(len(deals), np.int64)
-    recall_each, given = compiled(game, _recall_each, "recall"), (views.seat, *views.told(latest=True))
-    while True:
-        states, actions = new_records(size, game.state_dtype), np.empty(size, np.int64)
-        recall_each(deals.states, game.rules, *given, states, actions, ends)
-        if size >= (size := ends[-1]):
-            break
-    recalled = np.diff(ends, prepend=0)
-    found = np.where(
-        recalled.reshape(len(views), -1).any(axis=1).repeat(len(deals) // len(views)), 0.0, np.nan
-    )
-    if size:
-        options, counts = np.zeros((size, game.max_legal), np.int16), np.empty(size, np.int64)
-        game.verbs.specialise(_as_movers)(states[:size], game.rules, options, counts)
-        chances = rival.move_chances(Views(game, states[:size], options, counts), soft=not sure)
-        made = counts.cumsum() - counts + (options == actions[:size, None]).argmax(axis=1)
+    game = views.game
+    states, actions, recalled = _rivals_decisions(views, deals)
+    has_moves = recalled.reshape(len(views), -1).any(axis=1)
+    found = np.where(has_moves, 0.0, np.nan).repeat(len(deals) // len(views))
+    if len(states):
+        options, counts = np.zeros((len(states), game.max_legal), np.int16), np.empty(len(states), np.int64)
+        game.verbs.specialise(_as_movers)(states, game.rules, options, counts)
+        chances = rival.move_chances(Views(game, states, options, counts), soft=not sure)
+        made = counts.cumsum() - counts + (options == actions[:, None]).argmax(axis=1)
         doubt = 1e-6 if sure else DOUBT
         logs = np.log((1 - doubt) * chances[made] + doubt / counts)
         found += np.bincount(np.arange(len(deals)).repeat(recalled), logs, len(deals))
@@ -101,7 +108,8 @@ def _tempered(logs: np.ndarray) -> np.ndarray:
     for _ in range(20):
         weights = np.exp(logs)
         weights /= weights.sum(axis=1, keepdims=True)
-        if not (uneven := (weights**2).sum(axis=1) * logs.shape[1] * LEAST_SHARE > 1).any():
+        uneven = (weights**2).sum(axis=1) * logs.shape[1] * LEAST_SHARE > 1
+        if not uneven.any():
             break
         logs[uneven] *= 0.85
     return weights
@@ -117,11 +125,9 @@ def believed(
         return Deals(tables, np.tile(np.arange(samples), (count, 1)))
     insight, size = insight_of(views.game), min(max(2 * samples, POOL[0]), POOL[1])
     pool_keys = derive_keys(derive_keys(keys[:, 0], -5).repeat(size), np.tile(np.arange(size), count))
-    pool, logs = (
-        insight.guessed(views.take(np.arange(count).repeat(size)), pool_keys, reading),
-        np.empty(count * size),
-    )
-    for start in range(0, count, step := max(_GUESSES // size, 1)):
+    pool = insight.guessed(views.take(np.arange(count).repeat(size)), pool_keys, reading)
+    logs, step = np.empty(count * size), max(_GUESSES // size, 1)
+    for start in range(0, count, step):
         lanes = slice(start * size, (start + step) * size)
         some = views.take(np.arange(start, min(start + step, count)))
         logs[lanes] = log_likelihoods(some, pool.part(lanes), rival.reseeded(int(keys[start, 0])), sure)

@@ -91,7 +91,7 @@ def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, A
     The adviser plays the moves out, and `choices` are what it would do itself. With none, a shipped agent
     plays them out, and `choices` has the best move alone.
     """
-    choices = preferences(adviser, view) if adviser else []
+    moves, choices = moves_of(view.game), preferences(adviser, view) if adviser else []
     with _turn_of(adviser):
         found, trial = valued_trial(view, rivals=None, seed=0, reward=goal, **rollouts_by(adviser))
     shares = {shape_of(choice["event"]): choice["share"] for choice in choices}
@@ -111,5 +111,5 @@ def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, A
         "adviser": adviser.name if adviser else found.basis.agent,
         "graded": hasattr(adviser, "preferences"),
         "choices": choices or best,
-        "call": moves_of(view.game).call_figures(trial, found),
+        "call": moves.call_figures(trial, found) if moves.is_call(view) else None,
     }

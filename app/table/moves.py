@@ -140,13 +140,15 @@ class Moves(ABC):
         """The code of the reason that rule options were refused."""
         return "rules"
 
-    def call_phases(self, game: Game) -> set[str]:
-        """The phases in which a hint has `call_figures`."""
-        return set()
+    def has_calls(self, game: Game) -> bool:
+        return False
 
-    def call_figures(self, trial: Trial, valuation: Valuation) -> dict[str, Any] | None:
-        """What a hint shows beside the moves, if the trial's view is at a call."""
-        return None
+    def is_call(self, view: Any) -> bool:
+        return False
+
+    def call_figures(self, trial: Trial, valuation: Valuation) -> dict[str, Any]:
+        """What a hint shows beside the moves, where `is_call`."""
+        return {}
 
     def endings(self, before: Any, after: Any, mover: int) -> list[Event]:
         """Why this move ended a round or the match. Each has a `topic`, and may name a `seat`."""

@@ -32,11 +32,12 @@ def rehearse(game: Game, agents: Sequence[str]) -> Iterator[str]:
     match = start_match(game, ["greedy"], 0, None, 0)
     match.hint()
     yield "ready"
-    player, unseen = load_agent("greedy", game, 0), moves_of(game).call_phases(game)
-    while not match.view.over and (unseen or not match.sheet):  # until a call and a scorepad are seen
+    player, moves = load_agent("greedy", game, 0), moves_of(game)
+    awaits_call = moves.has_calls(game)
+    while not match.view.over and (awaits_call or not match.sheet):  # until a call and a scorepad are seen
         match.as_json()
-        if unseen and match.view.phase in unseen:
-            unseen.remove(match.view.phase)
+        if awaits_call and moves.is_call(match.view):
+            awaits_call = False
             match.hint()
         match.move(Gesture(**preferences(player, match.view)[0]["move"]), match.turn)
         yield "ready"

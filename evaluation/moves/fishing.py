@@ -17,7 +17,7 @@ from sunwise.evaluation.moves.reasons import BETTER, WORSE, Contrast, Reason, Re
 TELLING = 0.02  # a smaller change in how often something happens explains nothing
 _KINDS = {"play": "card", "take": "capture", "call": "call", "reaping": "call"}
 
-Candidate = tuple[float, str, dict[str, Any]]  # the points that it accounts for, its key and its facts
+Explanation = tuple[float, str, dict[str, Any]]  # the points that it accounts for, its key and its facts
 
 
 def _touched(view: FishingView, move: Move) -> tuple[int, list[int]]:
@@ -36,27 +36,21 @@ class _Comparison:
         self.placed, matches = zip(*(_touched(self.view, move) for move in contrast.moves), strict=True)
         self.own_cards, self.rival_cards = self._rates("captures", CARDS)
         self.taken = [
-            [
-                card
-                for card in (self.placed[at], *matches[at])
-                if matches[at] and self.own_cards[at, card] > 0.5
-            ]
-            for at in (WORSE, BETTER)
+            [card for card in (placed, *matched) if matched and own[card] > 0.5]
+            for placed, matched, own in zip(self.placed, matches, self.own_cards, strict=True)
         ]
         self.left = {*self.view.table, self.placed[WORSE]} - {*self.taken[WORSE]}  # by the worse move
 
     def _rates(self, field: str, size: int) -> tuple[np.ndarray, np.ndarray]:
         """Moves × bits: how often each is set for the mover, and for some rival."""
-        rates = np.array(
-            [(ended[field][:, :, None] >> np.arange(size) & 1).mean(axis=0) for ended in self.endings]
-        )
+        bits = [ended[field][:, :, None] >> np.arange(size) & 1 for ended in self.endings]
+        rates = np.array([each.mean(axis=0) for each in bits])
         return rates[:, self.view.seat], rates[:, self.rivals].sum(axis=1).clip(0, 1)
 
     def _names(self, cards: list[int]) -> Words:
         """A long list is cut short."""
-        return Words.listing(
-            [Words(self.game.deck.cards[card].name, self.game.deck.cards[card].ru) for card in cards[:4]]
-        )
+        named = [self.game.deck.cards[card] for card in cards[:4]]
+        return Words.listing([Words(card.name, card.ru) for card in named])
 
     def _given_away(self, cards: list[int], worths: np.ndarray | float = 1.0) -> int | None:
         """Of those that the worse move leaves on the table, the one that rivals gain most by."""
@@ -64,64 +58,60 @@ class _Comparison:
         card = max((card for card in cards if card in self.left), key=more.__getitem__, default=None)
         return card if card is not None and np.diff(self.rival_cards[::-1, card]) > 2 * TELLING else None
 
-    def _gained(self, cards: list[int]) -> list[int]:
-        return [card for card in self.taken[BETTER] if card in cards and card not in self.taken[WORSE]]
+    def _help_to_rival(self, cards: list[int]) -> tuple[str, dict[str, Any]]:
+        """How the worse move helps a rival to the combination of these cards."""
+        card = self._given_away(cards)
+        if card is None:
+            return "lets_rival", {}
+        held = max(([c for c in self.view.captures[seat] if c in cards] for seat in self.rivals), key=len)
+        facts = {"cards": self._names([card]), "count": len(held)}
+        if not held:
+            return "leaves", facts
+        key = "leaves_for_holder" if len(held) <= 3 else "leaves_for_collector"
+        return key, facts | {"held": self._names(held)}
 
-    def combinations(self) -> Iterator[Candidate]:
+    def _harm_to_own(self, cards: list[int]) -> tuple[str, dict[str, Any]]:
+        """How the worse move costs the mover the combination of these cards."""
+        gained = [card for card in self.taken[BETTER] if card in cards and card not in self.taken[WORSE]]
+        placed, live = self.placed[WORSE], set(cards).difference(*self.view.captures)
+        if lying := [card for card in gained if card in self.view.table]:
+            return "misses", {"cards": self._names(lying)}
+        if gained and gained != [placed]:
+            return "holds_back", {"cards": self._names(gained)}
+        if not self.taken[WORSE] and any(card // 4 == placed // 4 for card in live):
+            return "gives_up", {"cards": self._names([placed])}
+        return "costs_own", {}
+
+    def combinations(self) -> Iterator[Explanation]:
         own, theirs = self._rates("made", len(self.game.combinations))
+        rules = self.game.rules[0]
         for k, combination in enumerate(self.game.combinations):
-            rules = self.game.rules[0]
-            cards = members(
-                to_bits(np.flatnonzero(rules["serves"][k]).tolist())
-                | rules["takes_trump"][k] & self.record["trump"]
-            )
-            facts: dict[str, Any] = {"line": Words(combination.name, combination.ru)}
+            serving = to_bits(np.flatnonzero(rules["serves"][k]).tolist())
+            cards = members(serving | rules["takes_trump"][k] & self.record["trump"])
+            line = Words(combination.name, combination.ru)
             if (more := theirs[WORSE, k] - theirs[BETTER, k]) > TELLING:
-                held = max(
-                    ([c for c in self.view.captures[seat] if c in cards] for seat in self.rivals), key=len
-                )
-                key, told = "lets_rival", facts | {"rates": tuple(theirs[:, k].tolist())}
-                if (card := self._given_away(cards)) is not None:
-                    key = (
-                        "leaves"
-                        if not held
-                        else "leaves_for_holder"
-                        if len(held) <= 3
-                        else "leaves_for_collector"
-                    )
-                    told |= {"cards": self._names([card]), "count": len(held)} | (
-                        {"held": self._names(held)} if held else {}
-                    )
-                yield more * combination.points / len(self.rivals), key, told
+                key, facts = self._help_to_rival(cards)
+                facts |= {"line": line, "rates": tuple(theirs[:, k].tolist())}
+                yield more * combination.points / len(self.rivals), key, facts
             if (more := own[BETTER, k] - own[WORSE, k]) > TELLING:
-                key, told = "costs_own", facts | {"rates": tuple(own[:, k].tolist())}
-                gained, live = self._gained(cards), set(cards).difference(*self.view.captures)
-                if lying := [card for card in gained if card in self.view.table]:
-                    key, told = "misses", told | {"cards": self._names(lying)}
-                elif gained and gained != [self.placed[WORSE]]:
-                    key, told = "holds_back", told | {"cards": self._names(gained)}
-                elif not self.taken[WORSE] and any(card // 4 == self.placed[WORSE] // 4 for card in live):
-                    key, told = "gives_up", told | {"cards": self._names([self.placed[WORSE]])}
-                yield more * combination.points, key, told
+                key, facts = self._harm_to_own(cards)
+                facts |= {"line": line, "rates": tuple(own[:, k].tolist())}
+                yield more * combination.points, key, facts
 
-    def card_points(self) -> Iterator[Candidate]:
+    def card_points(self) -> Iterator[Explanation]:
         values = self.game.rules["values"][0]
         own, theirs = self.own_cards @ values, self.rival_cards @ values / len(self.rivals)
         if (more := own[BETTER] - own[WORSE] + theirs[WORSE] - theirs[BETTER]) > 0:
             now = tuple(int(values[taken].sum()) for taken in self.taken)
             if (card := self._given_away(np.flatnonzero(values).tolist(), values)) is not None:
-                rates = tuple(self.rival_cards[:, card].tolist())
-                yield (
-                    more,
-                    "leaves_points",
-                    {"cards": self._names([card]), "count": int(values[card]), "rates": rates},
-                )
+                facts = {"cards": self._names([card]), "count": int(values[card])}
+                yield more, "leaves_points", facts | {"rates": tuple(self.rival_cards[:, card].tolist())}
             elif now[BETTER] > now[WORSE]:
                 yield more, "takes_less", {"cards": self._names(self.taken[BETTER]), "points": now}
             elif own[BETTER] > own[WORSE]:
                 yield more, "ends_with_less", {"points": tuple(own.tolist())}
 
-    def round_won(self) -> Iterator[Candidate]:
+    def round_won(self) -> Iterator[Explanation]:
         won = tuple(float((ended["round_winners"] >> self.view.seat & 1).mean()) for ended in self.endings)
         if won[BETTER] - won[WORSE] > TELLING:
             yield 0.0, "wins_less", {"rates": won}

@@ -30,7 +30,7 @@ from sunwise.evaluation.tournaments.luck import luck_in
 SAMPLES = 384  # to value on
 CHOOSING, CHOOSING_BY_FORECAST = 4, 4 / 3  # times as many rollouts at most, to choose the better move
 CANDIDATES = 10  # the policy's likeliest moves, which are tried beside the one that was made
-GRADES = ("best", "fine", "mistake", "blunder")
+WRONG = ("mistake", "blunder")  # the other grades are best and fine
 # The least loss of a mistake and of a blunder: in standard deviations of a round's lead, or in match chance.
 LEAST_LOSS = {"margin": (0.02, 0.2), "win": (0.003, 0.04)}
 NO_LOSS = Figures(Estimate(0.0, 0.0, 0.0), Estimate(0.0, 0.0, 0.0))
@@ -74,7 +74,7 @@ class MatchReview(NamedTuple):
 
     def costliest(self, count: int = 10, seat: int | None = None) -> list[Decision]:
         """Mistakes and blunders, by the low end of their loss, so that noise does not pick them."""
-        wrong = [each for each in self.decisions if each.grade in GRADES[2:] and seat in (None, each.seat)]
+        wrong = [each for each in self.decisions if each.grade in WRONG and seat in (None, each.seat)]
         return sorted(wrong, key=lambda each: -self.cost(each).low)[:count]
 
 

@@ -25,37 +25,24 @@ _PANELS = 4  # matches in one picture
 def _draw_course(axes: Axes, number: int, record: Record, match: MatchReview) -> None:
     """Each round is one unit wide."""
     lengths = [len(each.actions) for each in record.rounds if each.actions]
-    places = np.concatenate(
-        [*(at + 0.5 + np.arange(n) / n for at, n in enumerate(lengths)), [len(lengths) + 0.5]]
-    )
+    steps = [at + np.arange(length) / length for at, length in enumerate(lengths)]
+    places = np.concatenate([*steps, [len(lengths)]]) + 0.5
     colours = [f"C{at}" for at in np.argsort(np.argsort(record.names, kind="stable"))]  # by name, not by seat
     for seat, colour in enumerate(colours):
         axes.plot(places, match.course[:, seat], color=colour, lw=1.2)
     for grade, size in ("mistake", 3), ("blunder", 7):
         if marked := [each for each in match.decisions if each.grade == grade]:
             moves, seats = np.array([(each.move, each.seat) for each in marked]).T
-            axes.scatter(
-                places[moves],
-                match.course[moves, seats],
-                size**2,
-                [colours[seat] for seat in seats],
-                zorder=3,
-                ec="black",
-                lw=0.5,
-            )
+            fills = [colours[seat] for seat in seats]
+            axes.scatter(places[moves], match.course[moves, seats], size**2, fills, zorder=3, ec="k", lw=0.5)
     for edge in range(1, len(lengths)):
         axes.axvline(edge + 0.5, color="0.9", lw=0.8, zorder=0)
     axes.set_title(f"Match {number}", loc="left", fontsize=10)
     axes.set(xlim=(0.5, len(lengths) + 0.5), ylim=(-0.04, 1.04), xlabel="round", ylabel="chance to win")
     axes.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.legend(
-        axes.lines[: len(record.names)],
-        [f"{short(name)}: {total}" for name, total in zip(record.names, record.totals, strict=True)],
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-        fontsize=9,
-    )
+    totals = [f"{short(name)}: {total}" for name, total in zip(record.names, record.totals, strict=True)]
+    axes.legend(axes.lines[: len(totals)], totals, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
 
 
 @styled
@@ -79,12 +66,10 @@ def conclusion(review: Review) -> list[str]:
         told += "." if np.isnan(luck := row["luck_per_round"]) else f", of which {luck:+z.2f} was luck."
         if np.isnan(row["margin_per_round"]):
             told = f"{review.label(row)} played no round to its end."
-        if row["mistakes"] + row["blunders"]:
-            kinds = review.kinds[
-                (review.kinds["name"] == row["name"]) & (review.kinds["game"] == row["game"])
-            ]
+        if wrong := row["mistakes"] + row["blunders"]:
+            own = (review.kinds["name"] == row["name"]) & (review.kinds["game"] == row["game"])
+            kinds = review.kinds[own]
             worst = kinds["kind"][kinds[f"{stem}_per_round"].idxmax()]
-            wrong = row["mistakes"] + row["blunders"]
             told += f" {wrong:,} of {row['decisions']:,} decisions were mistakes or blunders."
             told += f" The costliest kind of decision was the {worst}."
         details.append(told)
@@ -93,12 +78,10 @@ def conclusion(review: Review) -> list[str]:
 
 
 def write_review(folder: Path, review: Review) -> None:
-    write_atomically(
-        folder / "summary.json", json.dumps(review.summary(LISTED), indent=2, ensure_ascii=False)
-    )
-    write_atomically(
-        folder / "decisions.csv", for_spreadsheets(review.decisions.fillna({"reason": "", "continued": ""}))
-    )
+    summary = json.dumps(review.summary(LISTED), indent=2, ensure_ascii=False)
+    decisions = review.decisions.fillna({"reason": "", "continued": ""})
+    write_atomically(folder / "summary.json", summary)
+    write_atomically(folder / "decisions.csv", for_spreadsheets(decisions))
     write_atomically(folder / "rounds.csv", for_spreadsheets(review.rounds))
     sections = [Section(*table) for table in review.tables(LISTED)]
     known = [number for number, (_, match) in review.matches.items() if np.isfinite(match.course).all()]
@@ -106,7 +89,9 @@ def write_review(folder: Path, review: Review) -> None:
         note = (
             "Each seat's chance of winning, as someone who sees every hand would put it. A small dot is a "
             "mistake, and a large one a blunder. The legend gives the final totals."
-        ) + f" These are the first {MOST_DRAWN} matches; rounds.csv has them all." * (len(known) > MOST_DRAWN)
+        )
+        if len(known) > MOST_DRAWN:
+            note += f" These are the first {MOST_DRAWN} matches; rounds.csv has them all."
         images = [
             as_png(courses(review, drawn[at : at + _PANELS]), dpi=100) for at in range(0, len(drawn), _PANELS)
         ]

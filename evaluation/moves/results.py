@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sunwise.envs.records import Record
-from sunwise.evaluation.moves.matches import GRADES, NO_LOSS, Decision, MatchReview
+from sunwise.evaluation.moves.matches import NO_LOSS, WRONG, Decision, MatchReview
 from sunwise.evaluation.moves.reviewing import FORMAT
 from sunwise.evaluation.moves.values import with_text_reason
 from sunwise.evaluation.reports.formatting import (
@@ -42,6 +42,44 @@ def _as_chance(found: Estimate) -> Estimate:
     if found.high - found.low >= 1:
         return Estimate(min(found.value, 1.0), np.nan, np.nan)
     return Estimate(*np.clip(found, -1, 1).tolist())
+
+
+def _by_round(rounds: pd.DataFrame, rows: pd.DataFrame, values: pd.Series | int) -> np.ndarray:
+    """The sum of the rows' values in each of `rounds`. Seats that share a name and a round count as one."""
+    keys = ["match", "round"]
+    sums = rows[keys].assign(value=values).astype({"value": float}).groupby(keys)["value"].sum()
+    return sums.reindex(pd.MultiIndex.from_frame(rounds[keys].drop_duplicates()), fill_value=0.0).to_numpy()
+
+
+def _losses(rounds: pd.DataFrame, decisions: pd.DataFrame) -> dict[str, Any]:
+    """The columns of the loss a round, in both units."""
+    seats = _by_round(rounds, rounds, 1)
+    row: dict[str, Any] = {}
+    for stem in "loss", "match_loss":
+        sums = _by_round(rounds, decisions, decisions[stem])
+        loss = skewed_ratio(sums, seats, float(np.sqrt((sums**2).mean())))
+        row |= columns(f"{stem}_per_round", loss if stem == "loss" else _as_chance(loss), stem)
+    return row
+
+
+def _player_row(rounds: pd.DataFrame, decisions: pd.DataFrame) -> dict[str, Any]:
+    row = {"matches": rounds["match"].nunique(), "rounds": len(rounds), "decisions": len(decisions)}
+    row |= _losses(rounds, decisions)
+    luck, margin = rounds["luck"], rounds["margin"]
+    for stem, values in ("luck", luck), ("margin", margin), ("adjusted_margin", margin - luck):
+        known = rounds[values.notna()]
+        sums, seats = _by_round(known, known, values.dropna()), _by_round(known, known, 1)
+        row |= columns(f"{stem}_per_round", ratio(sums, seats, skew_variance(sums, seats)), stem)
+    row |= {f"{grade}s": int((decisions["grade"] == grade).sum()) for grade in WRONG}
+    calls = decisions[decisions["continued"].notna()]
+    continued, asked = _by_round(rounds, calls, calls["continued"]), _by_round(rounds, calls, 1)
+    continue_rate = proportion(continued[asked > 0], asked[asked > 0])
+    return row | {"calls": len(calls)} | columns("continue_rate", continue_rate)
+
+
+def _kind_row(rounds: pd.DataFrame, decisions: pd.DataFrame) -> dict[str, Any]:
+    wrong = int(decisions["grade"].isin(WRONG).sum())
+    return {"decisions": len(decisions), **_losses(rounds, decisions), "wrong": wrong}
 
 
 @dataclass
@@ -91,72 +129,15 @@ class Review:
             pd.DataFrame(rows, columns=names).join(losses, on=_WHOSE).fillna({"loss": 0.0, "match_loss": 0.0})
         )
 
-    def _by_round(
-        self, rounds: pd.DataFrame, values: pd.Series, decisions: pd.DataFrame | None = None
-    ) -> np.ndarray:
-        """Sums for each of these rounds. Seats that share a name and a round are one observation."""
-        keys = ["match", "round"]
-        sums = (
-            values.astype(float)
-            .groupby([(rounds if decisions is None else decisions)[key] for key in keys])
-            .sum()
-        )
-        return sums.reindex(
-            pd.MultiIndex.from_frame(rounds[keys].drop_duplicates()), fill_value=0.0
-        ).to_numpy()
-
-    def _player(
-        self, game: str, name: str, rounds: pd.DataFrame, own: pd.DataFrame
-    ) -> tuple[dict[str, Any], list[Any]]:
-        counts = self._by_round(rounds, pd.Series(1, rounds.index))
-
-        def lost(column: str, among: pd.DataFrame) -> Estimate:
-            sums = self._by_round(rounds, among[column], among)
-            found = skewed_ratio(sums, counts, float(np.sqrt((sums**2).mean())))
-            return _as_chance(found) if column == "match_loss" else found
-
-        def mean(values: pd.Series) -> Estimate:
-            known = rounds[values.notna()]
-            sums, seats = (self._by_round(known, each[known.index]) for each in (values, rounds["round"] > 0))
-            return ratio(sums, seats, skew_variance(sums, seats))
-
-        calls = own[own["continued"].notna()]
-        made, asked = (
-            self._by_round(rounds, each, calls) for each in (calls["continued"], pd.Series(1, calls.index))
-        )
-        row = (
-            {
-                "name": name,
-                "game": game,
-                "matches": rounds["match"].nunique(),
-                "rounds": len(rounds),
-                "decisions": len(own),
-            }
-            | columns("loss_per_round", lost("loss", own), "loss")
-            | columns("match_loss_per_round", lost("match_loss", own), "match_loss")
-            | columns("luck_per_round", mean(rounds["luck"]), "luck")
-            | columns("margin_per_round", mean(rounds["margin"]), "margin")
-            | columns("adjusted_margin_per_round", mean(rounds["margin"] - rounds["luck"]), "adjusted_margin")
-            | {f"{grade}s": int((own["grade"] == grade).sum()) for grade in GRADES[2:]}
-            | {"calls": len(calls)}
-            | columns("continue_rate", proportion(made[asked > 0], asked[asked > 0]))
-        )
-        kinds = [
-            {"name": name, "game": game, "kind": kind, "decisions": len(some)}
-            | columns("loss_per_round", lost("loss", some), "loss")
-            | columns("match_loss_per_round", lost("match_loss", some), "match_loss")
-            | {"wrong": int(some["grade"].isin(GRADES[2:]).sum())}
-            for kind, some in own.groupby("kind")
-        ]
-        return row, kinds
-
     @cached_property
     def _by_player(self) -> list[tuple[dict[str, Any], list[Any]]]:
-        own = dict(iter(self.decisions.groupby(["game", "player"])))
-        return [
-            self._player(str(game), str(name), rounds, own.get((game, name), self.decisions[:0]))
-            for (game, name), rounds in self.rounds.groupby(["game", "player"], sort=False)
-        ]
+        """Each player's row of `players`, and its rows of `kinds`."""
+        by_player, found = dict(iter(self.decisions.groupby(["game", "player"]))), []
+        for (game, name), rounds in self.rounds.groupby(["game", "player"], sort=False):
+            own, who = by_player.get((game, name), self.decisions[:0]), {"name": name, "game": game}
+            kinds = [who | {"kind": kind} | _kind_row(rounds, some) for kind, some in own.groupby("kind")]
+            found.append((who | _player_row(rounds, own), kinds))
+        return found
 
     @cached_property
     def players(self) -> pd.DataFrame:
@@ -170,7 +151,7 @@ class Review:
 
     def costliest(self, count: int = 10) -> pd.DataFrame:
         """Mistakes and blunders, by the low end of their loss, so that noise does not pick them."""
-        wrong = self.decisions[self.decisions["grade"].isin(GRADES[2:])]
+        wrong = self.decisions[self.decisions["grade"].isin(WRONG)]
         by = "loss_low" if self.reward == "margin" else "match_loss_low"
         return wrong.sort_values(by, ascending=False, kind="stable").head(count)
 
@@ -204,66 +185,43 @@ class Review:
     def tables(self, count: int = 10) -> list[TextTable]:
         """Players, kinds of decision, and the costliest decisions. One with no rows is left out."""
         listed = self.players.nlargest(MOST_LISTED, "decisions").sort_index().to_dict("records")
-        more = f" These are the {MOST_LISTED} with the most decisions." * (len(self.players) > MOST_LISTED)
+        tables = self._players_table(listed), self._kinds_table(listed), self._costliest_table(count)
+        return [table for table in tables if table.rows]
+
+    def _players_table(self, listed: list[dict[Any, Any]]) -> TextTable:
+        has_calls, rows = any(row["calls"] for row in listed), []
+        for row in listed:
+            cells = {"player": self.label(row), "decisions": f"{row['decisions']:,}"}
+            cells["loss a round"] = self.loss(row)
+            cells |= {grade: f"{row[grade]:,}" for grade in ("mistakes", "blunders")}
+            for name, stem in ("luck", "luck"), ("margin", "margin"), ("margin less luck", "adjusted_margin"):
+                cells[name] = _shown(row, f"{stem}_per_round", stem, "+z.2f")
+            if has_calls:
+                cells["continues at calls"] = percent(row, "continue_rate")
+            rows.append(cells)
         unit = "points of margin" if self.reward == "margin" else "the chance of winning the match"
-        has_calls = any(row["calls"] for row in listed)
-        players = TextTable(
-            "Players",
-            f"A loss is in {unit}. Luck and margins are points a round. "
-            f"Brackets hold 95% intervals over rounds.{more}",
-            [
-                "player",
-                "decisions",
-                "loss a round",
-                "mistakes",
-                "blunders",
-                "luck",
-                "margin",
-                "margin less luck",
-            ]
-            + ["continues at calls"] * has_calls,
-            [
-                [
-                    self.label(row),
-                    f"{row['decisions']:,}",
-                    self.loss(row),
-                    f"{row['mistakes']:,}",
-                    f"{row['blunders']:,}",
-                ]
-                + [
-                    _shown(row, f"{stem}_per_round", stem, "+z.2f")
-                    for stem in ("luck", "margin", "adjusted_margin")
-                ]
-                + [percent(row, "continue_rate")] * has_calls
-                for row in listed
-            ],
-        )
+        note = f"A loss is in {unit}. Luck and margins are points a round. "
+        note += "Brackets hold 95% intervals over rounds."
+        if len(self.players) > MOST_LISTED:
+            note += f" These are the {MOST_LISTED} with the most decisions."
+        return TextTable("Players", note, list(rows[0]), [list(cells.values()) for cells in rows])
+
+    def _kinds_table(self, listed: list[dict[Any, Any]]) -> TextTable:
         shown = {(row["game"], row["name"]) for row in listed}
-        kinds = TextTable(
-            "Loss by kind of decision",
-            "",
-            ["player", "kind", "decisions", "mistakes and blunders", "loss a round"],
-            [
-                [self.label(row), row["kind"], f"{row['decisions']:,}", f"{row['wrong']:,}", self.loss(row)]
-                for row in self.kinds.to_dict("records")
-                if (row["game"], row["name"]) in shown
-            ],
-        )
-        costliest = TextTable(
-            "The costliest decisions",
-            "Matches count from 1 in the file, and moves from 1 in the match.",
-            ["where", "player", "played", "better", "loss in points", "loss in match chance", "why"],
-            [
-                [
-                    f"match {row['match']}, round {row['round']}, move {row['move']}",
-                    row["player"],
-                    row["played"],
-                    row["better"],
-                    _shown(row, "loss", "loss", "z.2f"),
-                    percent(row, "match_loss"),
-                    row["reason"],
-                ]
-                for row in self.costliest(count).to_dict("records")
-            ],
-        )
-        return [table for table in (players, kinds, costliest) if table.rows]
+        header = ["player", "kind", "decisions", "mistakes and blunders", "loss a round"]
+        rows = [
+            [self.label(row), row["kind"], f"{row['decisions']:,}", f"{row['wrong']:,}", self.loss(row)]
+            for row in self.kinds.to_dict("records")
+            if (row["game"], row["name"]) in shown
+        ]
+        return TextTable("Loss by kind of decision", "", header, rows)
+
+    def _costliest_table(self, count: int) -> TextTable:
+        header = ["where", "player", "played", "better", "loss in points", "loss in match chance", "why"]
+        rows = []
+        for row in self.costliest(count).to_dict("records"):
+            where = f"match {row['match']}, round {row['round']}, move {row['move']}"
+            losses = _shown(row, "loss", "loss", "z.2f"), percent(row, "match_loss")
+            rows.append([where, row["player"], row["played"], row["better"], *losses, row["reason"]])
+        note = "Matches count from 1 in the file, and moves from 1 in the match."
+        return TextTable("The costliest decisions", note, header, rows)

@@ -67,13 +67,13 @@ class FishingMoves(Moves):
     def why_not_rules(self, error: InputError) -> str:
         return "deal" if isinstance(error, DealError) else "rules"
 
-    def call_phases(self, game: Game) -> set[str]:
-        return {"call"} if has_calls(game) else set()
+    def has_calls(self, game: Game) -> bool:
+        return has_calls(game)
 
-    def call_figures(self, trial: Trial, valuation: Valuation) -> dict[str, Any] | None:
-        view = trial.view
-        if not at_call(view.batch)[0]:
-            return None
+    def is_call(self, view: FishingView) -> bool:
+        return bool(at_call(view.batch)[0])
+
+    def call_figures(self, trial: Trial, valuation: Valuation) -> dict[str, Any]:
         values = {move.actions: move for move in valuation.moves}
         stop, more = values[STOP,], values[CONTINUE,]
         wins, loses, drawn = trial.stop_chances(trial.moves.index(more.actions))
@@ -81,7 +81,7 @@ class FishingMoves(Moves):
         endings = {"wins": wins, "loses": loses, "drawn": drawn}
         return {
             "agent": valuation.basis.agent,
-            "points": int(stopped(view.batch)[1][0, view.seat]),
+            "points": int(stopped(trial.view.batch)[1][0, trial.view.seat]),
             "stop": {"margin": stop.margin.value, "match": stop.match.value},
             "continue": {"margin": margin, "interval": ends, "match": more.match.value, **endings},
         }
