@@ -47,7 +47,8 @@ work = lambda: sum(match() for _ in range(20))
     "rollouts": """
 import numpy as np
 from sunwise.agents import load_agent
-from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import seated
+from sunwise.envs.core.playing import play_out
 from sunwise.envs import make_batch
 batch = make_batch(game, 1024, 0)
 batch.reset()

@@ -19,10 +19,11 @@ import numpy as np
 from opponents import RELEASED, SEED, row
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.search.belief import reshuffle_stocks
-from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import seated
 from sunwise.envs import GAMES, Game, make_game
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.odds import MatchOdds
+from sunwise.envs.core.playing import play_out
 from sunwise.envs.records import Record, read_records
 from sunwise.evaluation import tournament
 from sunwise.evaluation.reports.formatting import percent

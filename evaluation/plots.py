@@ -14,8 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, PercentFormatter
 from numpy.typing import ArrayLike
 
-from sunwise.envs import Game
-from sunwise.evaluation.reports import labels
+from sunwise.envs import Game, labels
 
 P = ParamSpec("P")
 

@@ -15,12 +15,13 @@ from sunwise.agents.fishing.reading import guessed, learn_reading
 from sunwise.agents.search.early_stopping import Race
 from sunwise.agents.search.expert import ExpertAgent
 from sunwise.agents.search.pimc import SearchAgent
-from sunwise.agents.search.rollouts import play_out, roll_out, seated, view_keys
+from sunwise.agents.search.rollouts import roll_out, seated, view_keys
 from sunwise.agents.search.valuation import LANES, sample_keys
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.io.schema import fold, whole_number
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive
+from sunwise.envs.core.playing import play_out
 from sunwise.envs.fishing.calls import at_call, call_features, margin_of, require_calls, stopped
 from sunwise.envs.fishing.state import CONTINUE, STOP
 

@@ -9,12 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from sunwise.agents.base import Agent
-from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import seated
 from sunwise.envs import Game, Views
 from sunwise.envs.compile.bits import bit, lowest, without_lowest
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.compile.streams import below, derive, derive_keys, seed_key, uniform
+from sunwise.envs.core.playing import play_out
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import NOBODY, Array, Record
 from sunwise.envs.fishing.calls import at_call, has_calls

@@ -8,13 +8,13 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.baselines import CompiledAgent
-from sunwise.agents.search.rollouts import play_out, roll_out, view_keys
+from sunwise.agents.search.rollouts import roll_out, view_keys
 from sunwise.configs.machine import cores
 from sunwise.envs import Game, Views
 from sunwise.envs.compile.memory import copy_record
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.concealed import new_records
-from sunwise.envs.core.playing import choose
+from sunwise.envs.core.playing import choose, play_out
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING, Array, conceal, legal, play

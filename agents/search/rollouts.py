@@ -10,10 +10,8 @@ from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive_keys
 from sunwise.envs.core.lanes import WAIT
-from sunwise.envs.core.playing import Mover, play_out
+from sunwise.envs.core.playing import Mover
 from sunwise.envs.core.tables import Tables
-
-__all__ = ["Move", "Mover", "as_array", "play_out", "roll_out", "seated", "view_keys"]
 
 Move = tuple[int, ...]  # its actions
 

@@ -9,11 +9,12 @@ from sunwise.agents.base import Agent
 from sunwise.agents.insight import insight_of
 from sunwise.agents.networks.forecast import shipped_forecast
 from sunwise.agents.search.belief import believed
-from sunwise.agents.search.rollouts import Move, as_array, play_out, roll_out, seated
+from sunwise.agents.search.rollouts import Move, as_array, roll_out, seated
 from sunwise.envs import Game, Views
 from sunwise.envs.compile.streams import derive_keys
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.odds import MatchOdds, odds_of
+from sunwise.envs.core.playing import play_out
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from sunwise.agents import Agent
-from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import seated
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
 from sunwise.envs import BatchEnv, CardEnv, Game, make_game
@@ -19,6 +19,7 @@ from sunwise.envs.compile.memory import copy_record
 from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.envs.core.encoders import EncoderSpec
 from sunwise.envs.core.lanes import WAIT
+from sunwise.envs.core.playing import play_out
 from sunwise.envs.core.rewards import Reward, RewardSpec, make_reward
 from sunwise.envs.core.tables import Outcome, Tables
 from sunwise.envs.core.verbs import PLAYING, ROUND_OVER, TERMINATED, Array

@@ -9,12 +9,13 @@ import pandas as pd
 
 from sunwise.agents import Agent
 from sunwise.agents.calls.policies import ROLLOUT_SAMPLES, by_rollout
-from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import seated
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.log import END, START
+from sunwise.envs.core.playing import play_out
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.calls import at_call, call_features, is_asked, margin_of, stopped
 from sunwise.envs.fishing.state import CALL, CONTINUE

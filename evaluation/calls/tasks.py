@@ -10,12 +10,13 @@ import pandas as pd
 
 from sunwise.agents import Agent
 from sunwise.agents.copies import fresh, seeded_globals
-from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import seated
 from sunwise.agents.search.valuation import Model
 from sunwise.configs.io.writing import write_atomically
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import derive
 from sunwise.envs.core.odds import leads
+from sunwise.envs.core.playing import play_out
 from sunwise.envs.fishing.calls import call_features, margin_of
 from sunwise.envs.fishing.state import CONTINUE
 from sunwise.evaluation.calls.sampling import Trials, sample_calls, try_calls

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import random
 import shlex
 from dataclasses import replace
 
@@ -124,6 +125,19 @@ def test_an_interrupted_review_resumes_to_the_same_file(record, reviewed, tmp_pa
     assert told == [("matches", 2, 3), ("matches", 3, 3)]
     assert (tmp_path / "calls.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
     assert {path.name for path in tmp_path.iterdir()} == {"my matches.jsonl", "whole.csv", "calls.csv"}
+
+
+def test_a_users_bot_reviews_alike_on_any_number_of_workers(record):
+    class Dice:
+        def __init__(self):
+            self.random = random.Random(0)
+
+        def act(self, view):
+            return self.random.choice(view.legal_actions)
+
+    records = [replace(record, rounds=record.rounds[:2], finished=False)] * 2
+    one, two = (review(records, Dice(), 2, workers=workers).calls for workers in (1, 2))
+    assert len(one) and one.equals(two)
 
 
 def test_a_call_has_one_value_whoever_asks():

@@ -11,10 +11,11 @@ from places import FIXTURES
 from sunwise.agents import load_agent
 from sunwise.agents.calls.rule import CallRule
 from sunwise.agents.calls.table import shipped_table
-from sunwise.agents.search.rollouts import play_out, seated
+from sunwise.agents.search.rollouts import seated
 from sunwise.app.cli import main
 from sunwise.envs import make, make_game
 from sunwise.envs.compile.streams import derive_keys
+from sunwise.envs.core.playing import play_out
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.fishing.positions import parse_position, read_position
