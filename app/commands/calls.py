@@ -110,12 +110,17 @@ def study(
 def stakes(
     settings: Annotated[
         list[str],
-        typer.Argument(metavar="SETTING...", help="Rule options to compare with the base: KEY=VALUE[,…]."),
+        typer.Argument(
+            metavar="SETTING...",
+            help="Each is compared with the base: rule options, as KEY=VALUE, between commas.",
+        ),
     ],
     game: Annotated[str, typer.Option(help="dovolno or koikoi.")] = "dovolno",
     players: Players = None,
     rules: Rules = None,
-    seeds: Annotated[str, typer.Option(metavar="N|LIST", help="How many, or which: 0,1,7 or 0-4.")] = "3",
+    seeds: Annotated[
+        str, typer.Option(metavar="N|LIST", help="How many, counting from 0, or which: 0,1,7 or 0-4.")
+    ] = "3",
     rounds: Annotated[int, typer.Option(help="How many each agent plays to be measured.")] = 100_000,
     changes: Settings = None,
     out: Annotated[
@@ -154,8 +159,10 @@ def advise(
     file: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="The position, instead of flags.")
     ] = None,
-    hand: Annotated[str | None, typed("Your hand: English or Russian names between commas.")] = None,
-    table: Annotated[str | None, typed("The table.")] = None,
+    hand: Annotated[
+        str | None, typed("Your hand after your turn: English or Russian names between commas.")
+    ] = None,
+    table: Annotated[str | None, typed("The table after your turn.")] = None,
     captures: Annotated[str | None, typed("All your captures, plain cards too.")] = None,
     rival: Annotated[str | None, typed("The captures of the player who moves next.")] = None,
     rival2: Annotated[str | None, typed("The captures of a third player.")] = None,
@@ -165,7 +172,7 @@ def advise(
     ] = None,
     totals: Annotated[str | None, typer.Option(metavar="N,N", help="The match so far, yours first.")] = None,
     continued: Annotated[
-        str | None, typer.Option(metavar="N,N", help="Earlier calls in this round, yours first.")
+        str | None, typer.Option(metavar="N,N", help="How often each has continued in this round, you first.")
     ] = None,
     dealer: Annotated[
         str | None, typer.Option(help="you, rival or rival2. Default: by counting cards.")
@@ -223,7 +230,9 @@ def review(
     seed: Seed = 0,
     workers: Workers = None,
     ray: Ray = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new CSV file of every call.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new CSV file of every call. --resume needs it.")
+    ] = None,
     resume: Resume = False,
     as_json: AsJson = False,
 ) -> None:

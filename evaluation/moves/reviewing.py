@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from sunwise.agents.copies import fresh, seeded_globals, weights_id
 from sunwise.agents.identity import code_of
-from sunwise.agents.search.valuation import Model
+from sunwise.agents.search.valuation import Model, horizon_of
 from sunwise.configs.errors import InputError, short_list
 from sunwise.configs.io.schema import fold, whole_number
 from sunwise.configs.io.writing import write_atomically
@@ -122,6 +122,10 @@ class Reviewer(ABC, Generic[Result]):
             "player": player,
             "code": code_of((record.game for record in matches), self.agents),
         }
+        if any(horizon_of(record.game) for record in matches):
+            plan["rollouts"] = (
+                "to the end of the round"  # not to be mixed with values that ended in a forecast
+            )
         with planned_folder(folder, plan, resume):
             (folder / "matches").mkdir(exist_ok=True)
             yield

@@ -24,7 +24,7 @@ from sunwise.configs.io.yaml_files import read_yaml
 from sunwise.configs.machine import command_line
 from sunwise.envs import Game
 from sunwise.evaluation.jobs.folders import changes, read_json, refuse_changes
-from sunwise.evaluation.reports.formatting import as_text
+from sunwise.evaluation.reports.formatting import as_text, from_json_records
 from sunwise.training.config import Source, Typed, as_written, find_config, read_config
 from sunwise.training.continuing import FITTED_KEYS, with_true_start
 from sunwise.training.parts import Parts
@@ -71,19 +71,13 @@ def is_finished(folder: Path) -> bool:
 
 
 def read_run(folder: Path, config: Config) -> Run:
-    record, rows = read_record(folder), []
-    for saved in record["results"]:
-        row: dict[str, Any] = {}
-        for key, value in saved.items():
-            stem = key.removesuffix("_ci")
-            row |= {key: value} if stem == key else {f"{stem}_low": value[0], f"{stem}_high": value[1]}
-        rows.append({key: float("nan") if value is None else value for key, value in row.items()})
+    record = read_record(folder)
     try:  # run.json has the curve only if its own file could not be written
         source = StringIO(record["curve"]) if "curve" in record else folder / CURVE
         curve = pd.read_csv(source, converters={"baseline": str})
     except (OSError, ValueError) as error:
         raise InputError(f"{folder / CURVE} is missing or damaged: {error}") from None
-    results = pd.DataFrame(rows)
+    results = from_json_records(record["results"])
     as_typed = dict(zip(as_text(results["baseline"]), results["baseline"], strict=True))
     curve["baseline"] = curve["baseline"].replace(as_typed)  # the file guards spreadsheets from formulas
     return Run(

@@ -175,3 +175,18 @@ def test_the_command_reviews_one_player_and_names_one_who_is_not_there(reviewed,
     with pytest.raises(SystemExit, match="2"):
         main([*command, "--player", "nobody"])
     assert "the players are" in capsys.readouterr().err
+
+
+def test_a_review_of_seasons_that_rested_on_forecasts_is_not_resumed(tmp_path):
+    records = tmp_path / "m.jsonl"
+    tournament("seasons", ["greedy", "greedy"], 2, 0, records=records, rounds=1, workers=1)
+    matches, reviewer = list(read_records(records)), MoveReviewer([], None, None, 0, "margin")
+    with reviewer.holding(tmp_path / "out", matches, None, resume=False):
+        plan = json.loads((tmp_path / "out" / "plan.json").read_text())
+    del plan["rollouts"]
+    (tmp_path / "out" / "plan.json").write_text(json.dumps(plan))
+    with (
+        pytest.raises(InputError, match="rollouts was null"),
+        reviewer.holding(tmp_path / "out", matches, None, True),
+    ):
+        pass
