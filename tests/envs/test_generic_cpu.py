@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,8 +30,9 @@ def computed(**variables):
     return json.loads(subprocess.check_output([sys.executable, "-c", PROGRAM], env=os.environ | variables))
 
 
-def test_observations_and_features_are_equal_and_scores_close(tmp_path):
+def test_observations_and_features_are_equal_and_scores_close():
+    cache = Path(os.environ.get("SUNWISE_CACHE_DIR", "~/.cache/sunwise")).expanduser() / "generic"
     *native, native_scores = computed()
-    *generic, scores = computed(NUMBA_CPU_NAME="generic", SUNWISE_CACHE_DIR=str(tmp_path))
+    *generic, scores = computed(NUMBA_CPU_NAME="generic", SUNWISE_CACHE_DIR=str(cache))
     assert generic == native and np.ptp(scores) > 1
     assert scores == pytest.approx(native_scores, abs=1e-3)  # multiplying and adding are rounded apart
