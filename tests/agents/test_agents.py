@@ -42,6 +42,7 @@ def test_a_batch_gets_the_moves_of_its_single_views(game, name):
     assert bot.act_batch(views).tolist() == [bot.act(view) for view in views]
 
 
+@pytest.mark.slow
 @pytest.mark.rules
 @every_table
 @pytest.mark.parametrize("name", ["search,samples=3", "search,samples=3,policy=ppo"])
@@ -57,6 +58,7 @@ def test_search_gives_one_move_for_one_view(game, players, name):
         )
 
 
+@pytest.mark.slow
 @every_game
 def test_compiled_and_batched_rollouts_agree(game):
     class Wrapped:
@@ -204,6 +206,7 @@ def test_damaged_foreign_and_newer_files_are_refused(saved, tmp_path):
         load_agent(rewritten(saved, format=2), env)
 
 
+@pytest.mark.slow
 @every_game
 def test_shipped_agents_cover_every_table_and_match_their_presets(game):
     for players, (reward, version) in product(

@@ -101,11 +101,13 @@ def play(bot, matches=40, **options):
     return tournament("dovolno", [bot, "greedy"], matches, rounds=1, **options).table.drop(columns="agent")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3])
 def test_no_copy_of_a_bot_sees_two_hands_of_a_deal(players):
     assert play(OwnNotes(), workers=1, players=players).equals(play(Lowest(), players=players))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "workers"),
     [(OwnNotes, None), (ClassNotes, 1), (StatefulClassNotes, 1), (ModuleNotes, 1), (CachedNotes, 1)],
@@ -133,6 +135,7 @@ def test_a_cache_of_drawn_values_is_no_note():
     assert play(RemembersItsWhims(), workers=1)["matches"][0] == 40
 
 
+@pytest.mark.slow
 def test_a_bot_may_ask_a_torch_network_from_a_thread_of_its_own():
     helper = SelfPlay(load_config(TINY | {"encoder": "cards"})).agent()
 
@@ -212,6 +215,7 @@ class Cached:
         return max(view.legal_actions, key=steps_down)
 
 
+@pytest.mark.slow
 def test_a_cached_function_goes_to_workers(caplog):
     assert play(Cached(), chunk=10, workers=2).equals(play(Cached(), chunk=10, workers=1))
     assert not caplog.text

@@ -51,6 +51,7 @@ def test_without_the_flag_one_bot_meets_every_seat():
         tournament("dovolno", [bot, "random"], 4, workers=1)
 
 
+@pytest.mark.slow
 def test_copies_of_a_stateful_bot_draw_their_own_random_numbers_by_the_seed():
     class Dice(bots.Seeded):
         stateful = True
@@ -172,6 +173,7 @@ def test_a_program_plays_a_tournament_as_the_same_bot_in_python_does(program, wo
     assert not program.running()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="the program starts `sleep`")
 @pytest.mark.parametrize(
     ("manner", "cause"),
@@ -192,6 +194,7 @@ def test_a_failing_program_is_named_and_nothing_is_left_running(program, manner,
     assert not program.running()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no watcher")
 def test_a_hanging_program_ends_when_python_is_killed(program):
     command = ["tournament", "dovolno", program("hangs"), "random", "--workers=1"]

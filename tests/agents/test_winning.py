@@ -35,6 +35,7 @@ def test_the_table_is_backward_induction_over_its_rounds():
     assert found == pytest.approx([1 / 2, 3 / 4, 3 / 4, 7 / 8, 1 / 8 + 3 / 16, 1], abs=1e-6)
 
 
+@pytest.mark.slow
 @every_table
 def test_chances_are_fair_when_level_and_grow_with_the_lead(game, players):
     table = make_game(game, players=players)
@@ -45,6 +46,7 @@ def test_chances_are_fair_when_level_and_grow_with_the_lead(game, players):
     assert chances.sum(axis=1) == pytest.approx(1) and (np.diff(chances[:, 0]) > 0).all()
 
 
+@pytest.mark.slow
 @every_table
 def test_a_matchs_equity_adds_up_to_its_win_and_is_paid_as_rounds_end(game, players):
     sums, paid_early = {}, False
@@ -70,6 +72,7 @@ def contrary(game):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), [("dovolno", 2), ("dovolno", 3), ("koikoi", 2)])
 def test_hard_takes_a_sure_win_and_no_sure_loss(game, players):
     batch = make_batch(game, 256, seed=0, players=players, rounds=2)
@@ -123,6 +126,7 @@ def test_in_seasons_hard_does_not_stall():
     }
 
 
+@pytest.mark.slow
 @every_game
 def test_every_level_plays_every_table_from_its_view_alone(game):
     for players in GAMES[game].table_sizes:
@@ -153,6 +157,7 @@ def test_the_levels_take_their_own_settings_and_no_file_takes_their_names(tmp_pa
             load_agent(name, game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["greedy", "random"])
 def test_search_finds_nearly_all_of_the_exact_exploitability(agent):
     game = make_game("dovolno", months=[4, 8], hand_size=2, table_size=0, rounds=1)

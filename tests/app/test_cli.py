@@ -28,6 +28,7 @@ def sunwise(capsys, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_train_prints_a_table_and_a_command_that_works(sunwise):
     printed = sunwise(f"train dovolno-quick {TINY} --set evaluation.matches=10 --set players=3")
     assert all(f"\n{baseline} " in printed for baseline in ("random", "greedy", "heuristic"))
@@ -35,6 +36,7 @@ def test_train_prints_a_table_and_a_command_that_works(sunwise):
     assert "3 players" in sunwise(f"{suggestion} --matches 6")
 
 
+@pytest.mark.slow
 def test_a_runs_rules_and_deck_follow_it_to_the_tournament_and_the_exploiter(sunwise, tmp_path):
     text = (DECKS / "colours-of-the-year.yaml").read_text("utf-8")
     (tmp_path / "own.yaml").write_text(text.replace("points: 5", "points: 6"), "utf-8")
@@ -50,6 +52,7 @@ def test_a_runs_rules_and_deck_follow_it_to_the_tournament_and_the_exploiter(sun
     assert sunwise(f"exploit 'my run' {EXPLOIT} --rule Rounds=1 --out x --resume") == printed
 
 
+@pytest.mark.slow
 def test_a_list_among_the_rules_is_suggested_as_it_can_be_typed(sunwise):
     settings = "--set rules.seasons=[winter,spring] --set rules.rounds=1 --set imitation.steps=0"
     printed = sunwise(f"train seasons-quick {TINY} {settings} --set evaluation.matches=2")
@@ -58,6 +61,7 @@ def test_a_list_among_the_rules_is_suggested_as_it_can_be_typed(sunwise):
     sunwise(f"{suggestion} --matches 2")
 
 
+@pytest.mark.slow
 def test_a_bots_prints_stay_off_standard_output(sunwise, tmp_path):
     code = "from bots import Chatty\nclass Bot(Chatty):\n    def __init__(self): print('thinking')"
     (tmp_path / "loud_bot.py").write_text(code)
@@ -89,6 +93,7 @@ def test_json_is_alone_on_standard_output_even_when_a_bot_prints(sunwise):
         assert row["margin_ci"][0] <= row["margin_per_round"] <= row["margin_ci"][1]
 
 
+@pytest.mark.slow
 def test_a_bot_in_the_current_folder_plays_and_its_name_is_not_markup(sunwise, tmp_path):
     code = (
         "class Bot:\n    def __init__(self, tag): pass\n    def act(self, view): return view.legal_actions[0]"
@@ -105,6 +110,7 @@ def test_exploit_reports_gain_interval_and_budget(sunwise):
     assert printed["budget"]["steps"] >= 2000
 
 
+@pytest.mark.slow
 def test_an_agent_trained_to_win_is_exploited_for_wins(sunwise):
     command = f"exploit ppo,reward=win {EXPLOIT} --resume"
     assert "an even share is 50.0%" in sunwise(command)
@@ -113,6 +119,7 @@ def test_an_agent_trained_to_win_is_exploited_for_wins(sunwise):
     assert printed["gain_ci"] == pytest.approx([end - 0.5 for end in printed["win_rate_ci"]])
 
 
+@pytest.mark.slow
 def test_bench_measures_each_path(sunwise):
     rows = json.loads(sunwise("bench prigorok --seconds 0.01 --repeats 2 --json"))["results"]
     assert [row["clock"] for row in rows] == ["cpu", "cpu", "wall", "wall"]

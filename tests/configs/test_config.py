@@ -163,6 +163,7 @@ def test_overrides_reach_nested_keys_and_leave_the_rest():
     assert changed.rules == preset.rules | {"rounds": 3}
 
 
+@pytest.mark.slow
 def test_mangled_configs_load_or_raise_an_input_error(tmp_path):
     chance, text, refused = random.Random(0), load_config("dovolno-quick").to_yaml(), 0
     for _ in range(300):
@@ -191,6 +192,7 @@ except InputError as error:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory with RLIMIT_AS")
 @pytest.mark.parametrize(
     ("content", "message"),

@@ -121,6 +121,7 @@ POSITIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", POSITIONS)
 def test_any_position_gives_a_view_or_an_input_error(game, tmp_path):
     inputs = files(POSITIONS[game], tmp_path / "p.yaml", 600, yaml.safe_load, yaml.safe_dump)
@@ -145,6 +146,7 @@ def test_any_agents_name_gives_an_agent_or_an_input_error(tmp_path, monkeypatch)
     assert outcomes(lambda name: load_agent(name, game), inputs) == {"value", "error"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", range(len((FIXTURES / "records-1.jsonl").read_text("utf-8").splitlines())))
 def test_any_record_gives_a_match_or_an_input_error(line, tmp_path):
     text = (FIXTURES / "records-1.jsonl").read_text("utf-8").splitlines()[line]
@@ -152,12 +154,14 @@ def test_any_record_gives_a_match_or_an_input_error(line, tmp_path):
     assert outcomes(lambda path: list(read_records(path)), inputs) == {"value", "error"}
 
 
+@pytest.mark.slow
 def test_any_config_gives_a_config_or_an_input_error(tmp_path):
     text = load_config("dovolno-ppo", {"evaluation.baselines": "random"}).to_yaml()
     inputs = files(text, tmp_path / "c.yaml", 200, yaml.safe_load, yaml.safe_dump)
     assert outcomes(load_config, inputs) == {"value", "error"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "deck"), [("koikoi", "hanafuda"), ("seasons", "seasons")])
 def test_any_deck_gives_a_game_or_an_input_error(game, deck, tmp_path):
     text = (DECKS / f"{deck}.yaml").read_text("utf-8")
@@ -231,6 +235,7 @@ def as_typed(position, chance):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players"),
     [

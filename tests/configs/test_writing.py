@@ -35,10 +35,11 @@ def with_room(room, work):
     return forked(limited)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
-        "calls review matches.jsonl --samples 2 --agent greedy --out",
+        "calls review matches.jsonl --samples 2 --agent greedy --resume --out",
         "replay matches.jsonl --round 1 --gif",
         "import koikoi-ai exhausted.json --out",
     ],
@@ -49,10 +50,11 @@ def test_a_full_disk_leaves_no_file_and_the_retry_works(command, matches, tmp_pa
     shutil.copy(FIXTURES / "koikoi-ai-exhausted.json", "exhausted.json")
     words = [*command.split(), "out/result"]
     assert with_room(300, lambda: main(words)) == 2
-    assert not list(Path("out").iterdir())
+    assert {path.name for path in Path("out").iterdir()} <= {"result.unfinished"}
     with pytest.raises(SystemExit, match="0"):
         main(words)
     assert Path("out/result").stat().st_size > 300
+    assert len(list(Path("out").iterdir())) == 1
 
 
 def test_records_written_before_the_disk_filled_are_whole(matches, tmp_path):
@@ -79,6 +81,7 @@ def test_a_new_file_replaces_nothing_not_even_a_broken_link(tmp_path):
     assert link.is_symlink()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["--version", "--help"])
 def test_output_redirected_to_a_full_disk_is_reported(flag, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)

@@ -22,6 +22,7 @@ def test_pettingzoo_api(game, players, encoder):
     api_test(make(game, players=players, rounds=1, encoder=encoder), num_cycles=60)
 
 
+@pytest.mark.slow
 @every_game
 def test_pettingzoo_seed_and_render(game, capsys):
     seed_test(lambda: make(game, rounds=1), num_cycles=50)

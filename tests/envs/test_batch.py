@@ -175,6 +175,7 @@ def test_a_batch_of_many_parts_plays_as_one(monkeypatch):
             assert np.array_equal(getattr(first, name), getattr(second, name))
 
 
+@pytest.mark.slow
 @every_table
 def test_bytes_are_the_floats_scaled_and_rounded(game, players):
     floats, small = (

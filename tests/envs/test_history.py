@@ -108,6 +108,7 @@ def test_information_states_are_equal_exactly_when_the_seat_has_seen_the_same():
     assert 100 < len(by_state) < 1000
 
 
+@pytest.mark.slow
 @every_table
 def test_history_shows_no_hidden_card(game, players):
     """Worlds that differ in hidden cards are told alike, for as long as the seat's views stay alike."""

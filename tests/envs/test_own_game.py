@@ -31,6 +31,7 @@ def kuhn(monkeypatch):
 pytestmark = pytest.mark.filterwarnings("ignore:.*Overriding environment", "ignore::UserWarning:pettingzoo")
 
 
+@pytest.mark.slow
 def test_its_rules_alone_give_every_environment(kuhn):
     api_test(pettingzoo.make("aec", "sunwise/kuhn-v0"), num_cycles=30)
     for encoder in "cards", "rich", "history":
@@ -66,6 +67,7 @@ def test_search_calls_with_the_king_and_folds_the_jack(kuhn):
     assert (answers[1], answers[3]) == (PASS, BET)
 
 
+@pytest.mark.slow
 def test_it_plays_tournaments_by_its_class_and_says_what_it_lacks(kuhn, tmp_path):
     results = tournament("kuhn_poker:Kuhn", ["search,samples=8", "random"], 20, out=tmp_path / "out")
     assert results.table["matches"].tolist() == [20, 20]

@@ -21,6 +21,7 @@ def is_picture(frame):
     return frame.dtype == np.uint8 and frame.shape[2] == 3 and 0.02 < paper < 0.6
 
 
+@pytest.mark.slow
 @every_table
 def test_frames_show_cards_follow_the_game_and_keep_their_size(game, players):
     env = started(game, players=players, render_mode="rgb_array")
@@ -87,10 +88,13 @@ def test_batches_and_single_agent_environments_draw():
 
 
 def test_environments_start_without_the_renderer():
-    code = "import sys, sunwise.envs; sys.exit(any(m in sys.modules for m in ('PIL', 'sunwise.envs.art')))"
+    code = (
+        "import sys, sunwise.envs; sys.exit(any(m in sys.modules for m in ('PIL', 'sunwise.envs.art.svg')))"
+    )
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@pytest.mark.slow
 def test_the_human_mode_keeps_one_picture_in_a_notebook_cell():
     code = "from sunwise.envs import make; env = make('dovolno', render_mode='human'); env.reset(seed=0)"
     cells = [f"{code}; env.render()", "for _ in range(3): env.step(env.view().legal_actions[0])"]

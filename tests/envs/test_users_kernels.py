@@ -52,6 +52,7 @@ def run(tmp_path, monkeypatch):
     return printed
 
 
+@pytest.mark.slow
 def test_a_kernel_is_cached_until_a_value_that_it_reads_changes(run, tmp_path):
     counted = "print(pays(), sum(pays.stats.cache_hits.values()))"
     assert [run(counted), run(counted)] == [["111", "0"], ["111", "1"]]
@@ -60,6 +61,7 @@ def test_a_kernel_is_cached_until_a_value_that_it_reads_changes(run, tmp_path):
     assert run(counted) == ["122", "0"]
 
 
+@pytest.mark.slow
 def test_an_edit_or_an_assignment_after_the_import_poisons_no_later_process(run):
     edit = "p = pathlib.Path('rules.py'); p.write_text(p.read_text().replace('100', '500'))"
     assert run(f"{edit}; print(pays())") == ["111"]
@@ -67,6 +69,7 @@ def test_an_edit_or_an_assignment_after_the_import_poisons_no_later_process(run)
     assert run("stakes.STAKE = 70; print(pays())") == ["571"]
 
 
+@pytest.mark.slow
 def test_the_kernels_of_one_factory_stay_apart(run):
     assert run("print(paying(1)())") + run("print(paying(50)())") == ["1", "50"]
     assert run("print(paying(50)(), paying(1)(), paying(7)())") == ["50", "1", "7"]
@@ -116,6 +119,7 @@ def tells_own_card(view, rules, events, at):
     return tell(events, at, CARD, view.seat, NONE, NONE, view.cards[view.seat])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("verbs", "cause"),
     [

@@ -101,6 +101,7 @@ def test_a_difference_of_margins_stands_beside_the_lead_that_is_half_of_it():
     assert row["margin_difference"] == pytest.approx(2 * lead)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("matches", intervals.SIZES)
 def test_every_figure_of_a_real_tournament_covers(matches):
     """With 400 trials, the worst of two dozen figures that cover 95% is seldom under 91%."""

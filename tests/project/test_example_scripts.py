@@ -14,6 +14,7 @@ API = (EXAMPLES.parent / "docs/reference/api.md").read_text("utf-8")
 every_example = pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 
 
+@pytest.mark.slow
 @every_example
 def test_an_example_runs_and_reports(path, tmp_path):
     done = subprocess.run([sys.executable, path, "--small"], cwd=tmp_path, capture_output=True, text=True)

@@ -49,6 +49,7 @@ def test_notebooks_are_stored_with_their_figures(path):
     assert not re.search(r"(?<![\w/+.])/(home|Users|root|tmp|work)/", text)
 
 
+@pytest.mark.slow
 @every_notebook
 def test_notebooks_run_and_draw(path, tmp_path, monkeypatch):
     monkeypatch.setenv("SUNWISE_SMALL", "1")
@@ -57,6 +58,7 @@ def test_notebooks_run_and_draw(path, tmp_path, monkeypatch):
     assert any("image/png" in output.get("data", {}) for output in outputs_of(notebook))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=page_id)
 def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
@@ -149,6 +151,7 @@ def shrunk(words):
     return words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=page_id)
 def test_commands_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -52,6 +52,7 @@ def test_a_summary_keeps_the_keys_of_each_format(format, dropped):
             assert rows[0].keys() - dropped <= fresh[section][0].keys()
 
 
+@pytest.mark.slow
 def test_a_sweep_file_of_format_1(tmp_path, capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["sweep", str(FIXTURES / "sweep-1.yaml"), "--out", str(tmp_path), "--workers", "1", "--json"])

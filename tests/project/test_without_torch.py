@@ -59,6 +59,7 @@ def test_a_batch_and_a_gymnasium_environment_deal_alike(game):
     assert not step.rewards.sum(axis=1).any()
 
 
+@pytest.mark.slow
 def test_a_tournament_writes_its_report_and_records(sunwise, tmp_path):
     command = "tournament dovolno ppo heuristic greedy --matches 8 --workers 1 --rule rounds=1"
     assert "heuristic" in sunwise(f"{command} --out out --records matches.jsonl")
@@ -93,6 +94,7 @@ def test_the_small_game_is_solved_and_its_agent_plays(sunwise):
     assert "perfect" in played
 
 
+@pytest.mark.slow
 def test_the_table_serves_its_page_and_a_match():
     with served(Lobby()) as address:
         assert b"<html" in urlopen(address).read()

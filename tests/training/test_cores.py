@@ -44,6 +44,7 @@ def test_a_run_on_threads_resumes_exactly(tmp_path):
 OVERLAPPING = SHARED | {"overlap": True, "steps": 10_000, "network.centring": 0.1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["ppo", "mmd", "dmc"])
 def test_the_weights_depend_on_overlap_and_not_on_the_threads(algorithm):
     one, two, in_turn = (

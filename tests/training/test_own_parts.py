@@ -42,6 +42,7 @@ def mine(tmp_path_factory):
     return train(TINY, MINE, out=tmp_path_factory.mktemp("mine"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -92,6 +93,7 @@ def test_epsilon_spreads_its_share_evenly_over_the_legal_actions():
     assert np.exp(log_probs) == pytest.approx(expected[slots])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["mmd", "dmc"])
 def test_each_algorithm_learns_to_beat_random(algorithm):
     settings = {
@@ -165,6 +167,7 @@ def test_parts_defined_in_a_function_train_resume_and_play_but_say_that_they_hav
     assert moved.act_batch(batch.views()).tolist() == run.agent().act_batch(batch.views()).tolist()
 
 
+@pytest.mark.slow
 def test_a_sweep_takes_objects_to_other_processes(tmp_path):
     class Local(own_parts.Reinforce):
         pass

@@ -49,6 +49,7 @@ def unbroken(tmp_path_factory):
     return run(tmp_path_factory.mktemp("unbroken"))
 
 
+@pytest.mark.slow
 @every_game
 def test_a_model_restored_after_every_update_ends_as_an_unbroken_one(game, tmp_path):
     torch.set_num_threads(1)
@@ -62,6 +63,7 @@ def test_a_model_restored_after_every_update_ends_as_an_unbroken_one(game, tmp_p
     np.testing.assert_equal(state.capture(model).arrays, state.capture(SelfPlayPPO(config).learn()).arrays)
 
 
+@pytest.mark.slow
 def test_twenty_kills_at_random_moments_change_nothing(tmp_path, monkeypatch):
     longer, out, chance = {"steps": 14_000}, tmp_path / "killed", random.Random(0)
     whole = run(tmp_path / "whole", longer)
@@ -94,6 +96,7 @@ def test_twenty_kills_at_random_moments_change_nothing(tmp_path, monkeypatch):
     assert resumed.curve.equals(whole.curve) and resumed.results.equals(whole.results)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sent", "raised"), [(signal.SIGINT, KeyboardInterrupt), (signal.SIGTERM, SystemExit)]
 )
@@ -129,6 +132,7 @@ def test_a_signal_inside_an_update_waits_for_its_end_and_saves_it(
     assert resumed == whole != []
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_last_checkpoint(unbroken, tmp_path):
     saved = steps_saved(interrupted(tmp_path))
 
@@ -141,6 +145,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(unbroken, tmp_path):
     assert weights(run(tmp_path, resume=True).folder) == weights(unbroken.folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [
@@ -197,6 +202,7 @@ def test_a_changed_config_is_refused_by_its_key(changes, message, unbroken):
         run(unbroken.folder, changes, resume=True)
 
 
+@pytest.mark.slow
 def test_a_changed_deck_or_opponent_is_refused_and_a_moved_folder_is_not(unbroken, tmp_path):
     deck, rival = tmp_path / "deck.yaml", tmp_path / "rival.safetensors"
     text = (DECKS / "colours-of-the-year.yaml").read_text("utf-8")
@@ -234,6 +240,7 @@ def test_someone_elses_folder_is_left_alone(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
 
 
+@pytest.mark.slow
 def test_without_a_folder_resume_finds_this_configs_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for seed in 0, 1, 1:
@@ -245,6 +252,7 @@ def test_without_a_folder_resume_finds_this_configs_run(tmp_path, monkeypatch):
         run(None, {"seed": 2}, resume=True)
 
 
+@pytest.mark.slow
 def test_resume_begins_a_new_run_when_all_others_have_finished(unbroken, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(unbroken.folder, "runs/dovolno-quick")
@@ -252,6 +260,7 @@ def test_resume_begins_a_new_run_when_all_others_have_finished(unbroken, tmp_pat
     assert run(None, resume=True).folder == Path("runs/dovolno-quick")
 
 
+@pytest.mark.slow
 def test_an_exploiter_resumes_by_the_same_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 

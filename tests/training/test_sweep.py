@@ -32,6 +32,7 @@ def whole(tmp_path_factory):
     return run(tmp_path_factory.mktemp("whole"))
 
 
+@pytest.mark.slow
 def test_each_run_is_what_train_gives_and_intervals_are_across_seeds(whole, tmp_path):
     alone = train("dovolno-quick", BRIEF | {"ppo.gae_lambda": 0.9, "seed": 1}, out=tmp_path)
     assert weights(whole.folder / "ppo.gae_lambda=0.9" / "seed-1") == weights(tmp_path)
@@ -54,6 +55,7 @@ def test_each_run_is_what_train_gives_and_intervals_are_across_seeds(whole, tmp_
     assert len(pd.read_csv(whole.folder / "summary.csv")) == 2
 
 
+@pytest.mark.slow
 def test_it_skips_finished_runs_resumes_others_and_can_grow(whole, tmp_path):
     run(tmp_path, {"PPO.gae_lambda": "5e-1"}, [0])
     first = contents(tmp_path / "ppo.gae_lambda=0.5" / "seed-0")
@@ -77,12 +79,14 @@ def test_a_sweep_that_leaves_out_finished_runs_is_refused(whole):
     assert contents(whole.folder) == before
 
 
+@pytest.mark.slow
 def test_sweeps_of_other_keys_have_other_default_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folders = [run(None, {key: [0.5]}, 1).folder.as_posix() for key in ("ppo.gamma", "ppo.clip_range")]
     assert folders == ["runs/sweep-dovolno-quick-ppo.gamma", "runs/sweep-dovolno-quick-ppo.clip_range"]
 
 
+@pytest.mark.slow
 def test_sigterm_reaches_the_workers_which_save_their_runs(tmp_path):
     folders = [tmp_path / "base" / f"seed-{seed}" for seed in (0, 1)]
 
@@ -104,6 +108,7 @@ def test_a_failing_run_does_not_stop_the_others(tmp_path):
     assert read_record(tmp_path / "imitation.agent=greedy" / "seed-0")["status"] == "finished"
 
 
+@pytest.mark.slow
 def test_the_command_takes_a_sweep_file(whole, tmp_path, capsys):
     (tmp_path / "base.yaml").write_text(load_config("dovolno-quick", BRIEF | {"steps": 7}).to_yaml(), "utf-8")
     file = {"base": "base.yaml", "set": {"steps": 1000}, "grid": {"ppo.gae_lambda": [0.1]}, "seeds": 2}

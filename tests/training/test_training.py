@@ -159,6 +159,7 @@ def test_imitation_learns_the_teachers_moves():
     assert same.mean() > 0.6  # one in ten by chance
 
 
+@pytest.mark.slow
 def test_a_short_run_beats_random_and_fills_its_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     settings = SMALL | {"steps": 60_000, "seed": 3, "evaluation.matches": 200, "evaluation.curve_points": 2}
@@ -181,12 +182,14 @@ def test_a_short_run_beats_random_and_fills_its_folder(tmp_path, monkeypatch):
     assert (run.folder / "agent.safetensors").read_bytes() == agent
 
 
+@pytest.mark.slow
 def test_one_network_trains_at_several_table_sizes_against_a_users_bot_for_the_win(tmp_path):
     changes = {"players": [2, 5], "reward": "win", "ppo.horizon": "match", "opponents": {"bots:Lowest": 1}}
     run = train("prigorok-quick", SMALL | changes | {"rules.rounds": 1}, out=tmp_path)
     assert run.results["players"].tolist() == [2, 2, 2, 5, 5, 5]
 
 
+@pytest.mark.slow
 def test_the_exploiter_finds_the_holes_in_greedy(tmp_path):
     settings = {key: value for key, value in SMALL.items() if key not in ("steps", "evaluation.matches")}
     run = exploit("greedy", steps=150_000, matches=1000, overrides=settings, out=tmp_path)
@@ -194,6 +197,7 @@ def test_the_exploiter_finds_the_holes_in_greedy(tmp_path):
     assert run.results["margin_low"][0] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("agent", "reward"), [("ppo", "margin"), ("ppo,reward=win,version=1", "win")])
 def test_the_exploiter_of_a_trained_agent_starts_as_its_copy(agent, reward, tmp_path):
     settings = {key: value for key, value in SMALL.items() if key != "steps"}

@@ -19,6 +19,7 @@ from table_client import moved, opened, visit
 POSITION = FIXTURES / "position-1.yaml"
 
 
+@pytest.mark.slow
 @every_game
 @pytest.mark.parametrize(("goal", "figure", "agent"), [("win", "match", "hard"), ("margin", "margin", "ppo")])
 def test_every_legal_move_is_ranked_by_its_figure_with_a_reason(game, goal, figure, agent):
@@ -82,6 +83,7 @@ def reviewed(client, path):
     return found["review"]
 
 
+@pytest.mark.slow
 def test_a_match_is_reviewed_and_tried_again_only_once_it_is_over():
     client = visit(start=before_a_call)
     path, state = opened(client, rounds=1)

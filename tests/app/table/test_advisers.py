@@ -26,6 +26,7 @@ def hint(bot, game="dovolno"):
     return advise(load_agent(bot, env), env.view())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "stateful"), [("dovolno", False), ("dovolno", True), ("seasons", False)])
 def test_a_bots_preferences_are_shown_as_shares(game, stateful):
     found = hint(Graded(lambda view: {view.legal_actions[0]: 1, view.legal_actions[-1]: 3}, stateful), game)
@@ -34,6 +35,7 @@ def test_a_bots_preferences_are_shown_as_shares(game, stateful):
     assert found["adviser"] == found["basis"]["agent"] == "Graded"
 
 
+@pytest.mark.slow
 def test_a_bot_with_no_preferences_names_its_one_move():
     found = hint(Lowest())
     assert (found["graded"], [choice["share"] for choice in found["choices"]]) == (False, [1.0])

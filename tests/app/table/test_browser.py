@@ -24,6 +24,8 @@ from table_pages import (
     turn_of,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def deal(page, rounds=1):
     page.fill("[name=rounds]", str(rounds))

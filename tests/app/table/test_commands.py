@@ -34,6 +34,7 @@ def typed(sunwise):
     return sunwise
 
 
+@pytest.mark.slow
 def test_a_match_in_the_terminal_is_saved(typed):
     command = "play prigorok greedy random --terminal --rule rounds=1 --seed 0 --save new.jsonl"
     printed = typed(command, "hint\n99\n" + "1\n" * 30)
@@ -97,6 +98,7 @@ def test_seasons_in_the_terminal_takes_typed_cards(monkeypatch, capsys):
     assert "player_0 went out" in printed
 
 
+@pytest.mark.slow
 def test_a_round_is_exported_as_a_gif(typed):
     frames = int(typed("replay old.jsonl --gif out/one.gif --round 2 --seat 0").split()[-2])
     with Image.open("out/one.gif") as gif:
@@ -104,6 +106,7 @@ def test_a_round_is_exported_as_a_gif(typed):
         assert gif.convert("L").getextrema()[1] > 230
 
 
+@pytest.mark.slow
 def test_a_gif_tells_equal_names_apart_and_cuts_nothing_off(typed, monkeypatch):
     name, written = "runs/" + "a-long-experiment/" * 4 + "seed-1", []
     write_records("seven.jsonl", [record := played("prigorok", 7).record([name] * 7)])
@@ -156,6 +159,7 @@ def test_a_busy_port_is_named(typed):
         assert "choose another --port" in typed(f"play --port {taken.getsockname()[1]}", status=2)
 
 
+@pytest.mark.slow
 def test_play_prints_an_address_that_answers_saves_its_matches_and_stops_quietly(data_folder):
     command = [sys.executable, "-m", "sunwise.app", "play", "seasons", "--players", "3", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -173,6 +177,7 @@ def test_play_prints_an_address_that_answers_saves_its_matches_and_stops_quietly
     assert [game["players"] for game in menu["games"] if game["name"] == menu["first"]] == [3]
 
 
+@pytest.mark.slow
 def test_play_gives_a_run_its_own_deck(typed):
     deck = (
         (DECKS / "colours-of-the-year.yaml")

@@ -94,6 +94,7 @@ def pads(game, seeds, **rules):
                 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rules", "topics"),
     [

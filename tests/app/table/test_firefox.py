@@ -7,7 +7,10 @@ from serving import before_a_call
 from sunwise.envs import make_game
 from table_pages import seated
 
-pytestmark = pytest.mark.skipif(FIREFOX is None, reason="needs `firefox-esr` or `firefox` on the PATH")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(FIREFOX is None, reason="needs `firefox-esr` or `firefox` on the PATH"),
+]
 
 
 def test_a_round_with_its_lessons_a_hint_and_the_review(tmp_path):

@@ -15,6 +15,8 @@ from sunwise.envs.seasons.actions import NEW_RUN
 from sunwise.envs.seasons.cards import card_names, parse_cards
 from sunwise.envs.seasons.positions import env_at
 
+pytestmark = pytest.mark.slow
+
 GAME = make_game("seasons")
 MOVES = moves_of(GAME)
 

@@ -10,6 +10,8 @@ from sunwise.envs import make_game
 from sunwise.envs.seasons.positions import env_at
 from table_pages import LAPTOP, PHONE, expect, key, move, play_card, press, seated, select, turn_of
 
+pytestmark = pytest.mark.slow
+
 RULES = [
     (
         "dovolno",

@@ -23,6 +23,7 @@ def dealt(*cards):
     return env
 
 
+@pytest.mark.slow
 def test_it_is_played_in_the_terminal_by_its_class(sunwise):
     del GAMES["tricks"]
     command = "play tricks:Tricks random --terminal --rule rounds=1 --seed 0 --save new.jsonl"

@@ -68,12 +68,14 @@ def loaded_by(program):
     return set(subprocess.check_output([sys.executable, "-c", check], text=True).split())
 
 
+@pytest.mark.slow
 def test_the_form_needs_no_compiling(tmp_path, monkeypatch):
     monkeypatch.setenv("SUNWISE_CACHE_DIR", str(tmp_path))
     assert "numba" in loaded_by("from sunwise.app.table.lobby import Lobby; Lobby().catalogue")
     assert not list(tmp_path.rglob("*.nbc"))
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_the_opponent_even_beside_a_users_own_numpy(tmp_path, monkeypatch):
     monkeypatch.setenv("SUNWISE_CACHE_DIR", str(tmp_path))
     monkeypatch.chdir(tmp_path)
@@ -82,6 +84,7 @@ def test_a_second_process_compiles_the_opponent_even_beside_a_users_own_numpy(tm
     assert list(tmp_path.rglob("greedy.greedy*.nbc"))
 
 
+@pytest.mark.slow
 def test_a_small_tournament_loads_neither_the_compiler_nor_the_ratings():
     program = "from sunwise.app.cli import main; main('tournament dovolno greedy random --matches 2'.split())"
     if "numba.np.arraymath" in (loaded := loaded_by(program)):  # the cache was cold

@@ -21,6 +21,8 @@ from table_pages import (
     press,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def shelved(*records, seat=None, move=None):

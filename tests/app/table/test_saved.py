@@ -26,6 +26,7 @@ def went_on(client, path, state, moves):
     return {name: value for name, value in state.items() if name != "scenes"}
 
 
+@pytest.mark.slow
 @every_game
 def test_after_a_restart_a_match_is_as_it_was_and_has_the_same_future(game, tmp_path):
     first = visit(folder=tmp_path / "first")
@@ -179,6 +180,7 @@ def test_of_two_servers_that_take_a_move_at_once_one_is_refused(tmp_path, monkey
     assert first.get(path).json()["board"] == second.get(path).json()["board"]
 
 
+@pytest.mark.slow
 def test_a_name_with_half_a_character_costs_only_its_own_match(tmp_path):
     shutil.copy(FIXTURE, tmp_path)
     (tmp_path / "odd.match").write_text(FIXTURE.read_text("utf-8").replace("human", "\\ud800"), "utf-8")

@@ -22,6 +22,7 @@ from table_client import LOBBY, Declines, moved, opened, visit
 SOURCES = list(STATIC.glob("*.js")), list(STATIC.parent.rglob("*.py"))
 
 
+@pytest.mark.slow
 @every_table
 def test_a_whole_match_is_saved_as_a_record(game, players, tmp_path):
     client = visit()
@@ -36,6 +37,7 @@ def test_a_whole_match_is_saved_as_a_record(game, players, tmp_path):
     assert client.get(f"{path}/hint").status_code == 409
 
 
+@pytest.mark.slow
 @every_game
 @pytest.mark.parametrize("steps", [0, 9, 20])
 def test_replies_do_not_depend_on_hidden_cards(game, steps):
@@ -183,6 +185,7 @@ def test_open_matches_are_limited_and_abandoned_ones_make_room(monkeypatch):
     assert [client.get(path).status_code for path in (first, second, third)] == [404, 404, 200]
 
 
+@pytest.mark.slow
 @every_game
 def test_a_replay_shows_one_seat_or_all(game):
     env = started(game)

@@ -8,6 +8,7 @@ from table_client import moved, opened, visit
 STAKES = {"continue_bonus": 2, "doubling_from": 7, "penalty": 3, "max_continues": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rules", "lines"),
     [

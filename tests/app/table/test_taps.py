@@ -1,5 +1,7 @@
 """Nothing moves under a finger, and a tap meant for one thing never makes a move that cannot be undone."""
 
+import pytest
+
 from serving import before_a_call, played
 from sunwise.envs import make_game
 from sunwise.envs.seasons.positions import env_at
@@ -17,6 +19,8 @@ from table_pages import (
     select,
     turn_of,
 )
+
+pytestmark = pytest.mark.slow
 
 SEASONS = make_game("seasons")
 

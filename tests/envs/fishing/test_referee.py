@@ -125,6 +125,7 @@ def compare_matches(rng, game, matches, stacked=True, **options):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first_snow", ["hand", "captures", "never"])
 @pytest.mark.parametrize("players", [2, 3])
 def test_dovolno_agrees_with_the_referee(players, first_snow):
@@ -140,6 +141,7 @@ def test_dovolno_agrees_with_the_referee(players, first_snow):
     assert [event for event in rare if not seen[event]] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", range(2, 8))
 def test_prigorok_agrees_with_the_referee(players):
     rng = random.Random(players)
@@ -184,6 +186,7 @@ RARE_IN_KOIKOI = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rare"),
     [
@@ -199,6 +202,7 @@ def test_random_house_rules_agree_with_the_referee(game, rare):
     assert [event for event in rare if not seen[event]] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["recorded", "nintendo"])
 def test_koikoi_agrees_with_the_referee(style):
     seen = compare_matches(random.Random(style), "koikoi", 25, stacked=False, players=2, style=style)

@@ -40,6 +40,7 @@ def test_deals_are_counted_as_by_listing_them(lucky, size, cards):
     assert completions(months, (Group(size, lucky),) * 2) == allowed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [{}, {"style": "nintendo"}])
 @pytest.mark.parametrize("end", [0, -1])
 def test_koikoi_deals_once_even_for_the_most_lopsided_outcomes(rules, end):
@@ -49,6 +50,7 @@ def test_koikoi_deals_once_even_for_the_most_lopsided_outcomes(rules, end):
     assert not state.is_chance_node()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "rules"), [("dovolno", {"players": 3}), ("koikoi", {}), ("seasons", {})])
 def test_a_resampled_state_is_one_that_the_game_itself_reaches(name, rules):
     game, chance = load_game(name, rounds=2, **rules), random.Random(0)

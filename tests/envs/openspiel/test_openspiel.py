@@ -18,6 +18,7 @@ from spiel_cfr import native  # noqa: E402
 from sunwise.envs.openspiel import load_game  # noqa: E402
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rules", "games"),
     [
@@ -60,6 +61,7 @@ def deals(state, chance=1.0):
         yield from deals(state.child(outcome), chance * share)
 
 
+@pytest.mark.slow
 def test_chance_gives_each_deal_once_and_equally_often():
     game = load_game("dovolno", dealer=0, **TINIEST)
     found = list(deals(game.new_initial_state()))
@@ -80,6 +82,7 @@ def test_seasons_deals_its_second_round_from_the_cards_that_the_first_left():
     assert state.view(0).round == 2 and state.returns() == [scores[0] - scores[1], scores[1] - scores[0]]
 
 
+@pytest.mark.slow
 def test_its_cfr_and_exploitability_agree_with_ours():
     game = native(load_game("dovolno", dealer=0, **TINIEST))
     uniform = pyspiel.exploitability(game, pyspiel.UniformRandomPolicy(game))

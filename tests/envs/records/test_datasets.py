@@ -88,6 +88,7 @@ def test_mistakes_are_named_and_leave_no_file(records, capsys, command, message)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_file(records):
     tournament("dovolno", ["random", "random"], 200, rounds=2, records="many.jsonl")
     peaks = []

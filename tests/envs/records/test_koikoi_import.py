@@ -130,6 +130,7 @@ def test_with_no_good_match_nothing_is_written(tmp_path):
     assert not (tmp_path / "out.jsonl").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not PUBLISHED, reason="SUNWISE_KOIKOI_RECORDS does not name the published matches")
 def test_the_published_matches_replay_with_every_capture_call_and_score(tmp_path):
     """Compares our records with their files afresh, so as not to rest on the importer's own checks."""

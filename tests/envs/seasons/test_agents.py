@@ -116,6 +116,7 @@ def win_rate(name, rivals, players, matches):
     return win_shares(tables.states["winners"], players)[lanes, lanes % players].mean()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rivals", "players", "least"),
     [

@@ -166,6 +166,7 @@ def check_turn(rng, tables, position, dug, options, seen):
         tables = finished.take([lane])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("wild_on_own_melds", "steal_own_wild"), list(product([False, True], repeat=2)))
 def test_masks_reach_every_legal_turn_and_no_other(wild_on_own_melds, steal_own_wild):
     options = {"wild_on_own_melds": wild_on_own_melds, "steal_own_wild": steal_own_wild}

@@ -162,6 +162,7 @@ def test_resampling_keeps_the_view_and_the_cards_through_captures(players):
     assert changed > 25
 
 
+@pytest.mark.slow
 def test_a_rivals_move_tells_no_more_than_it_shows():
     """In two states that a seat cannot tell apart, the same face-up move leaves it the same view."""
     batch = make_batch("seasons", 64, seed=1, players=3, target_score=5000)

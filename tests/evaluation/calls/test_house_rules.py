@@ -64,6 +64,7 @@ def test_a_penalty_multiplies_only_what_the_rival_wins():
     assert tripled.points == plain.points
 
 
+@pytest.mark.slow
 @every_house
 def test_a_typed_call_is_valued_as_it_plays_out(name, rules):
     real = real_calls(name, rounds=3, **rules)
@@ -86,6 +87,7 @@ def test_a_typed_call_is_valued_as_it_plays_out(name, rules):
             assert chance == pytest.approx(won, abs=0.045)
 
 
+@pytest.mark.slow
 @every_house
 def test_the_call_environment_pays_what_the_values_say(name, rules):
     batch = make_call_batch(name, 500, seed=0, pool=300, **rules)
@@ -99,6 +101,7 @@ def test_the_call_environment_pays_what_the_values_say(name, rules):
         assert (step.action_mask.nonzero()[1].reshape(-1, 2) == [STOP, CONTINUE]).all()
 
 
+@pytest.mark.slow
 @every_house
 def test_a_review_values_the_free_calls_and_no_forced_one(name, rules):
     env, records, stops = make(name, **rules), [], []

@@ -107,6 +107,7 @@ def test_a_table_is_fitted_to_a_task_file_of_format_1():
     assert trials.totals(fit_table(trials).continues(trials.calls)).sum() >= 0  # what always stopping gains
 
 
+@pytest.mark.slow
 def test_a_study_fits_on_some_deals_and_measures_on_others():
     found = study("koikoi", "heuristic", 1000, workers=1, rounds=2)
     table, fresh = found.tables["main"], found.testing["main"]

@@ -24,6 +24,7 @@ class Lowest:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", ["heuristic", "ppo", "search,samples=2", "PATH", "lowest:Lowest,step=-1"])
 def test_any_agent_takes_any_policy_and_keeps_its_cards(base, tmp_path, monkeypatch):
     (tmp_path / "lowest.py").write_text(BOT)
@@ -128,6 +129,7 @@ def test_the_aec_environment_offers_only_calls(name, players, reward):
         env.reset(options={"dealer": 1})
 
 
+@pytest.mark.slow
 @pytest.mark.rules
 def test_the_batch_pays_what_the_values_say():
     batch = make_call_batch("dovolno", 3000, seed=0, pool=1000)

@@ -18,6 +18,7 @@ FIXTURE = FIXTURES / "position-1.yaml"
 TABLES = [("dovolno", 2), ("dovolno", 3), ("koikoi", 2)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_real_calls_read_back(name, players):
     for view in real_calls(name, players, "random").views(np.arange(150)):
@@ -90,6 +91,7 @@ def test_an_impossible_position_is_refused_by_cause(key, old, new, cause):
         parse_position({**data, key: data.get(key, "").replace(old, new)})
 
 
+@pytest.mark.slow
 @pytest.mark.rules
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_fuzzed_positions_are_refused_or_can_be_played_out(name, players):

@@ -76,6 +76,7 @@ def test_a_match_left_before_its_first_move_is_passed_over(record, reviewed):
     assert "Calls in 1 match," in reviewed([started("dovolno").record(), record])
 
 
+@pytest.mark.slow
 def test_the_printed_command_opens_the_costliest_call(record, reviewed, monkeypatch):
     shelves, records = [], [started("prigorok").record(), record]
     monkeypatch.setattr("sunwise.app.table.server.serve", lambda prepare, port: shelves.append(prepare()))
@@ -127,6 +128,7 @@ def test_an_interrupted_review_resumes_to_the_same_file(record, reviewed, tmp_pa
     assert {path.name for path in tmp_path.iterdir()} == {"my matches.jsonl", "whole.csv", "calls.csv"}
 
 
+@pytest.mark.slow
 def test_a_users_bot_reviews_alike_on_any_number_of_workers(record):
     class Dice:
         def __init__(self):

@@ -59,6 +59,7 @@ def test_the_break_even_interval_covers_the_truth():
     assert np.median([each.half_width for each in found]) < 0.6
 
 
+@pytest.mark.slow
 def test_the_command_trains_each_setting_and_does_nothing_twice(tmp_path, capsys):
     def run(*settings):
         words = ["calls", "stakes", *settings, "--seeds=2", "--rounds=500", "--workers=1", "--json"]

@@ -73,6 +73,7 @@ def test_the_fit_finds_a_planted_rule():
     assert (fit_rule(trials).continues(calls) == planted).mean() > 0.99
 
 
+@pytest.mark.slow
 def test_the_study_writes_its_files_and_any_order_of_tasks_gives_the_same(capsys, tmp_path):
     words = "study", "--agent", "heuristic", "--calls", 300, "--seed", 3, "--out", tmp_path / "a"
     code, out, _ = run(capsys, *words, "--workers", 2, "--json")
@@ -141,6 +142,7 @@ def recorded(names, seeds, game="dovolno"):
         yield env.record(names)
 
 
+@pytest.mark.slow
 def test_a_review_finds_the_player_who_never_stops(capsys, tmp_path):
     records = [*recorded(["=[bold]never", "careful"], range(8)), *recorded(["a", "b"], [0], "prigorok")]
     write_records(path := tmp_path / "matches.jsonl", records)

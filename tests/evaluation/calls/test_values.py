@@ -45,6 +45,7 @@ def every_deal(real, lane, reading):
     return view, tables, weights / weights.sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("infer", [False, True])
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_late_positions_match_exact_enumeration(name, players, infer):
@@ -68,6 +69,7 @@ def test_late_positions_match_exact_enumeration(name, players, infer):
         assert [value.caller_wins, value.rival_wins, value.drawn] == pytest.approx(chances, abs=0.018)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_match_chances_agree_with_matches_played_out(name, players):
     views = real_calls(name, players, rounds=4).views()

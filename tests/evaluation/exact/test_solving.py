@@ -52,6 +52,7 @@ def run(capsys, *words):
     return stop.value.code, *capsys.readouterr()
 
 
+@pytest.mark.slow
 @pytest.mark.rules
 def test_the_small_game_agrees_with_an_independent_linear_program(solved):
     assert solved.value == pytest.approx(0.25947, abs=3e-5)
@@ -64,6 +65,7 @@ def test_the_small_game_agrees_with_an_independent_linear_program(solved):
     assert equilibrium(dealer_stops, 1e-6).value / dealer_stops.ways == pytest.approx(0.19650, abs=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rules", "table"),
     [
@@ -145,12 +147,14 @@ def test_the_size_is_counted_as_by_hand():
     assert count_lines(game, 1 << np.arange(50)) == pytest.approx((492, 492 * 40320))
 
 
+@pytest.mark.slow
 def test_workers_change_no_result():
     rules = SMALL | {"months": [2, 4, 8, 12], "table_size": 1}
     one, two = (solve("dovolno", workers=workers, tolerance=0.01, **rules) for workers in (1, 2))
     assert weights_id(one.agent()) == weights_id(two.agent()) and one.value == two.value
 
 
+@pytest.mark.slow
 def test_the_file_plays_in_workers_rollouts_and_training(saved, tmp_path):
     results = tournament("dovolno", [saved, "greedy"], 8000, workers=2, **SMALL).table
     assert results.iloc[0]["margin_low"] > 0

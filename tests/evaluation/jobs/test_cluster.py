@@ -9,6 +9,8 @@ import pytest
 from isolated_cluster import isolated, obstacle
 from places import ROOT, SUPPORT
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_two_node_cluster_gives_the_local_results_and_survives_losing_a_node(tmp_path):
     if reason := obstacle():

@@ -95,6 +95,7 @@ JOBS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", JOBS)
 def test_a_job_goes_on_with_the_same_code_and_names_an_edited_module(job, written):
     written()
@@ -114,6 +115,7 @@ def test_a_reward_is_known_by_what_is_loaded_and_not_by_its_file(written, tmp_pa
         train(TINY | {"reward": "mine:reward"}, out="run", resume=True)
 
 
+@pytest.mark.slow
 def test_a_programs_script_is_its_code(written, tmp_path):
     written()
     script = (
@@ -156,6 +158,7 @@ def test_what_a_bot_holds_is_part_of_its_code(made):
     assert one == same != two
 
 
+@pytest.mark.slow
 def test_a_change_that_cannot_matter_is_named_and_may_be_ignored(written, monkeypatch):
     written()
     JOBS["tournament"](out="job", resume=True)

@@ -128,6 +128,7 @@ def test_the_ray_recipe_turns_tokens_on_in_every_allowed_version():
     assert tuple(map(int, lowest.groups())) >= (2, 52)  # the first that has tokens
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
 def test_chunks_that_are_merged_on_a_cluster_give_the_local_results(players, tmp_path, monkeypatch):
     monkeypatch.setattr("sunwise.evaluation.tournaments.report.write_report", lambda *_: None)

@@ -91,6 +91,7 @@ def play(bot, matches=4, workers=1, **arguments):
     return tournament("dovolno", [bot, "random"], matches, workers=workers, rounds=2, **arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "skips"),
     [(Plain, True), (InBatches, True), (Chancy, True), (Remembering, False), (Stateful, False)],
@@ -127,6 +128,7 @@ def test_the_moves_of_a_bot_that_fails_are_not_kept(slow, tmp_path, monkeypatch)
     assert [path.name for path in tmp_path.glob("[!.]*")] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("workers", "sent"), [(1, signal.SIGINT), (1, signal.SIGTERM), (2, signal.SIGINT)])
 def test_a_stop_names_the_bot_that_was_thinking(workers, sent, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(watch, "LONG_SECONDS", 0.1)
@@ -165,6 +167,7 @@ def test_a_limit_stops_a_bot_that_hangs_and_shows_where(capsys):
         assert not thread.is_alive()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [Chancy, InBatches, Stateful])
 def test_a_limit_that_is_met_changes_nothing(kind):
     assert play(kind(), move_limit=60).table.equals(play(kind()).table)

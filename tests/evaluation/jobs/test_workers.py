@@ -87,6 +87,7 @@ def unbroken(tmp_path):
     return results(tmp_path / "unbroken")
 
 
+@pytest.mark.slow
 def test_threads_and_processes_give_what_one_worker_does(unbroken, tmp_path, monkeypatch):
     play(tmp_path / "threads", workers=2)
     seen = set()
@@ -101,6 +102,7 @@ def test_threads_and_processes_give_what_one_worker_does(unbroken, tmp_path, mon
     assert seen - others and not any(worker.is_running() for worker in seen - others)
 
 
+@pytest.mark.slow
 def test_a_bot_with_memory_and_chance_plays_alike_on_any_workers():
     before = random.getstate()
     one, two = (
@@ -117,6 +119,7 @@ def test_a_bot_that_cannot_be_copied_plays_in_this_process(caplog):
     assert found.table["matches"].tolist() == [200, 200] and "cannot be sent" in caplog.text
 
 
+@pytest.mark.slow
 def test_kills_and_a_full_disk_lose_no_match_and_count_none_twice(unbroken, tmp_path, monkeypatch):
     out = tmp_path / "out"
     monkeypatch.setattr(checkpoints, "SECONDS", 0)
@@ -178,6 +181,7 @@ def test_a_tournament_sized_by_precision_resumes_without_its_pilot(tmp_path):
     assert resumed.table.equals(run().table) and stages == {"matches"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("how", "cause"), [("raises", "KeyError"), ("cheats", "illegal action 49")])
 def test_a_failing_bot_is_named_with_its_position_and_finished_matches_are_kept(how, cause, tmp_path):
     def run(bot, **arguments):
@@ -211,6 +215,7 @@ def test_a_tournament_that_fails_at_once_can_simply_be_run_again(tmp_path, capsy
     assert tournament("dovolno", ["bots:Lowest", "greedy"], 2, out=tmp_path).table["matches"][0] == 2
 
 
+@pytest.mark.slow
 def test_a_study_resumes_with_only_the_tasks_that_it_lacks(tmp_path, monkeypatch):
     def run(seed=0, **arguments):
         return study("koikoi", "heuristic", 100, seed, rounds=2, **arguments)
@@ -229,6 +234,7 @@ def test_a_study_resumes_with_only_the_tasks_that_it_lacks(tmp_path, monkeypatch
     np.testing.assert_equal(resumed.testing["main"][1:], whole.testing["main"][1:])
 
 
+@pytest.mark.slow
 def test_workers_need_no_main_guard_print_to_stderr_and_die_with_their_parent(tmp_path):
     (tmp_path / "script.py").write_text(
         "import os, time\n"
@@ -247,6 +253,7 @@ def test_workers_need_no_main_guard_print_to_stderr_and_die_with_their_parent(tm
     assert time.monotonic() - started < 60 and workers[0] != workers[1]
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_is_reported():
     with runner.Runner(2) as workers, pytest.raises(InputError, match="ended with status 7"):
         list(workers.map(os._exit, [7, 7], 2))

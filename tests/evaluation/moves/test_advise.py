@@ -47,6 +47,7 @@ def as_typed(view):
     return typed, ["hand", "phase"], ["piles", "hand_sizes", "stock_sizes", "points"]
 
 
+@pytest.mark.slow
 @pytest.mark.rules
 @every_table
 def test_typing_out_a_real_position_gives_it_back(game, players):
@@ -111,6 +112,7 @@ def test_a_position_that_cannot_arise_is_refused_by_its_cause(game, position, ca
         typed_view(game, position)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "file", "moves"),
     [

@@ -72,6 +72,7 @@ def test_advice_asks_what_is_new_only_where_that_decides(monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_a_review_of_two_rounds_prints_no_impossible_chance():
     env = started("dovolno", 3)
     list(random_steps(env))

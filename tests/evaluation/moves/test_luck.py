@@ -25,6 +25,7 @@ from sunwise.evaluation.tournaments.luck import _deal_each, luck_in
 FIXTURE = FIXTURES / "forecast-1.safetensors"
 
 
+@pytest.mark.slow
 @pytest.mark.rules
 @pytest.mark.parametrize("agents", [["greedy", "heuristic"], ["ppo", "greedy,calls=continue"]])
 def test_draws_bring_no_luck_over_all_stock_orders_of_the_twelve_card_game(agents):
@@ -34,6 +35,7 @@ def test_draws_bring_no_luck_over_all_stock_orders_of_the_twelve_card_game(agent
     assert np.abs(mean_luck_of_draws(game, deals[::1000], agents)).max() < 1e-5
 
 
+@pytest.mark.slow
 @pytest.mark.rules
 def test_a_draw_in_seasons_brings_no_luck_over_the_cards_that_it_might_be():
     game, stock = make_game("seasons"), ["C4", "M9", "W", "W", "S12"]
@@ -83,6 +85,7 @@ def test_a_deal_that_wins_at_once_is_lucky():
     assert 0.2 < in_wins[0] < 0.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "options"),
     [
@@ -115,6 +118,7 @@ def test_a_deck_with_other_combinations_is_adjusted_too(tmp_path):
     assert row["adjusted_margin_high"] - row["adjusted_margin_low"] < row["margin_high"] - row["margin_low"]
 
 
+@pytest.mark.slow
 def test_the_command_writes_adjusted_figures_alike_on_any_workers_and_resumes_only_with_them(
     tmp_path, capsys
 ):
@@ -156,6 +160,7 @@ def test_an_agent_against_itself_is_exactly_level():
     assert [row[f"adjusted_margin_{end}"] for end in ("low", "high")] == [0, 0]
 
 
+@pytest.mark.slow
 def test_one_command_fits_a_value_function_that_another_uses(tmp_path, capsys):
     path = tmp_path / "luck.safetensors"
     command = ["fit-luck", "koikoi", "--players=2", "--agent=greedy", "--positions=60000", f"--out={path}"]

@@ -30,6 +30,7 @@ def match_of(game, agents, seed=0, names=None, **options):
     return env.record(names or agents)
 
 
+@pytest.mark.slow
 @pytest.mark.rules
 @every_game
 def test_every_free_decision_is_reviewed_once_as_a_whole_move(game):
@@ -82,6 +83,7 @@ def test_a_decision_is_judged_without_the_cards_that_the_mover_could_not_see():
     assert reviews[0].course.tolist() != reviews[1].course.tolist()
 
 
+@pytest.mark.slow
 def test_choosing_and_valuing_apart_finds_no_loss_in_noise(tmp_path):
     """With two samples the choice is nearly blind. Valued on those same two, it would seem to gain much."""
     tournament("dovolno", ["ppo", "ppo"], 30, records=tmp_path / "m.jsonl", rounds=1)
@@ -89,6 +91,7 @@ def test_choosing_and_valuing_apart_finds_no_loss_in_noise(tmp_path):
     assert row["loss_low"] < 0.1
 
 
+@pytest.mark.slow
 def test_the_weaker_player_loses_more_and_the_sums_agree():
     found = review(
         [match_of("dovolno", ["random", "heuristic"], seed, rounds=3) for seed in range(3)], "heuristic", 64
@@ -117,6 +120,7 @@ def reviewed(tmp_path_factory):
     return folder, review(folder / "m.jsonl", "heuristic", 32, out=folder / "out", workers=2)
 
 
+@pytest.mark.slow
 def test_its_files_hold_every_decision_and_keep_names_as_text(reviewed):
     folder, found = reviewed
     decisions = pd.read_csv(folder / "out" / "decisions.csv", encoding="utf-8-sig")
@@ -132,11 +136,13 @@ def test_its_files_hold_every_decision_and_keep_names_as_text(reviewed):
     assert "&lt;b&gt;$Ёж$" in page and "<b>" not in page and "The course of each match" in page
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_nothing_of_the_report_is_clipped(reviewed):
     assert clipped(reviewed[0] / "out" / "report.html") == []
 
 
+@pytest.mark.slow
 def test_it_resumes_with_the_matches_that_are_missing_or_damaged(reviewed, tmp_path):
     (folder, found), told = reviewed, []
     out = shutil.copytree(folder / "out", tmp_path / "out")

@@ -82,6 +82,7 @@ def test_in_seasons_a_rival_is_not_believed_to_hold_what_it_would_have_laid_off(
     assert holding(read) < holding(uniform) / 3
 
 
+@pytest.mark.slow
 @every_table
 def test_values_come_from_the_view_and_its_history_alone(game, players):
     env = started(game, 1, players=players)
@@ -97,6 +98,7 @@ def test_values_come_from_the_view_and_its_history_alone(game, players):
     assert value_moves(view, "heuristic", samples=8, seed=1).summary()["moves"] != first["moves"]
 
 
+@pytest.mark.slow
 @every_game
 @pytest.mark.parametrize("reward", ["margin", "win"])
 def test_every_position_of_a_round_gets_ordered_values_and_reasons_in_both_languages(game, reward):
@@ -136,6 +138,7 @@ def test_a_small_position_is_valued_as_by_playing_out_every_deal():
         assert move.margin.value == pytest.approx(exact, abs=2 * move.margin.half_width)
 
 
+@pytest.mark.slow
 def test_leaving_the_hive_to_a_rival_with_birch_sap_is_explained():
     position = {
         "hand": "Buckwheat 1, Cranberry 1, Snowdrop 1, Chestnut 1, Jasmine 2, Sunflower 1, Rowan 2",
@@ -180,6 +183,7 @@ def test_a_whole_play_is_one_move_however_its_cards_are_ordered():
     assert (len(few.moves), few.moves[-1], few.complete) == (3, valued.moves[-1].actions, False)
 
 
+@pytest.mark.slow
 def test_bad_arguments_are_named():
     env = started("prigorok")
     for arguments, cause in [

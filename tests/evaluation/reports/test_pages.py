@@ -33,6 +33,7 @@ def explained(path):
     return set(map(html.unescape, re.findall("<dt>(.*?)</dt>", path.read_text("utf-8"))))
 
 
+@pytest.mark.slow
 def test_a_report_opens_with_its_conclusion_and_shows_no_raw_key(pages):
     for path in pages.values():
         titles = re.findall("<h2>(.*?)</h2>", path.read_text("utf-8"))
@@ -122,11 +123,13 @@ def test_text_stays_text_and_only_figures_align_right(tmp_path):
     ]
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_nothing_is_clipped_on_a_desktop_or_a_phone(pages, tmp_path):
     assert clipped(*pages.values(), awkward_page(tmp_path / "page.html")) == []
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_a_clipped_table_would_be_noticed(tmp_path):
     table = f'<table style="white-space: nowrap"><tr><td>{"word " * 30}</td></tr></table>'

@@ -62,6 +62,7 @@ def test_results_say_what_they_were_measured_with():
     assert [bool(row["weights"]) for row in results.summary()["results"]] == [True, False]
 
 
+@pytest.mark.slow
 def test_shuffles_do_not_depend_on_the_agents():
     class Watcher(Lowest):
         def __init__(self):
@@ -80,6 +81,7 @@ def test_shuffles_do_not_depend_on_the_agents():
     assert not watchers[0].deals & watchers[2].deals
 
 
+@pytest.mark.slow
 @every_game
 def test_the_seed_decides_the_result_and_workers_do_not(game):
     agents = ["random", "greedy", "ppo,temperature=1"]
