@@ -202,7 +202,6 @@ class Audited(Agent):
                 twin = fresh(self.memory.original, 0)
                 other = twin if self.memory.is_itself else fresh(self.memory.original, 0)
                 return [_answer(twin if view is views[0] else other, view) for view in views]
-                return answers
 
         with suppress(*FAILURES):
             return copy_context().run(ask)
