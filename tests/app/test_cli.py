@@ -104,6 +104,7 @@ def test_a_bot_in_the_current_folder_plays_and_its_name_is_not_markup(sunwise, t
     assert all(title in printed for title in ("Ratings", "Head to head", "dealer advantage", "Chirping"))
 
 
+@pytest.mark.slow
 def test_exploit_reports_gain_interval_and_budget(sunwise):
     printed = json.loads(sunwise(f"exploit random --steps 2000 --matches 20 {TINY} --json"))
     assert printed["gain_ci"][0] < printed["gain"] < printed["gain_ci"][1]

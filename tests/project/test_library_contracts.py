@@ -136,6 +136,7 @@ def test_a_library_that_ignores_the_mask_is_told_what_to_use(use, name):
         use(name)
 
 
+@pytest.mark.slow
 def test_maskable_ppo_trains_on_an_id_and_loads_again(tmp_path):
     env = env_util.make_vec_env("sunwise/dovolno-call-v0", 2, seed=0, env_kwargs={"pool": 50})
     MaskablePPO("MlpPolicy", env, n_steps=32, n_epochs=1).learn(64).save(tmp_path / "model")

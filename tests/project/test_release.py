@@ -18,6 +18,7 @@ def test_features_keep_their_values_while_they_keep_their_version(table, release
         assert now[name] == pytest.approx(values, rel=1e-6), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("schedule", "released"), pinned("agents").items(), ids=pinned("agents"))
 def test_each_shipped_agent_plays_a_seed_as_released(schedule, released):
     game, players, agent = schedule.split()

@@ -68,6 +68,7 @@ def test_it_skips_finished_runs_resumes_others_and_can_grow(whole, tmp_path):
         sweep("dovolno-quick", GRID, 2, BRIEF | {"steps": 2000}, out=tmp_path)
 
 
+@pytest.mark.slow
 def test_a_sweep_that_leaves_out_finished_runs_is_refused(whole):
     before = contents(whole.folder)
     for grid, seeds, named in [

@@ -116,8 +116,8 @@ def test_checkpoints_and_progress_come_before_any_match_ends(slow, tmp_path, mon
     whole = play(Plain(), progress=lambda _, done, total: told.append(done)).table
     assert told == sorted(told) and {0, 2, 4} <= set(told) and told.count(4) == 1
     due = len(asked)
+    asked.clear()  # as in a new process
     assert forked(lambda: play(Plain(), out=tmp_path, progress=signal_at(30, signal.SIGKILL))) < 0
-    asked.clear()
     assert play(Plain(), out=tmp_path, resume=True).table.equals(whole) and 0 < len(asked) < due
 
 

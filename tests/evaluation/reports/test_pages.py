@@ -43,6 +43,7 @@ def test_a_report_opens_with_its_conclusion_and_shows_no_raw_key(pages):
     assert "First Snow spoils: once captured" in words(pages["dovolno"])
 
 
+@pytest.mark.slow
 def test_a_report_explains_its_own_terms_and_no_others(pages):
     assert {"margin", "rating", "rotation", "line-up", "calls=", "threshold-N"} <= explained(pages["dovolno"])
     assert not {"Wild", "ppo", "rollout"} & explained(pages["dovolno"])
@@ -51,6 +52,7 @@ def test_a_report_explains_its_own_terms_and_no_others(pages):
     assert asked <= explained(pages["study"]) and "rating" not in explained(pages["study"])
 
 
+@pytest.mark.slow
 def test_a_study_shows_its_lookup_table_first(pages):
     titles = re.findall("<h2>(.*?)</h2>", pages["study"].read_text("utf-8"))
     assert titles[1] == "The table fitted here" and "The rule fitted here" in titles
