@@ -4,14 +4,17 @@ import gc
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.yaml_files import parse_assignments
+
+if TYPE_CHECKING:
+    from sunwise.evaluation.reports.formatting import TextTable
 
 Rules = Annotated[
     list[str] | None,
@@ -123,9 +126,7 @@ def escaped(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def print_table(
-    title: str, note: str, header: Sequence[str], rows: Sequence[Sequence[str]], width: int = 1000
-) -> None:
+def print_table(shown: "TextTable", width: int = 1000) -> None:
     """All text is `escaped`, and none is read as markup or cut short. In a file it wraps at `width`."""
     from rich import box
     from rich.console import Console
@@ -135,20 +136,20 @@ def print_table(
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = width
-    rows = [list(map(escaped, row)) for row in rows]
+    rows = [list(map(escaped, row)) for row in shown.rows]
     if sum(max(map(len, column)) + 3 for column in zip(*rows, strict=True)) > console.width:
         rows = [
             [re.sub(r"(?<=[\d%]) (?=\[)", "\n", cell) for cell in row] for row in rows
         ]  # intervals go below
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, name in enumerate(header):
+    for index, name in enumerate(shown.header):
         table.add_column(Text(escaped(name)), justify="right" if index else "left", overflow="fold")
     for row in rows:
         table.add_row(*map(Text, row))
-    console.print(Text(f"\n{escaped(title)}", "bold"))
+    console.print(Text(f"\n{escaped(shown.title)}", "bold"))
     console.print(table)
-    if note:
-        console.print(Text(escaped(note), "dim"))
+    if shown.note:
+        console.print(Text(escaped(shown.note), "dim"))
 
 
 def print_json(data: Any) -> None:

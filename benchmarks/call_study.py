@@ -41,7 +41,7 @@ def ship_tables(studies: list[Study]) -> None:
 def print_findings(found: Study) -> None:
     print(f"# {heading(found)}")
     for finding in findings(found).values():
-        title, note, header, rows = finding.text()
+        title, note, header, rows, _ = finding.text()
         print(f"\n## {title}\n\n{note}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
         for name, *cells in rows:
             print(f"| {name} | {' | '.join(cells).replace('-', '−')} |")

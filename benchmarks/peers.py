@@ -16,6 +16,7 @@ import numpy as np
 
 from sunwise.app.terminal import print_table, progress_bars
 from sunwise.envs import GAMES, make
+from sunwise.evaluation.reports.formatting import TextTable
 from sunwise.evaluation.speed import LARGE_BATCH, Workload, aec_workload, batch_workload, rate, repeat
 from sunwise.evaluation.statistics import mean, ratio
 
@@ -158,10 +159,10 @@ def main() -> None:
     speeds = [
         [name, f"{mean(each).value:,.0f} ± {mean(each).half_width:,.0f}"] for name, each in rates.items()
     ]
-    print_table("Decisions a second", "", ["system", "speed"], speeds)
+    print_table(TextTable("Decisions a second", "", ["system", "speed"], speeds))
     times = [(ours, theirs, ratio(rates[ours], rates[theirs])) for ours, theirs in pairs]
     rows = [[ours, theirs, f"{factor.value:.2f} ± {factor.half_width:.2f}"] for ours, theirs, factor in times]
-    print_table("Ratios", note, ["this", "over this", "times"], rows)
+    print_table(TextTable("Ratios", note, ["this", "over this", "times"], rows))
 
 
 if __name__ == "__main__":

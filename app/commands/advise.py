@@ -170,7 +170,7 @@ def advise(
         print_json(valued.summary())
         return
     print(*map(escaped, [*str(view).split("\n"), "", valued.verdict()]), sep="\n")
-    print_table(*valued.table())
+    print_table(valued.table())
     if clear := [move for move in valued.moves[2:] if move.clear][:8]:
         print("\nWhy others are worse")
         print(*(escaped(f"- {move.name}: {move.reason}") for move in clear), sep="\n")

@@ -29,6 +29,7 @@ def bench(
 ) -> None:
     """Measure decisions a second under random play, observation and mask included."""
     from sunwise.envs import GAMES, make, make_game
+    from sunwise.evaluation.reports.formatting import TextTable
     from sunwise.evaluation.speed import LARGE_BATCH, aec_workload, batch_workload, rate, repeat
     from sunwise.evaluation.statistics import mean
 
@@ -63,8 +64,10 @@ def bench(
         print_json({"players": players, "seed": seed, "repeats": repeats, "results": rows})
         return
     print_table(
-        f"{players} players, seed {seed}",
-        f"CPU time, or * the wall clock. 95% intervals over {repeats} repeats.",
-        ["game", "measure", "decisions a second"],
-        [[*key, f"{speed.value:,.0f} ± {speed.half_width:,.0f}"] for key, speed in speeds.items()],
+        TextTable(
+            f"{players} players, seed {seed}",
+            f"CPU time, or * the wall clock. 95% intervals over {repeats} repeats.",
+            ["game", "measure", "decisions a second"],
+            [[*key, f"{speed.value:,.0f} ± {speed.half_width:,.0f}"] for key, speed in speeds.items()],
+        )
     )

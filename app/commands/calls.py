@@ -90,10 +90,10 @@ def study(
         return
     tables, wrapped = findings.findings(found), partial(fill, width=WIDTH)
     print(wrapped(findings.heading(found)))
-    print_table(*tables["table"].text(), WIDTH)
+    print_table(tables["table"].text(), WIDTH)
     print("", *map(wrapped, map(escaped, conclusions.conclusion(found, tables))), sep="\n")
     for key in "turns", "policies":
-        print_table(*tables[key].text(), WIDTH)
+        print_table(tables[key].text(), WIDTH)
     print("\nThe rule fitted here:")
     for line in *found.rules[studies.MAIN].in_words(), findings.OUTS:
         print(wrapped(line, initial_indent="  ", subsequent_indent="    "))
@@ -143,7 +143,7 @@ def stakes(
         return
     print(escaped(found.heading), "Brackets hold 95% intervals across the seeds.", sep="\n")
     for finding in found.findings.values():
-        print_table(*finding.text())
+        print_table(finding.text())
     print(f"\nWrote {found.folder / 'stakes.png'}, with stakes.csv, stakes.json and the runs beside it.")
 
 
@@ -245,12 +245,12 @@ def review(
     if as_json:
         print_json(found.summary(top))
         return
-    print_table(*found.overview().text())
+    print_table(found.overview().text())
     players, listing = found.by_player(), found.listing(top)
     if len(players.cells) > 1:
-        print_table(*players.text())
+        print_table(players.text())
     if listing.cells:
-        print_table(*listing.text())
+        print_table(listing.text())
         first = listing.cells["1"]
         command = ["sunwise", "replay", records, "--match", first["match"], "--move", first["move"]]
         command += [] if agent is None else ["--adviser", agent]

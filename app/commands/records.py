@@ -23,13 +23,16 @@ def check(
     """
     from sunwise.envs.records import read_records
     from sunwise.envs.records.summary import summarise
+    from sunwise.evaluation.reports.formatting import TextTable
 
     rows = summarise(read_records(file))
     if as_json:
         print_json({"games": rows})
         return
     cells = [[value if isinstance(value, str) else f"{value:,}" for value in row.values()] for row in rows]
-    print_table(str(file), "Every deal, move and score agrees with the rules.", list(rows[0]), cells)
+    print_table(
+        TextTable(str(file), "Every deal, move and score agrees with the rules.", list(rows[0]), cells)
+    )
 
 
 @app.command(

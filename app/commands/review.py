@@ -82,7 +82,7 @@ def review(
         return
     print(escaped(found.heading))
     for table in found.tables(0):
-        print_table(*table)
+        print_table(table)
     if costliest := found.costliest(top).to_dict("records"):
         print("\nThe costliest decisions")
         for where, name, played, better, points, chance, why in found.tables(top)[-1].rows:

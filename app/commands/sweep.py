@@ -85,5 +85,5 @@ def sweep(
     if as_json:
         print_json(found.summary())
         return
-    print_table(*found.text_table())
+    print_table(found.text_table())
     print(f"\nWrote {found.folder / 'curves.png'}, with summary.json and CSV files beside it.")

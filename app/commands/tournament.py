@@ -119,12 +119,12 @@ def tournament(
     if as_json:
         print_json(results.summary())
         return
-    print_table(*tables.standings(results)._replace(title=results.heading))
+    print_table(tables.standings(results)._replace(title=results.heading))
     if results.luck:
-        print_table(*tables.adjusted(results))
+        print_table(tables.adjusted(results))
     print("\n" + "\n".join(results.verdicts()))
     if details or len(agents) > 2:
         for other in tables.all_tables(results)[1 + bool(results.luck) :][: None if details else 2]:
-            print_table(*other)
+            print_table(other)
     if out is not None:
         print(f"\nWrote {out / 'report.html'}, with matches.csv and summary.json beside it.")

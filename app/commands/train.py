@@ -54,25 +54,27 @@ def train(
     from sunwise import training
     from sunwise.agents.baselines import baselines
     from sunwise.agents.loading.stored import agent_name
-    from sunwise.evaluation.reports.formatting import margin, percent
+    from sunwise.evaluation.reports.formatting import TextTable, margin, percent
 
     overrides = overrides_of(settings, rules)
     with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
         run = training.train(source, overrides, out=out, resume=resume, progress=progress)
     print_table(
-        f"The trained agent against each baseline, seed {run.config.evaluation.seed}",
-        "Brackets hold 95% intervals. Every deal is replayed with the seats rotated.",
-        ["baseline", "players", "matches", "win rate", "margin a round"],
-        [
+        TextTable(
+            f"The trained agent against each baseline, seed {run.config.evaluation.seed}",
+            "Brackets hold 95% intervals. Every deal is replayed with the seats rotated.",
+            ["baseline", "players", "matches", "win rate", "margin a round"],
             [
-                row["baseline"],
-                str(row["players"]),
-                f"{row['matches']:,}",
-                percent(row, "win_rate"),
-                margin(row),
-            ]
-            for row in run.results.to_dict("records")
-        ],
+                [
+                    row["baseline"],
+                    str(row["players"]),
+                    f"{row['matches']:,}",
+                    percent(row, "win_rate"),
+                    margin(row),
+                ]
+                for row in run.results.to_dict("records")
+            ],
+        )
     )
     print(f"\n{_summary(run)} Saved in {run.folder}; play it with:")
     words = [

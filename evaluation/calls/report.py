@@ -12,8 +12,9 @@ from sunwise.evaluation.calls.results import CHOOSING_SAMPLES, SAMPLES, Study
 from sunwise.evaluation.calls.settings import MAIN, setting_label
 from sunwise.evaluation.calls.tabulate import FEWEST
 from sunwise.evaluation.plots import as_png
+from sunwise.evaluation.reports.formatting import TextTable
 from sunwise.evaluation.reports.glossary import TERMS
-from sunwise.evaluation.reports.page import Section, write_page
+from sunwise.evaluation.reports.page import write_page
 
 STUDY_TERMS = TERMS | {
     "call policy": "A way to answer every call. Those named stop and continue always give that answer.",
@@ -45,7 +46,7 @@ STUDY_TERMS = TERMS | {
 }
 
 
-def seating(study: Study) -> Section:
+def seating(study: Study) -> TextTable:
     rows = []
     for name, (_, game, (agents, *_), _) in study.settings.items():
         rivals = " · ".join([agents[-1].name] * (game.players - 1))
@@ -58,7 +59,7 @@ def seating(study: Study) -> Section:
         f"fewer than {FEWEST} calls."
     )
     header = ["setting", "caller", "rivals", "calls valued", "rounds for measuring call policies"]
-    return Section("Who sat with whom", note, header, rows)
+    return TextTable("Who sat with whom", note, header, rows)
 
 
 def write_study(folder: Path, study: Study) -> None:
@@ -68,7 +69,7 @@ def write_study(folder: Path, study: Study) -> None:
     for key, draw in FIGURES.items():
         images[key] = [image := as_png(draw(found), dpi=100)]
         write_atomically(folder / f"calls-{draw.__name__}.png", image)
-    sections = [Section(*finding.text(), images=images.get(key, [])) for key, finding in found.items()]
+    sections = [finding.text()._replace(images=images.get(key, [])) for key, finding in found.items()]
     game, calls = study.settings[MAIN].game, len(study.calls[MAIN])
     heading = f"When to stop in {game.title}: {game.players} players, {calls:,} calls, seed {study.seed}"
     sections.insert(1, seating(study))

@@ -51,8 +51,8 @@ class Finding(NamedTuple):
 
     def frame(self) -> pd.DataFrame:
         """The table as text, for a notebook to show. Its rows and columns go by their keys."""
-        _, _, header, rows = self._replace(row_labels={}, column_labels={}).text()
-        return pd.DataFrame(rows, columns=header).set_index(self.corner)
+        shown = self._replace(row_labels={}, column_labels={}).text()
+        return pd.DataFrame(list(shown.rows), columns=list(shown.header)).set_index(self.corner)
 
 
 def mean_over(calls: pd.DataFrame, values: pd.Series, fewest: int = FEWEST) -> Estimate:

@@ -13,9 +13,9 @@ from sunwise.envs.records import Record
 from sunwise.evaluation.moves.matches import MatchReview
 from sunwise.evaluation.moves.results import Review
 from sunwise.evaluation.plots import as_png, short, styled
-from sunwise.evaluation.reports.formatting import for_spreadsheets
+from sunwise.evaluation.reports.formatting import TextTable, for_spreadsheets
 from sunwise.evaluation.reports.glossary import TERMS
-from sunwise.evaluation.reports.page import Section, write_page
+from sunwise.evaluation.reports.page import write_page
 
 MOST_DRAWN = 200  # matches; rounds.csv has the course of them all
 LISTED = 30  # decisions
@@ -83,7 +83,7 @@ def write_review(folder: Path, review: Review) -> None:
     write_atomically(folder / "summary.json", summary)
     write_atomically(folder / "decisions.csv", for_spreadsheets(decisions))
     write_atomically(folder / "rounds.csv", for_spreadsheets(review.rounds))
-    sections = [Section(*table) for table in review.tables(LISTED)]
+    sections = review.tables(LISTED)
     known = [number for number, (_, match) in review.matches.items() if np.isfinite(match.course).all()]
     if drawn := known[:MOST_DRAWN]:
         note = (
@@ -95,5 +95,5 @@ def write_review(folder: Path, review: Review) -> None:
         images = [
             as_png(courses(review, drawn[at : at + _PANELS]), dpi=100) for at in range(0, len(drawn), _PANELS)
         ]
-        sections.append(Section("The course of each match", note, images=images))
+        sections.append(TextTable("The course of each match", note, images=images))
     write_page(folder / "report.html", "review", review.heading, conclusion(review), sections, TERMS)

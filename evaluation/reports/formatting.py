@@ -1,7 +1,7 @@
 """Results as tables of text, shared by the terminal, the HTML report and the leaderboard."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -13,10 +13,13 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class TextTable(NamedTuple):
+    """A part of a report, as a terminal or a page shows it. Only a page shows the images."""
+
     title: str
-    note: str
-    header: list[str]
-    rows: list[list[str]]
+    note: str = ""
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    images: Sequence[bytes] = ()  # PNGs
 
 
 def estimate_in(row: Row, name: str, stem: str | None = None) -> Estimate:

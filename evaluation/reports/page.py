@@ -10,6 +10,7 @@ from typing import NamedTuple
 import jinja2
 
 from sunwise.configs.io.writing import write_atomically
+from sunwise.evaluation.reports.formatting import TextTable
 
 # A number, and what may follow it: an interval, and a short remark in parentheses.
 _FIGURE = re.compile(r"(?P<value>[-+−]?[\d∞][\d,.]*%?|-)(?: (?P<ends>\[.*\]))?(?: (?P<remark>\(\w+\)))?")
@@ -17,16 +18,6 @@ _FIGURE = re.compile(r"(?P<value>[-+−]?[\d∞][\d,.]*%?|-)(?: (?P<ends>\[.*\])
 _LONGEST_WORD = 20  # a longer one, such as a path, is broken
 _SENTENCE = 22  # the least for a column of sentences
 _PADDING = 2.3
-
-
-class Section(NamedTuple):
-    """A table, images or both. `Section(*table, images=[png])` makes one of a `TextTable`."""
-
-    title: str
-    note: str = ""
-    header: Sequence[str] = ()
-    rows: Sequence[Sequence[str]] = ()
-    images: Sequence[bytes] = ()  # PNGs
 
 
 class _Column(NamedTuple):
@@ -49,7 +40,7 @@ def _column(name: str, cells: Sequence[str], first: bool) -> _Column:
     return _Column(name, not first and 2 * len(numbers) > len(filled), max(widths, default=0))
 
 
-def _columns(section: Section) -> list[_Column]:
+def _columns(section: TextTable) -> list[_Column]:
     return [
         _column(name, [row[at] for row in section.rows], first=not at)
         for at, name in enumerate(section.header)
@@ -81,7 +72,7 @@ def write_page(
     kind: str,
     heading: str,
     conclusion: Sequence[str],
-    sections: Sequence[Section],
+    sections: Sequence[TextTable],
     terms: Mapping[str, str],
 ) -> None:
     """Writes a page that needs no other file. All that it is given is shown as text, never as markup.

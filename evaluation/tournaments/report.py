@@ -12,8 +12,9 @@ from sunwise.envs.labels import rules_in_words
 from sunwise.evaluation import plots
 from sunwise.evaluation.plots import as_png
 from sunwise.evaluation.reports import formatting
+from sunwise.evaluation.reports.formatting import TextTable
 from sunwise.evaluation.reports.glossary import TERMS
-from sunwise.evaluation.reports.page import Section, write_page
+from sunwise.evaluation.reports.page import write_page
 from sunwise.evaluation.tournaments import tables
 from sunwise.evaluation.tournaments.lineups import lineups
 from sunwise.evaluation.tournaments.results import Results
@@ -49,7 +50,7 @@ def conclusion(results: Results) -> list[str]:
     return [first, figures, *([" ".join(rest)] if rest else []), *results.remarks]
 
 
-def seating(results: Results) -> Section:
+def seating(results: Results) -> TextTable:
     names, seats = results.agents, results.game.players
     if len(names) < seats:
         who = (
@@ -67,15 +68,15 @@ def seating(results: Results) -> Section:
         f"was {tally.all_rounds.sum() / tally.all_matches.sum():.3g}. {rules_in_words(results.game)}"
     )
     if results.lineups > MOST_LISTED:
-        return Section("Who sat with whom", note)
+        return TextTable("Who sat with whom", note)
     rows = [
         [" · ".join(names[agent] for agent in lineup.agents), f"{results.matches_per_lineup:,}"]
         for lineup in lineups(len(names), seats)
     ]
-    return Section("Who sat with whom", note, ["line-up", "matches"], rows)
+    return TextTable("Who sat with whom", note, ["line-up", "matches"], rows)
 
 
-def _sections(results: Results) -> list[Section]:
+def _sections(results: Results) -> list[TextTable]:
     figures: dict[str, Callable[[Results], Figure]] = {
         "Results": plots.standings,
         "Head to head": plots.head_to_head,
@@ -84,10 +85,10 @@ def _sections(results: Results) -> list[Section]:
     sections = [seating(results)]
     for table in tables.all_tables(results):
         draw = figures.get(table.title)
-        sections.append(Section(*table, images=[as_png(draw(results), dpi=110)] if draw else []))
+        sections.append(table._replace(images=[as_png(draw(results), dpi=110)] if draw else []))
     if len(results.agents) > 2:
         note = "Each verdict compares the two agents' margins, and their win rates, over all their matches."
-        sections.append(Section("Every pair", note, ["verdict"], [[each] for each in results.verdicts()]))
+        sections.append(TextTable("Every pair", note, ["verdict"], [[each] for each in results.verdicts()]))
     return sections
 
 

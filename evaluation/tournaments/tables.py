@@ -16,10 +16,11 @@ def standings(results: Results) -> TextTable:
         [[row["agent"], f"{row['matches']:,}", percent(row, "win_rate"), margin(row)] for row in rows],
     )
     if results.table["truncated"].any():
-        table = table._replace(note=f"{table.note} A truncated match counts as won by nobody.")
-        table.header.append("truncated")
-        for cells, row in zip(table.rows, rows, strict=True):
-            cells.append(f"{row['truncated']:,}")
+        return table._replace(
+            note=f"{table.note} A truncated match counts as won by nobody.",
+            header=[*table.header, "truncated"],
+            rows=[[*cells, f"{row['truncated']:,}"] for cells, row in zip(table.rows, rows, strict=True)],
+        )
     return table
 
 

@@ -10,7 +10,8 @@ from sunwise.envs import GAMES, make_game
 from sunwise.envs.labels import label, rules_in_words
 from sunwise.evaluation import tournament
 from sunwise.evaluation.calls import study
-from sunwise.evaluation.reports.page import Section, terms_in, write_page
+from sunwise.evaluation.reports.formatting import TextTable
+from sunwise.evaluation.reports.page import terms_in, write_page
 from sunwise.evaluation.tournaments.report import conclusion, seating
 
 
@@ -96,19 +97,19 @@ def test_every_option_and_line_has_words():
 def awkward_page(path):
     names = [f"<b>{'W' * 9 * count}</b>" for count in range(1, 9)]
     sections = [
-        Section(
+        TextTable(
             "Wide",
             "",
             ["agent", *names],
             [[name, *["-10.250 [-11.125, -9.375] (noise)"] * 8] for name in names],
         ),
-        Section(
+        TextTable(
             "Wordy",
             "x" * 300,
             ["move", "loss", "why"],
             [["1", "+0.5 [+0.1, +0.9]", "It leaves a card. " * 20]],
         ),
-        Section("A note alone", "<script>"),
+        TextTable("A note alone", "<script>"),
     ]
     write_page(path, "test", "/a/long/path" * 20, ["<i>" * 90], sections, {"agent": "<u>"})
     return path
