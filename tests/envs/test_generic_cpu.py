@@ -33,7 +33,8 @@ def computed(**variables):
 
 
 def test_observations_and_features_are_equal_and_scores_close():
-    cache = Path(os.environ.get("SUNWISE_CACHE_DIR", "~/.cache/sunwise")).expanduser() / "generic"
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    cache = Path(os.environ.get("SUNWISE_CACHE_DIR") or home / "sunwise") / "generic"
     *native, native_scores = computed()
     *generic, scores = computed(NUMBA_CPU_NAME="generic", SUNWISE_CACHE_DIR=str(cache))
     assert generic == native and np.ptp(scores) > 1
