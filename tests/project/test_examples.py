@@ -64,6 +64,8 @@ def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
     for block in blocks(page, "python"):  # a later example may build on an earlier one
+        if "pyspiel" in block:
+            pytest.importorskip("pyspiel")
         exec(compile(block, page.name, "exec"), names)
         printed = capsys.readouterr().out
         if re.search(r"^print\(", block, re.MULTILINE):
@@ -162,6 +164,8 @@ def test_commands_run(page, tmp_path, monkeypatch, capsys):
     if page == ROOT / "README.md":  # its install command ends by training this
         shutil.copytree(ROOT / "tests/fixtures/run-1-finished", "runs/dovolno-quick")
     for line in commands(page):
+        if "ismcts" in line:
+            pytest.importorskip("pyspiel")
         command, _, target = line.partition(" > ")
         with pytest.raises(SystemExit) as ended:
             main(shrunk(shlex.split(command, comments=True)))
