@@ -25,6 +25,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache
 from numba.core.runtime import rtsys
 
 from sunwise.configs.code.fingerprints import Fingerprint
+from sunwise.envs.compile.callees import restored_callee, stored_callee
 
 _OURS = "sunwise."
 _NO_KERNELS = re.compile(r"sunwise\.(envs|configs(\..*)?)")  # nor any constant that a kernel reads
@@ -37,6 +38,7 @@ def attach_cache(compiled: Any, modules: frozenset[str], callees: Sequence[Any] 
         compiled._cache = _UsersCache(compiled, callees)
     elif key := _our_key(modules):
         compiled._cache = _LazyCache(compiled.py_func, key)
+        compiled.callee._cache = _LazyCache(compiled.py_func, key, _CalleeCache)
 
 
 def _digest(*facts: object) -> str:
@@ -142,17 +144,31 @@ class _Cache(FunctionCache):
             super().save_overload(*entry)
 
 
+class _LocatedCallee(_Located):
+    def get_filename_base(self, name: str, flags: str) -> str:
+        return f"callee-{super().get_filename_base(name, flags)}"
+
+    def reduce(self, compiled: Any) -> Any:
+        return stored_callee(compiled)
+
+    def rebuild(self, target: Any, stored: Any) -> Any:
+        return restored_callee(target, stored)
+
+
+class _CalleeCache(_Cache):
+    _impl_class = _LocatedCallee
+
+
 class _LazyCache:
     """Opens a kernel's cache on first use, since most never are."""
 
-    def __init__(self, function: Any, key: str) -> None:
-        self.function = function
-        self.key = key
+    def __init__(self, function: Any, key: str, kind: type[_Cache] = _Cache) -> None:
+        self.function, self.key, self.kind = function, key, kind
 
     @cached_property
     def _opened(self) -> Any:
         self.function.__cache_folder__ = _folder(self.key)
-        return _Cache(self.function) if self.function.__cache_folder__ else NullCache()
+        return self.kind(self.function) if self.function.__cache_folder__ else NullCache()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._opened, name)

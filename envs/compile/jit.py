@@ -10,6 +10,7 @@ import numba
 from numba.core import event
 
 from sunwise.envs.compile.cache import attach_cache
+from sunwise.envs.compile.callees import CalleeCompiler, Kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,12 +44,16 @@ def specialise(template: F, **callees: Any) -> F:
 
 
 def _compile(function: Any, modules: set[str], callees: Sequence[Any] = (), **options: Any) -> Any:
-    if not function.__module__.startswith("sunwise."):
-        function = _renamable(function)
-        options["boundscheck"] = True  # a slip in a user's rules must not overwrite a neighbouring field
     # Without reference counts (_nrt), passing an array between kernels costs nothing.
-    decorate = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
-    compiled = decorate(function)
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+    if function.__module__.startswith("sunwise."):
+        compiled = numba.njit(**options)(function)
+        compiled.__class__ = Kernel
+        compiled.callee = numba.njit(no_cpython_wrapper=True, pipeline_class=CalleeCompiler, **options)(
+            function
+        )
+    else:  # with bounds checks, since a slip in a user's rules must not overwrite a neighbouring field
+        compiled = numba.njit(boundscheck=True, **options)(_renamable(function))
     compiled.modules = frozenset(modules)
     attach_cache(compiled, compiled.modules, callees)
     return compiled
@@ -74,6 +79,11 @@ class _CompileNotice(event.Listener):
     count = 0
 
     def on_start(self, started: Any) -> None:
+        import gc
+        import os
+
+        if os.environ.get("G"):
+            gc.disable()
         if started.data["dispatcher"].__module__.startswith("sunwise."):
             self.count += 1
             if self.count == 1:

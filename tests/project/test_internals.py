@@ -21,8 +21,21 @@ USED = {
         "numba.core.caching:NullCache",
         "numba.core.caching:CompileResultCacheImpl._locator_classes",
         *(f"numba.core.caching:FunctionCache.{name}" for name in ("_impl_class", "cache_path", "flush")),
+        *(
+            f"numba.core.caching:CompileResultCacheImpl.{name}"
+            for name in ("get_filename_base", "reduce", "rebuild")
+        ),
         *(f"numba.core.caching:FunctionCache.{verb}_overload" for verb in ("load", "save")),
         *(f"numba:config.{name}" for name in ("BOUNDSCHECK", "CACHE_DIR")),
+    ],
+    "envs/compile/callees.py": [
+        *(
+            f"numba.core.codegen:JITCodeLibrary.{name}"
+            for name in ("_optimize_final_module", "_finalize_final_module", "_ensure_finalized", "codegen")
+        ),
+        "numba.core.compiler:Compiler library",
+        "numba.core.compiler:compile_result",
+        "numba.core.registry:CPUDispatcher._numba_type_",
     ],
     "envs/compile/jit.py": [
         "numba.core.event:Listener",
