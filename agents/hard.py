@@ -10,7 +10,7 @@ from sunwise.envs.core.verbs import Array
 DECISIVE = 1000.0  # beside a network's scores
 
 
-def _foresee_each(views: Array, rules: Array, options: Array, counts: Array, verdicts: Array) -> None:
+def foresee_each(views: Array, rules: Array, options: Array, counts: Array, verdicts: Array) -> None:
     at = 0
     for i in range(len(views)):
         if counts[i]:
@@ -21,7 +21,7 @@ def _foresee_each(views: Array, rules: Array, options: Array, counts: Array, ver
 def verdicts(views: Views) -> np.ndarray:
     """For each legal action of each view in turn: WINS, LOSES or 0."""
     found, game = np.zeros(views.counts.sum(), np.float32), views.game
-    compiled(game, _foresee_each, "foresee")(views.records, game.rules, views.options, views.counts, found)
+    compiled(game, foresee_each, "foresee")(views.records, game.rules, views.options, views.counts, found)
     return found
 
 

@@ -47,14 +47,14 @@ def described(views: Views, inputs: Sequence[str]) -> Features:
     for name, at in zip(inputs, ends, strict=False):
         if name == EQUITY:
             given = views.records, game.rules, odds_of(game).table, game.players, game.max_rounds
-            compiled(game, _add_equity, "standing")(*given, features.positions, at[0])
+            compiled(game, add_equity, "standing")(*given, features.positions, at[0])
         else:
-            add_each = compiled(game, _add_each, add_input=insight_of(game).inputs[name].add)
+            add_each = compiled(game, add_to_each, add_input=insight_of(game).inputs[name].add)
             add_each(views.records, game.rules, views.options, *features, *at)
     return features
 
 
-def _add_each(
+def add_to_each(
     views: Array,
     rules: Array,
     options: Array,
@@ -86,7 +86,7 @@ def _put_stakes(odds: OddsTable, now: Array, seat: int, left: int, out: Array) -
     return level, unit
 
 
-def _add_equity(
+def add_equity(
     views: Array, rules: Array, odds: OddsTable, players: int, rounds: int, positions: Array, at: int
 ) -> None:
     """What various ends of the round would do to the chance of the match, in units of a usual round's."""

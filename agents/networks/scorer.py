@@ -26,7 +26,7 @@ from sunwise.envs.core.verbs import Array
 from sunwise.envs.core.view import Features, Views
 
 _LINE = 16  # float32s in a cache line
-_TILE = 32
+TILE = 32
 
 
 class NotFiniteError(InputError):
@@ -101,8 +101,8 @@ class Network(FrozenNetwork):
         self.inputs = tuple(inputs)
         self._weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
         *layers, last = (np.atleast_2d(self._weights[name]) for name in actor_shapes(0, 0, 0, 0))
-        self._arrays = (*map(_padded, layers), _padded(last, 2 * WIDE))
-        self._work = _Work(max(array.shape[1] for array in self._arrays))
+        self.layers = (*map(_padded, layers), _padded(last, 2 * WIDE))
+        self.work = _Work(max(array.shape[1] for array in self.layers))
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, np.ndarray], Sequence[str]]]:
         return Network, (self._weights, self.inputs)  # a copy must be aligned afresh
@@ -125,9 +125,9 @@ class Network(FrozenNetwork):
         return described(views, self.inputs)
 
     def scores(self, features: Features, key: int = 0) -> np.ndarray:
-        scores = np.empty(len(features.moves) * len(self._arrays[-1]), np.float32)
+        scores = np.empty(len(features.moves) * len(self.layers[-1]), np.float32)
         positions, moves = (rows if rows.shape[1] >= WIDE else _padded(rows, WIDE) for rows in features[:2])
-        _score(positions, moves, features.starts, self._arrays, self._work.tiles, scores)
+        score_rows(positions, moves, features.starts, self.layers, self.work.tiles, scores)
         return scores
 
 
@@ -135,7 +135,7 @@ class _Work(threading.local):
     """Each thread's room for the layers' outputs."""
 
     def __init__(self, width: int) -> None:
-        self.tiles = _aligned((3, _TILE, width))
+        self.tiles = _aligned((3, TILE, width))
 
 
 def _aligned(shape: tuple[int, ...]) -> np.ndarray:
@@ -203,21 +203,23 @@ def _layer(inputs: Array, weight: Array, biases: Array, picks: Array, floor: np.
 
 
 @float_kernel
-def _score(positions: Array, moves: Array, starts: Array, arrays: Array, work: Array, scores: Array) -> None:
-    """Takes _TILE rows through one layer at a time, so that its weights stay in the nearest cache."""
+def score_rows(
+    positions: Array, moves: Array, starts: Array, arrays: Array, work: Array, scores: Array
+) -> None:
+    """Takes TILE rows through one layer at a time, so that its weights stay in the nearest cache."""
     position_weight, position_bias, context_weight, context_bias = arrays[:4]
     move_weight, head_weight, head_bias, score_weight = arrays[4:]
     hidden, context, head = work[0], work[1], work[2]
     raw, relu = np.float32(-np.inf), np.float32(0)
-    zeros, owners = scratch(_TILE, np.int64), scratch(_TILE, np.int64)
+    zeros, owners = scratch(TILE, np.int64), scratch(TILE, np.int64)
     zeros[:] = 0
-    for first in range(0, len(positions), _TILE):
-        views = min(_TILE, len(positions) - first)
+    for first in range(0, len(positions), TILE):
+        views = min(TILE, len(positions) - first)
         _layer(positions[first:], position_weight, position_bias, zeros[:views], relu, hidden)
         _layer(hidden, context_weight, context_bias, zeros[:views], raw, context)
         owner = 0
-        for start in range(starts[first], starts[first + views], _TILE):
-            rows = min(_TILE, starts[first + views] - start)
+        for start in range(starts[first], starts[first + views], TILE):
+            rows = min(TILE, starts[first + views] - start)
             for i in range(rows):
                 while starts[first + owner + 1] <= start + i:
                     owner += 1

@@ -1,6 +1,6 @@
 """The one way to value a move: make it on guessed deals, let policies play on, and see how the round ends."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from sunwise.agents.base import Agent
 from sunwise.agents.insight import insight_of
 from sunwise.agents.networks.forecast import shipped_forecast
+from sunwise.agents.search import network_rollouts
 from sunwise.agents.search.belief import believed
 from sunwise.agents.search.rollouts import Move, as_array, roll_out, seated
 from sunwise.envs import Game, Views
@@ -51,24 +52,27 @@ def reading_for(game: Game, agents: Sequence[Agent]) -> np.ndarray | None:
     return insight_of(game).learn_reading(game, agents) if game.insight else None
 
 
-def _after_turns(seats: np.ndarray, turns: int) -> Callable[[Tables], np.ndarray]:
-    last, taken = seats.copy(), np.zeros(len(seats), np.int64)
+def _play_on(tables: Tables, seats: np.ndarray, model: Model, key: int) -> None:
+    """Plays to the end of the round or to the horizon, from a move that `seats` have just made."""
+    turns_left = (model.horizon or -1) - (tables.states["player"] != seats)
+    if network_rollouts.can_play(tables.game, model.agents):
+        network_rollouts.play_on(tables, model.agents, seats, turns_left)
+        return
+    movers = tables.player
 
-    def pause(at: Tables) -> np.ndarray:
-        taken[:] += at.states["player"] != last
-        last[:] = at.states["player"]
-        return taken >= turns
+    def is_at_horizon(at: Tables) -> np.ndarray:
+        turns_left[:] -= at.states["player"] != movers
+        movers[:] = at.states["player"]
+        return turns_left == 0
 
-    return pause
+    play_out(tables, seated(model.agents, seats, key), is_at_horizon if model.horizon else None)
 
 
 def try_moves(views: Views, deals: Tables, moves: np.ndarray, model: Model, key: int) -> Samples:
     """Each of `moves` (moves × actions, padded with WAIT) on as many deals of each view."""
     game, shape = views.game, (len(views), len(deals) // len(views), len(moves))
     seats = views.seat.repeat(shape[1] * shape[2])
-    move = seated(model.agents, seats, key)
-    pause = _after_turns(seats, model.horizon) if model.horizon else None
-    tables, points = roll_out(deals, moves, lambda at: play_out(at, move, pause))
+    tables, points = roll_out(deals, moves, lambda at: _play_on(at, seats, model, key))
     points, states = points.astype(float), tables.states
     chances = model.odds.after(states) if model.odds else np.full(points.shape, np.nan)
     cut = np.flatnonzero(states["status"] == PLAYING)

@@ -79,11 +79,6 @@ class _CompileNotice(event.Listener):
     count = 0
 
     def on_start(self, started: Any) -> None:
-        import gc
-        import os
-
-        if os.environ.get("G"):
-            gc.disable()
         if started.data["dispatcher"].__module__.startswith("sunwise."):
             self.count += 1
             if self.count == 1:
