@@ -1,6 +1,6 @@
 """The `insight` hook: what an engine tells agents and analysts, beyond its rules.
 
-As in `verbs`, the functions here have no bodies: loops that serve every engine are compiled with one
+As in `verbs`, the functions here only give the form: loops that serve every engine are compiled with one
 engine's kernels in their place.
 """
 
@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sunwise.envs import Game, Views
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import Array, Record
 
@@ -24,6 +26,12 @@ def standing(view: Record, rules: Record, now: Array, ending: Array) -> None:
 
 def foresee(view: Record, rules: Record, actions: Array, verdicts: Array) -> None:
     """Marks, in zeros, the actions that WIN the match, and those that LOSE or stall it needlessly."""
+
+
+@kernel
+def quick_move(view: Record, rules: Record, actions: Array) -> int:
+    """One of `actions` by rules of thumb, far cheaper than a network's choice; or WAIT for the network's."""
+    return WAIT
 
 
 def add_input(view: Record, rules: Record, actions: Array, position: Array, moves: Array, at: int) -> None:
@@ -94,6 +102,7 @@ class Insight:
         views, keys
     )
     log_odds: Callable[[Tables, np.ndarray], np.ndarray] = lambda tables, _odds: np.zeros(len(tables))
+    quick_move: Callable[..., int] = quick_move
     luck_weight: float = 1.0  # below 1 where forecasts are so noisy that they overstate luck
     horizon: int = 0  # the laps of the table after which a forecast ends a rollout; 0 plays the round out
 

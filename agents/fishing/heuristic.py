@@ -5,6 +5,7 @@ import numpy as np
 from sunwise.envs.compile.bits import bit, size
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
+from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import month_of
 from sunwise.envs.fishing.knowledge import unseen_cards
@@ -52,6 +53,12 @@ def heuristic(view: Record, rules: Record, actions: Array, key: int) -> int:
         if merit > most:
             best, most = card, merit
     return best
+
+
+@kernel
+def quick_move(view: Record, rules: Record, actions: Array) -> int:
+    """Calls are left to a network, since they turn on the state of the match."""
+    return WAIT if actions[0] == STOP else heuristic(view, rules, actions, 0)
 
 
 @kernel

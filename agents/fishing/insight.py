@@ -1,6 +1,7 @@
 """The `insight` hook of the fishing games."""
 
 from sunwise.agents.fishing import belief, chance, endgame
+from sunwise.agents.fishing.heuristic import quick_move
 from sunwise.agents.fishing.inputs import INPUTS
 from sunwise.agents.fishing.reading import guessed, learn_reading, log_odds
 from sunwise.agents.insight import Insight
@@ -21,4 +22,5 @@ INSIGHT = Insight(
     learn_reading=learn_reading,
     guessed=guessed,
     log_odds=log_odds,
+    quick_move=quick_move,
 )

@@ -5,20 +5,19 @@ that those call, so their features never leave the processor's cache.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.hard import DECISIVE, HardAgent, foresee_each
-from sunwise.agents.insight import insight_of
+from sunwise.agents.insight import compiled, insight_of, quick_move
 from sunwise.agents.networks.inputs import EQUITY, add_equity, add_to_each, input_sizes
 from sunwise.agents.networks.scorer import Network, score_rows
 from sunwise.agents.networks.vectors import WIDE
 from sunwise.agents.trained import TrainedAgent
 from sunwise.envs import Game
-from sunwise.envs.compile.jit import kernel, specialise
+from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import copy_record, scratch
 from sunwise.envs.core.concealed import new_records
 from sunwise.envs.core.lanes import WAIT, describe_views
@@ -100,7 +99,8 @@ def _play_on(
     states: Array,
     rules: Array,
     seats: Array,
-    turns_left: Array,
+    turns: Array,
+    limits: tuple[int, int],
     policies: tuple[_Policy, _Policy],
     sides: int,
     match: _Match,
@@ -108,10 +108,11 @@ def _play_on(
 ) -> None:
     """With two `sides`, the policies take turns: the first for `seats`, and the second for their rivals."""
     lanes, actions, askers = scratch(_LANES, np.int64), scratch(_LANES, np.int64), scratch(_LANES, np.int64)
+    horizon, careful_turns = limits
     busy = begun = side = 0
     while True:
         while busy < _LANES and begun < len(states):
-            if states[begun].status == PLAYING and turns_left[begun]:
+            if states[begun].status == PLAYING and turns[begun] < horizon:
                 lanes[busy], busy = begun, busy + 1
             begun += 1
         if not busy:
@@ -121,20 +122,25 @@ def _play_on(
         for i in range(busy):
             state, actions[i] = states[lanes[i]], WAIT
             if sides == 1 or side == (state.player != seats[lanes[i]]):
-                count = legal(state, rules[0], work.options[asked])
-                actions[i] = work.options[asked, 0]
-                if count > 1:
-                    copy_record(work.views[asked], state)
-                    conceal(work.views[asked], rules[0], state.player + 0)
+                view, options = work.views[asked], work.options[asked]
+                count = legal(state, rules[0], options)
+                if count == 1:
+                    actions[i] = options[0]
+                    continue
+                copy_record(view, state)
+                conceal(view, rules[0], state.player + 0)
+                if turns[lanes[i]] >= careful_turns:
+                    actions[i] = quick_move(view, rules[0], options[:count])
+                if actions[i] == WAIT:
                     work.counts[asked], work.starts[asked + 1] = count, work.starts[asked] + count
                     askers[asked], asked = i, asked + 1
 
         score_views(asked, rules, policies[side], match, work)
-        for view in range(asked):
-            scores, best = work.scores[work.starts[view] : work.starts[view + 1]], 0
+        for at in range(asked):
+            scores, best = work.scores[work.starts[at] : work.starts[at + 1]], 0
             for slot in range(len(scores)):
                 best = slot if scores[slot] > scores[best] else best
-            actions[askers[view]] = work.options[view, best]
+            actions[askers[at]] = work.options[at, best]
 
         playing, busy = busy, 0
         for i in range(playing):
@@ -142,24 +148,26 @@ def _play_on(
             state, mover = states[lane], states[lane].player
             if actions[i] != WAIT:
                 play(state, rules[0], actions[i])
-            turns_left[lane] -= state.player != mover
-            if state.status == PLAYING and turns_left[lane]:
+            turns[lane] += state.player != mover
+            if state.status == PLAYING and turns[lane] < horizon:
                 lanes[busy], busy = lane, busy + 1
 
 
-@cache
-def _kernel_for(adds: tuple[Any, ...], verbs: Any, standing: Any, foresee: Any) -> Callable[..., None]:
+def _kernel_for(game: Game) -> Callable[..., None]:
     rest = add_inputs
-    for add in reversed(adds):
-        rest = specialise(_add_first, add_to_each=specialise(add_to_each, add_input=add), add_inputs=rest)
-    scoring = specialise(
+    for each in reversed(list(insight_of(game).inputs.values())):
+        rest = compiled(
+            game, _add_first, add_to_each=compiled(game, add_to_each, add_input=each.add), add_inputs=rest
+        )
+    scoring = compiled(
+        game,
         score_views,
-        describe_views=verbs.specialise(describe_views),
+        describe_views=compiled(game, describe_views),
         add_inputs=rest,
-        add_equity=specialise(add_equity, standing=standing),
-        foresee_each=specialise(foresee_each, foresee=foresee),
+        add_equity=compiled(game, add_equity, "standing"),
+        foresee_each=compiled(game, foresee_each, "foresee"),
     )
-    return verbs.specialise(_play_on, score_views=scoring)
+    return compiled(game, _play_on, "quick_move", score_views=scoring)
 
 
 def can_play(game: Game, agents: Sequence[Agent]) -> bool:
@@ -197,18 +205,21 @@ def _work_for(game: Game, networks: Sequence[Network]) -> _Work:
     )
 
 
-def play_on(tables: Tables, agents: Sequence[Any], seats: np.ndarray, turns_left: np.ndarray) -> None:
-    """Plays each lane until its round ends or its `turns_left` run out, which negative ones never do.
+def play_on(
+    tables: Tables, agents: Sequence[Any], seats: np.ndarray, turns: np.ndarray, limits: tuple[int, int]
+) -> None:
+    """The first agent moves for `seats`, and the last for the rest. Only `tables.states` is kept up to date.
 
-    The first agent moves for `seats`, and the last for the rest. Only `tables.states` is kept up to date.
+    `turns` counts on in each lane. At the first of `limits` it stops, and from the second on it is played
+    by the engine's `quick_move`.
     """
-    game, insight, pair = tables.game, insight_of(tables.game), (agents[0], agents[-1])
-    adds = tuple(each.add for each in insight.inputs.values())
-    _kernel_for(adds, game.verbs, insight.standing, insight.foresee)(
+    game, pair = tables.game, (agents[0], agents[-1])
+    _kernel_for(game)(
         tables.states,
         game.rules,
         seats,
-        turns_left,
+        turns,
+        limits,
         tuple(_policy_of(game, agent) for agent in pair),
         1 if pair[0] is pair[1] else 2,
         _Match(odds_of(game).table, game.players, game.max_rounds),

@@ -21,6 +21,7 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING
 
 LANES = 8192  # rollouts in one batch: enough to hide Python's share, few enough to stay in cache
+_NEVER = 2**62
 
 
 class Model(NamedTuple):
@@ -33,6 +34,8 @@ class Model(NamedTuple):
     # average out, so it may help to choose a move, but no figure with an interval can rest on it.
     horizon: int = 0
     sure: bool = False  # whether the rivals are known to play just as their agent does
+    # The turns after which rules of thumb may play for a network, or 0 for never. That too is for choosing only.
+    careful_turns: int = 0
 
 
 class Samples(NamedTuple):
@@ -54,16 +57,17 @@ def reading_for(game: Game, agents: Sequence[Agent]) -> np.ndarray | None:
 
 def _play_on(tables: Tables, seats: np.ndarray, model: Model, key: int) -> None:
     """Plays to the end of the round or to the horizon, from a move that `seats` have just made."""
-    turns_left = (model.horizon or -1) - (tables.states["player"] != seats)
+    turns = (tables.states["player"] != seats).astype(np.int64)
     if network_rollouts.can_play(tables.game, model.agents):
-        network_rollouts.play_on(tables, model.agents, seats, turns_left)
+        limits = model.horizon or _NEVER, model.careful_turns or _NEVER
+        network_rollouts.play_on(tables, model.agents, seats, turns, limits)
         return
     movers = tables.player
 
     def is_at_horizon(at: Tables) -> np.ndarray:
-        turns_left[:] -= at.states["player"] != movers
+        turns[:] += at.states["player"] != movers
         movers[:] = at.states["player"]
-        return turns_left == 0
+        return turns >= model.horizon
 
     play_out(tables, seated(model.agents, seats, key), is_at_horizon if model.horizon else None)
 
