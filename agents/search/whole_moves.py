@@ -1,13 +1,17 @@
 """Moves as people count them. In Seasons a meld, a lay-off or a steal is one move of several actions."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sunwise.agents.base import Agent, is_legal
-from sunwise.agents.search.rollouts import Move
+from sunwise.agents.insight import compiled, outcomes
+from sunwise.agents.search.rollouts import Move, as_array
 from sunwise.envs import Views
+from sunwise.envs.core.lanes import WAIT
 from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.verbs import Array
 
 _BEAM = 8  # unfinished plays that are followed, for each move that is wanted
 
@@ -69,3 +73,32 @@ def whole_moves(
     log_probs = np.array([finished[ending][0] for ending in kept])
     moves = [finished[ending][1] for ending in kept]
     return Candidates(moves, log_probs[0] - log_probs, complete and len(kept) == len(finished))
+
+
+def _draws_each(states: Array, rules: Array, actions: Array, draws: Array) -> None:
+    for lane in range(len(states)):
+        draws[lane] = actions[lane] != WAIT and outcomes(states[lane], rules[0], actions[lane]) > 0
+
+
+def whole_turns(view: Views, moves: Sequence[Move], policy: Agent) -> dict[int, Move]:
+    """Each move by its index, with what the policy then does until the turn ends or a card is drawn.
+
+    Of the moves that come to the same thing, only the first is kept.
+    """
+    game, given, policy = view.game, as_array(moves), policy.reseeded(0)
+    tables, made = after_move(view, ()).take(np.zeros(len(moves), np.int64)), []
+    going, draws = np.ones(len(moves), bool), np.empty(len(moves), bool)
+    while going.any():
+        actions = given[:, len(made)].copy() if len(made) < given.shape[1] else np.full(len(moves), WAIT)
+        actions[tables.counts == 0] = WAIT
+        if len(free := np.flatnonzero(going & (actions == WAIT))):
+            actions[free] = policy.decide(tables.views(free))
+        compiled(game, _draws_each, "outcomes")(tables.states, game.rules, actions, draws)
+        tables.play(actions)
+        made.append(actions)
+        going &= ~draws & (tables.counts > 0) & (tables.player == view.seat[0])
+    firsts: dict[bytes, int] = {}
+    for index, ending in enumerate(game.as_compared(tables.states).view(np.uint8).reshape(len(moves), -1)):
+        firsts.setdefault(ending.tobytes(), index)
+    turns = np.transpose(made)
+    return {index: tuple(turns[index][turns[index] != WAIT].tolist()) for index in firsts.values()}

@@ -129,13 +129,14 @@ def has_new_combination(
 ) -> bool:
     """Whether some combination is worth more than it was, even if the total is not."""
     earlier, now = in_force(rules, old_hand, old_cards), in_force(rules, hand, cards)
-    risen = 0  # most turns raise none, and this loop has no branch to mispredict
+    touched, new = 0, cards & ~old_cards  # most turns raise none, and this loop has no branch to mispredict
     for first in range(0, MAX_COMBINATIONS, SPAN):
         if rules.combinations >> first:
             k = span(first)
-            before = where(earlier & bit(k) != 0, combination_points(rules, k, old_cards, trump), 0)
-            risen |= as_bits(combination_points(rules, k, cards, trump) > before) << first
-    if not risen & now:
+            required, pool = required_cards(rules, k, trump), rules.pool[k]
+            made = (size(cards & pool) >= rules.need[k]) & (required & ~cards == 0)
+            touched |= (as_bits(made) & (as_bits((required | pool) & new != 0) | ~earlier >> first)) << first
+    if not touched & now:
         return False
     while now:
         group = rules.group[lowest(now)]
