@@ -10,6 +10,7 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.insight import compiled, insight_of, recall, reshuffle
+from sunwise.agents.search.rollouts import in_parts
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive_keys
 from sunwise.envs.core.concealed import new_records
@@ -18,7 +19,7 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import Array, conceal, legal
 
 DOUBT = 0.03  # the chance that a rival's move has nothing to do with the policy that stands for it
-POOL = 64, 2048  # the least and the most deals to weigh; between them, twice as many as are wanted
+POOL = 96, 2048  # the least and the most deals to weigh
 LEAST_SHARE = 0.06  # of the pool that should count; where less does, the evidence is given less weight
 _GUESSES = 4096  # weighed at once
 
@@ -82,7 +83,9 @@ def _rivals_decisions(views: Views, deals: Tables) -> tuple[np.ndarray, np.ndarr
         room = needed
 
 
-def log_likelihoods(views: Views, deals: Tables, rival: Agent, sure: bool = False) -> np.ndarray:
+def log_likelihoods(
+    views: Views, deals: Tables, rival: Agent, sure: bool = False, threads: int = 1
+) -> np.ndarray:
     """Of the rivals' moves, for as many deals of each view. NaN where the history shows no move of theirs.
 
     If `sure`, the rivals are known to play just as `rival` does.
@@ -94,7 +97,11 @@ def log_likelihoods(views: Views, deals: Tables, rival: Agent, sure: bool = Fals
     if len(states):
         options, counts = np.zeros((len(states), game.max_legal), np.int16), np.empty(len(states), np.int64)
         game.verbs.specialise(_as_movers)(states, game.rules, options, counts)
-        chances = rival.move_chances(Views(game, states, options, counts), soft=not sure)
+
+        def chances_in(part: slice) -> np.ndarray:
+            return rival.move_chances(Views(game, states[part], options[part], counts[part]), soft=not sure)
+
+        chances = np.concatenate(in_parts(chances_in, len(states), threads))
         made = counts.cumsum() - counts + (options == actions[:, None]).argmax(axis=1)
         doubt = 1e-6 if sure else DOUBT
         logs = np.log((1 - doubt) * chances[made] + doubt / counts)
@@ -116,21 +123,29 @@ def _tempered(logs: np.ndarray) -> np.ndarray:
 
 
 def believed(
-    views: Views, keys: np.ndarray, reading: np.ndarray | None, rival: Agent, sure: bool = False
+    views: Views,
+    keys: np.ndarray,
+    reading: np.ndarray | None,
+    rival: Agent,
+    sure: bool = False,
+    pool_share: int = 2,
+    threads: int = 1,
 ) -> Deals:
     """A deal for each of `keys` (views × samples). With no `reading` they are uniform."""
     count, samples = keys.shape
     if reading is None:
         tables = Tables.resampled(views.take(np.arange(count).repeat(samples)), keys.ravel())
         return Deals(tables, np.tile(np.arange(samples), (count, 1)))
-    insight, size = insight_of(views.game), min(max(2 * samples, POOL[0]), POOL[1])
+    insight, size = insight_of(views.game), min(max(pool_share * samples, POOL[0]), POOL[1])
     pool_keys = derive_keys(derive_keys(keys[:, 0], -5).repeat(size), np.tile(np.arange(size), count))
     pool = insight.guessed(views.take(np.arange(count).repeat(size)), pool_keys, reading)
     logs, step = np.empty(count * size), max(_GUESSES // size, 1)
     for start in range(0, count, step):
         lanes = slice(start * size, (start + step) * size)
         some = views.take(np.arange(start, min(start + step, count)))
-        logs[lanes] = log_likelihoods(some, pool.part(lanes), rival.reseeded(int(keys[start, 0])), sure)
+        logs[lanes] = log_likelihoods(
+            some, pool.part(lanes), rival.reseeded(int(keys[start, 0])), sure, threads
+        )
     # The pool already leans by `reading`. That is taken out again, unless there is no more to go by.
     weights = _tempered(np.nan_to_num(logs - insight.log_odds(pool, reading)).reshape(count, size))
     places = (np.arange(samples) + (keys[:, :1] % 2**20) / 2**20) / samples

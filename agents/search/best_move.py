@@ -8,20 +8,25 @@ from sunwise.agents.search.belief import every_deal
 from sunwise.agents.search.early_stopping import Race
 from sunwise.agents.search.rollouts import Move, as_array
 from sunwise.agents.search.valuation import Model, Samples, match_swing, sample_moves, try_moves
-from sunwise.agents.search.whole_moves import Candidates
+from sunwise.agents.search.whole_moves import Candidates, whole_turns
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.odds import odds_of
 
-BLOCK = 192  # deals between two looks at which moves are still worth trying
-CLEAR_ERRORS = 2  # the standard errors by which a move is clearly ahead or behind
+FIRST_BLOCK = 48  # deals before the first look at which moves are still worth trying
+GROWTH = 0.7  # each later block, as a share of the deals so far
+LEAST_BLOCK = 16
+HOPEFUL_ERRORS = 2  # a move stays in the race if so many standard errors would put it ahead,
+WORTHWHILE = 0.01  # and by this many usual swings of a round
+UNSEEN = 0.2  # the square of an outcome that no sample has shown, in usual swings
+CAREFUL_TURNS = 5  # of a rollout, the mover's included; errors later in the round hardly change the choice
 TIE_BREAK = 0.01  # playing to win, the weight of points beside the match, each in its usual swings
 
 # A move's gap is how much lower its log-probability is than that of the policy's own move. To displace that
 # move, it must lead by some standard errors and by some usual swings of a round.
-LEAD_ERRORS = 0.6
-LEAD_ERRORS_PER_GAP = 0.1
-LEAD_SWINGS_PER_GAP = 0.001
+LEAD_ERRORS = 0.8
+LEAD_ERRORS_PER_GAP = 0.03
+LEAD_SWINGS_PER_GAP = 0.0005
 LEAD_SWINGS_OF_FORECAST = 0.01  # where a forecast ends the rollouts, since its errors do not average out
 MAX_SAMPLED_GAP = 14.0
 MAX_EXACT_GAP = 280.0  # only a move that a guard forbids has more
@@ -55,31 +60,36 @@ def _utilities(view: Views, samples: Samples, reward: str) -> np.ndarray:
 
 def _best_by_sampling(view: Views, candidates: Candidates, search: Search, key: int) -> int:
     """Gains are measured against the policy's own move, the first, so that one stays in the race."""
-    moves, gaps, _ = candidates
     model, reward, budget = search
+    model = model._replace(careful_turns=0 if model.sure else CAREFUL_TURNS, pool_share=1)
+    gaps = candidates.log_prob_gaps
+    moves = {at: move for at, move in enumerate(candidates.moves) if gaps[at] < MAX_SAMPLED_GAP}
+    if model.horizon and len(moves) > 1:  # turns are long, and many orders of actions end alike
+        moves = whole_turns(view, moves, model.agents[0])
     lead_swings = LEAD_SWINGS_OF_FORECAST * bool(model.horizon) + LEAD_SWINGS_PER_GAP * gaps
     lead_errors = LEAD_ERRORS + LEAD_ERRORS_PER_GAP * gaps
-    race, best = Race(len(moves)), 0
-    race.keep(gaps < MAX_SAMPLED_GAP)
+    race, best = Race(len(gaps)), 0
+    race.keep(np.isin(race.open, list(moves)))
     while len(race.open) > 1:
         tried = race.open
-        size = min(BLOCK, budget // len(tried))
-        if size < (BLOCK // 4 if race.samples else 2):
+        size = min(max(FIRST_BLOCK, int(GROWTH * race.samples)), budget // len(tried))
+        if size < (LEAST_BLOCK if race.samples else 2):
             break
         budget -= size * len(tried)
         keys = derive_keys(derive(key, race.samples), np.arange(size))
         samples, _ = sample_moves(view, [moves[at] for at in tried], model, keys[None])
         values = _utilities(view, samples, reward).T
         means, errors = race.add(values - values[0])
+        errors = np.sqrt(errors**2 + UNSEEN / race.samples**2)
 
         leads = means - lead_swings[tried] - lead_errors[tried] * errors
         leads[0] = 0
         leader = leads.argmax()
-        best = int(tried[leader])
-        hopeful = leads + CLEAR_ERRORS * errors > leads[leader]
-        hopeful[leader] = True
-        if hopeful.sum() == 1 and (best == 0 or leads[leader] > CLEAR_ERRORS * errors[leader]):
+        best, errors[0] = int(tried[leader]), errors[leader]
+        hopeful = leads + HOPEFUL_ERRORS * errors > leads[leader] + WORTHWHILE
+        hopeful[leader] = False
+        if not hopeful.any():
             break
-        hopeful[0] = True
+        hopeful[[0, leader]] = True
         race.keep(hopeful)
     return best

@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from sunwise.envs.core.playing import Mover
 from sunwise.envs.core.tables import Tables
 
 Move = tuple[int, ...]  # its actions
+T = TypeVar("T")
 
 
 def view_keys(views: Views, key: int) -> np.ndarray:
@@ -55,3 +58,12 @@ def roll_out(
         tables.play(np.where(tables.counts > 0, actions, WAIT))
     finish(tables)
     return tables, tables.scores - before
+
+
+def in_parts(work: Callable[[slice], T], count: int, threads: int) -> list[T]:
+    """Shares `count` lanes among threads. There are more parts than threads, so none waits for a slow one."""
+    if threads == 1:
+        return [work(slice(0, count))]
+    edges = np.unique(np.linspace(0, count, 4 * threads + 1, dtype=int)).tolist()
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, map(slice, edges, edges[1:])))

@@ -10,7 +10,7 @@ from sunwise.agents.insight import insight_of
 from sunwise.agents.networks.forecast import shipped_forecast
 from sunwise.agents.search import network_rollouts
 from sunwise.agents.search.belief import believed
-from sunwise.agents.search.rollouts import Move, as_array, roll_out, seated
+from sunwise.agents.search.rollouts import Move, as_array, in_parts, roll_out, seated
 from sunwise.envs import Game, Views
 from sunwise.envs.compile.streams import derive_keys
 from sunwise.envs.core.concealed import take_records
@@ -20,7 +20,7 @@ from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING
 
-LANES = 8192  # rollouts in one batch: enough to hide Python's share, few enough to stay in cache
+LANES = 12_288  # rollouts in one batch, which share one pool of guesses at the hidden cards
 _NEVER = 2**62
 
 
@@ -36,6 +36,8 @@ class Model(NamedTuple):
     sure: bool = False  # whether the rivals are known to play just as their agent does
     # The turns after which rules of thumb may play for a network, or 0 for never. That too is for choosing only.
     careful_turns: int = 0
+    pool_share: int = 2  # the guesses that are weighed for each sample
+    threads: int = 1  # for agents that `network_rollouts.can_play`, whose results do not depend on this
 
 
 class Samples(NamedTuple):
@@ -60,7 +62,11 @@ def _play_on(tables: Tables, seats: np.ndarray, model: Model, key: int) -> None:
     turns = (tables.states["player"] != seats).astype(np.int64)
     if network_rollouts.can_play(tables.game, model.agents):
         limits = model.horizon or _NEVER, model.careful_turns or _NEVER
-        network_rollouts.play_on(tables, model.agents, seats, turns, limits)
+
+        def play(part: slice) -> None:
+            network_rollouts.play_on(tables.part(part), model.agents, seats[part], turns[part], limits)
+
+        in_parts(play, len(tables), model.threads)
         return
     movers = tables.player
 
@@ -97,7 +103,9 @@ def sample_moves(
     views: Views, moves: Sequence[Move], model: Model, keys: np.ndarray
 ) -> tuple[Samples, np.ndarray]:
     """`try_moves` on a believed deal for each of `keys` (views × samples). Gives `Deals.hands` too."""
-    deals = believed(views, keys, model.reading, model.agents[-1], model.sure)
+    deals = believed(
+        views, keys, model.reading, model.agents[-1], model.sure, model.pool_share, model.threads
+    )
     return try_moves(views, deals.tables, as_array(moves), model, int(keys[0, 0])), deals.hands
 
 

@@ -1,6 +1,6 @@
 """Moves as people count them. In Seasons a meld, a lay-off or a steal is one move of several actions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -80,12 +80,12 @@ def _draws_each(states: Array, rules: Array, actions: Array, draws: Array) -> No
         draws[lane] = actions[lane] != WAIT and outcomes(states[lane], rules[0], actions[lane]) > 0
 
 
-def whole_turns(view: Views, moves: Sequence[Move], policy: Agent) -> dict[int, Move]:
-    """Each move by its index, with what the policy then does until the turn ends or a card is drawn.
+def whole_turns(view: Views, moves: Mapping[int, Move], policy: Agent) -> dict[int, Move]:
+    """Each numbered move, with what the policy then does until the turn ends or a card is drawn.
 
     Of the moves that come to the same thing, only the first is kept.
     """
-    game, given, policy = view.game, as_array(moves), policy.reseeded(0)
+    game, given, policy = view.game, as_array(list(moves.values())), policy.reseeded(0)
     tables, made = after_move(view, ()).take(np.zeros(len(moves), np.int64)), []
     going, draws = np.ones(len(moves), bool), np.empty(len(moves), bool)
     while going.any():
@@ -97,8 +97,8 @@ def whole_turns(view: Views, moves: Sequence[Move], policy: Agent) -> dict[int, 
         tables.play(actions)
         made.append(actions)
         going &= ~draws & (tables.counts > 0) & (tables.player == view.seat[0])
-    firsts: dict[bytes, int] = {}
-    for index, ending in enumerate(game.as_compared(tables.states).view(np.uint8).reshape(len(moves), -1)):
-        firsts.setdefault(ending.tobytes(), index)
-    turns = np.transpose(made)
-    return {index: tuple(turns[index][turns[index] != WAIT].tolist()) for index in firsts.values()}
+    endings = game.as_compared(tables.states).view(np.uint8).reshape(len(moves), -1)
+    firsts: dict[bytes, tuple[int, Move]] = {}
+    for number, ending, turn in zip(moves, endings, np.transpose(made), strict=True):
+        firsts.setdefault(ending.tobytes(), (number, tuple(turn[turn != WAIT].tolist())))
+    return dict(firsts.values())

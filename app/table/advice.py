@@ -12,7 +12,7 @@ from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import Event
 from sunwise.envs import View
 from sunwise.envs.art.calendar import LANGUAGES
-from sunwise.evaluation.moves.values import valued_trial
+from sunwise.evaluation.moves.values import drafts_for, valued_trial
 
 Goal = Literal["win", "margin"]  # the match, or this round's points
 PREFERRED = 12  # how many of an adviser's own preferences are read
@@ -85,15 +85,21 @@ def preferences(agent: Agent, view: View) -> list[dict[str, Any]]:
     return sorted(choices.values(), key=lambda choice: -choice["share"])
 
 
-def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, Any]:
+def advise(adviser: Agent | None, view: View, goal: Goal = "win", draft: int | None = None) -> dict[str, Any]:
     """`moves` are the advice: every legal move, ranked by its figures for the goal, with its reason.
 
     The adviser plays the moves out, and `choices` are what it would do itself. With none, a shipped agent
     plays them out, and `choices` has the best move alone.
+
+    A page asks for `draft` 0, 1 and so on, for as long as the answer is `rough`.
     """
+    if draft is not None and (draft >= drafts_for(view.game) or rollouts_by(adviser)["samples"]):
+        draft = None
     moves, choices = moves_of(view.game), preferences(adviser, view) if adviser else []
     with _turn_of(adviser):
-        found, trial = valued_trial(view, rivals=None, seed=0, reward=goal, **rollouts_by(adviser))
+        found, trial = valued_trial(
+            view, rivals=None, seed=0, reward=goal, draft=draft, **rollouts_by(adviser)
+        )
     shares = {shape_of(choice["event"]): choice["share"] for choice in choices}
     rows: dict[str, dict[str, Any]] = {}
     offers = _as_offers(view, [each.actions for each in found.moves])
@@ -108,6 +114,7 @@ def advise(adviser: Agent | None, view: View, goal: Goal = "win") -> dict[str, A
         "basis": found.basis._asdict(),
         "moves": list(rows.values()),
         "complete": found.complete,
+        "rough": draft is not None,
         "adviser": adviser.name if adviser else found.basis.agent,
         "graded": hasattr(adviser, "preferences"),
         "choices": choices or best,

@@ -141,8 +141,8 @@ class Match:
         gesture = Gesture(kind="meld" if target is None else "lay", cards=list(cards), target=target)
         return self._moves.why_not(self.view, gesture)
 
-    def hint(self, goal: Goal = "win") -> dict[str, Any]:
-        return advise(self.adviser, self.view_to_move(), goal)
+    def hint(self, goal: Goal = "win", draft: int | None = None) -> dict[str, Any]:
+        return advise(self.adviser, self.view_to_move(), goal, draft)
 
     def record(self) -> Record:
         if not self.view.over:

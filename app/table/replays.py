@@ -75,11 +75,13 @@ class Replay:
         cut_short = move.points is not None and move.after.states["rounds_scored"][0] < view.round
         return None if cut_short else moves_of(view.game).offer(view, move.actions).event
 
-    def hint(self, step: int, adviser: Agent | None, goal: Goal = "win") -> dict[str, Any] | None:
+    def hint(
+        self, step: int, adviser: Agent | None, goal: Goal = "win", draft: int = 0
+    ) -> dict[str, Any] | None:
         """Advice on the next move, from the mover's view alone, if the viewer can see that."""
         if (move := self._stop(step).move) is None or self.seat not in (None, move.mover):
             return None
-        hint = advise(adviser, seen(move.before, move.mover), goal)
+        hint = advise(adviser, seen(move.before, move.mover), goal, draft)
         if made := self._made(move):
             hint["made"] = made
             for each in hint["moves"]:

@@ -119,10 +119,10 @@ def match_routes(lobby: Lobby) -> APIRouter:
             return JSONResponse({"offers": offers, "why": why})
 
     @routes.get("/hint")
-    def hint(key: str, goal: Goal = "win") -> Response:
+    def hint(key: str, goal: Goal = "win", draft: Step = 0) -> Response:
         with lobby.matches.match(key) as match:
             view = match.view_to_move()
-        return JSONResponse(advise(match.adviser, view, goal))  # a move need not wait for it
+        return JSONResponse(advise(match.adviser, view, goal, draft))  # a move need not wait for it
 
     @routes.get("/record")
     def record(key: str) -> Response:
@@ -175,8 +175,10 @@ def _study_routes(prefix: str, find: Callable[..., Study], lobby: Lobby, own: bo
         return JSONResponse(legend(study.record.game, language))
 
     @routes.get("/hint")
-    def hint(step: Step = 0, seat: int | None = None, goal: Goal = "win", study: Study = found) -> Response:
-        return JSONResponse({"hint": study.replay(seat).hint(step, study.adviser, goal)})
+    def hint(
+        step: Step = 0, seat: int | None = None, goal: Goal = "win", draft: Step = 0, study: Study = found
+    ) -> Response:
+        return JSONResponse({"hint": study.replay(seat).hint(step, study.adviser, goal, draft)})
 
     @routes.get("/review")
     def review(goal: Goal = "win", study: Study = found) -> Response:

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sunwise.agents.search.network_rollouts import can_play
 from sunwise.agents.search.rollouts import Move
 from sunwise.agents.search.valuation import horizon_of
 from sunwise.agents.search.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import fold, whole_number
-from sunwise.envs import View
+from sunwise.configs.machine import cores
+from sunwise.envs import Game, View
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.core.rewards import check_reward
 from sunwise.evaluation.moves.models import MAX_SAMPLES, Basis, model_of
@@ -22,6 +24,8 @@ from sunwise.evaluation.statistics import Estimate, after_selection
 ROLLOUTS = 12_000  # for all of a view's moves by default; half as many where rounds are long
 SAMPLES = 24, 2000  # the least and the most that each move then gets
 MOST_MOVES = 200  # a large hand of Seasons may make thousands of plays; the policy's likeliest are kept
+# Where rounds are long, rougher figures can come first: their rollouts, and the plays that they cover.
+DRAFTS = (800, 12), (2400, 40)
 
 
 class MoveValue(NamedTuple):
@@ -110,19 +114,33 @@ def value_moves(
     return valued_trial(view, policy, rivals, samples, seed, reward)[0]
 
 
+def drafts_for(game: Game) -> int:
+    """How many rougher valuations are worth showing to someone who waits for the full one."""
+    return len(DRAFTS) if horizon_of(game) else 0
+
+
 def valued_trial(
-    view: View, policy: Any, rivals: Any, samples: int | None, seed: int, reward: str
+    view: View,
+    policy: Any,
+    rivals: Any,
+    samples: int | None,
+    seed: int,
+    reward: str,
+    draft: int | None = None,
 ) -> tuple[Valuation, Trial]:
-    """What `value_moves` returns, and the rollouts behind it."""
+    """What `value_moves` returns, and the rollouts behind it. `draft` numbers a rougher one, from 0."""
     if not isinstance(view, View):
         raise InputError(f"value_moves takes a view, such as env.view(), not {type(view).__name__}")
     if not view.legal_actions:
         raise InputError("this view's seat is not to move, so it has no move to value")
     reward, key = check_reward(fold(str(reward))), seed_key(whole_number("seed", seed, 0), "values")
     model = model_of(view.game, policy, rivals, reward, lend=True)
-    moves, _, complete = whole_moves(view.batch, model.agents[0], MOST_MOVES, every_single=True)
+    if can_play(view.game, model.agents):
+        model = model._replace(threads=cores())
+    in_full = ROLLOUTS // 2 if horizon_of(view.game) else ROLLOUTS, MOST_MOVES
+    rollouts, most_moves = in_full if draft is None else DRAFTS[draft]
+    moves, _, complete = whole_moves(view.batch, model.agents[0], most_moves, every_single=True)
     if samples is None:
-        rollouts = ROLLOUTS // 2 if horizon_of(view.game) else ROLLOUTS
         samples = int(np.clip(rollouts // len(moves), *SAMPLES))
     trial = Trial(view, moves, model, whole_number("samples", samples, 2, MAX_SAMPLES), key)
     ranked, question = _ranked(trial, reward), None

@@ -9,9 +9,12 @@ const range = ([, low, high], format) => format(low) !== format(high) && t("inte
 const chance = (share) => percent(share, 1);
 export const points = (margin) => signed(margin, 1);
 
+/** Rough figures name no best move until it is beyond noise. */
+const hasBest = (hint) => Boolean(hint?.moves.length) && (!hint.rough || hint.moves[0].clear);
+
 function moveRow(state, hint, each, at, pick) {
-  const winning = hint.goal === "win";
-  const tags = [!at && h("span.tag.best", null, t("hint.best")), each.made && h("span.tag.played", null, t("hint.played"))];
+  const [winning, best] = [hint.goal === "win", !at && hasBest(hint)];
+  const tags = [best && h("span.tag.best", null, t("hint.best")), each.made && h("span.tag.played", null, t("hint.played"))];
   const notes = [
     !each.clear && t(at ? "hint.close" : "hint.next_close"),
     winning ? range(each.match, chance) : range(each.margin, points),
@@ -19,7 +22,7 @@ function moveRow(state, hint, each, at, pick) {
   ];
   return h(
     pick ? "button.valued" : ".valued",
-    { "data-key": `advice-${at}`, onclick: pick && (() => pick(each)), flags: { best: !at } },
+    { "data-key": `advice-${at}`, onclick: pick && (() => pick(each)), flags: { best } },
     moveLabel(state, each.event),
     h("span.figure", { flags: { ranking: winning } }, chance(each.match[0])),
     h("span.figure", { flags: { ranking: !winning } }, points(each.margin[0])),
@@ -36,12 +39,13 @@ export function hintPanel(state, hint, { pick, regoal, extra }) {
     null,
     heading,
     extra,
+    hint.rough && waitingFor(t("hint.refining")),
     h(".valued.columns", null, h("span"), h("span.figure", null, t("hint.match")), h("span.figure", null, t("hint.margin"))),
     hint.moves.map((each, at) => moveRow(state, hint, each, at, pick)),
-    !hint.complete && h("p.faint", null, t("hint.incomplete")),
+    !hint.complete && !hint.rough && h("p.faint", null, t("hint.incomplete")),
     h("p.faint.basis", null, t("hint.basis", hint.basis), " ", t("hint.terms")),
   );
 }
 
 /** A star, if the hint's best move is one of which `test` holds. */
-export const hintBadge = (hint, test) => Boolean(hint?.moves.length) && test(hint.moves[0].event) && "★";
+export const hintBadge = (hint, test) => hasBest(hint) && test(hint.moves[0].event) && "★";

@@ -237,15 +237,18 @@ export class Play {
     return this.busy ? this.drawSide() : this.draw();
   }
 
+  /** Rough figures come first where the full ones take long. */
   async advise() {
-    const [goal, { state }] = [pref("goal"), this];
-    this.hint = undefined;
+    const [goal, { state }, asking] = [pref("goal"), this, Symbol()];
+    Object.assign(this, { hint: undefined, asking });
     this.draw();
-    const hint = await this.ask(`hint?goal=${goal}`);
-    if (this.state !== state || goal !== pref("goal")) return;
-    this.hint = hint;
-    if (!hint && this.side === "hint") this.side = null;
-    this.draw();
+    for (let draft = 0; !draft || this.hint?.rough; draft++) {
+      const hint = await this.ask(`hint?goal=${goal}&draft=${draft}`);
+      if (this.state !== state || this.asking !== asking) return;
+      this.hint = hint;
+      if (!hint && this.side === "hint") this.side = null;
+      if (!this.busy) this.draw();
+    }
   }
 
   /** An answer about the present position, or null if it failed or a move has been made since. */

@@ -158,12 +158,13 @@ export class Replay {
 
   /** One request at a time, so that stepping quickly leaves no queue behind. */
   async fetchHint() {
-    if (this.advising || this.hints.has(this.hintPath)) return;
-    const path = (this.advising = this.hintPath);
-    const reply = await api(path).catch(reportError);
+    const known = this.hints.get(this.hintPath);
+    if (this.advising || (known !== undefined && !known?.rough)) return;
+    const [path, draft] = [(this.advising = this.hintPath), known ? known.draft + 1 : 0];
+    const reply = await api(`${path}&draft=${draft}`).catch(reportError);
     await lifted();
     this.advising = null;
-    if (reply) this.hints.set(path, reply.hint);
+    if (reply) this.hints.set(path, reply.hint && { ...reply.hint, draft });
     if (reply || path !== this.hintPath) this.draw();
     else this.drawSide(true);
   }
