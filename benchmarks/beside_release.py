@@ -1,35 +1,38 @@
-"""Measures speed beside an earlier commit, a clone beside deepcopy, and a first start.
+"""Measures speed beside an earlier commit, and whether search has kept its strength and its intervals.
 
-python benchmarks/beside_release.py [--commit 211354d] [--only batch aec]
+python benchmarks/beside_release.py [--commit f8b2af0] [--only expert hint] [--games koikoi]
 
 The two versions take turns, so that a drift in the machine touches both alike. Each turn gives one ratio.
 """
 
 import argparse
 import copy
-import io
-import json
 import os
-import subprocess
-import sys
-import tarfile
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import timeit
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from at_commit import Version, installed, on_request, report, seconds
+from sunwise.agents import load_agent
+from sunwise.agents.search.valuation import Model, reading_for, sample_moves
 from sunwise.envs import GAMES, make, make_game
+from sunwise.envs.compile.streams import derive_keys
+from sunwise.envs.core.odds import odds_of
+from sunwise.evaluation import tournament
 from sunwise.evaluation.reports.formatting import margin
-from sunwise.evaluation.statistics import mean
+from sunwise.evaluation.statistics import mean, ratio
 from sunwise.evaluation.tournaments.running import against_table
 from table_latency import table_served
 
-ROOT = Path(__file__).parents[1]
-FOLDERS = "configs", "envs", "agents", "evaluation", "training", "app"
-Version = dict[str, str]  # the environment in which Python finds it
+SEED = 24000
+TRAINING_SEEDS = 0, 1, 2
+EVALUATION_SEED, CLOSER_MATCHES = 1000, 20_000
+SAMPLES = 768  # deals on which two versions' moves are compared
 
 # Each defines `work`, which does a fraction of a second's work and says how many decisions that was.
 WORKLOADS = {
@@ -44,31 +47,11 @@ from sunwise.evaluation.speed import aec_workload
 match = aec_workload(make(game))
 work = lambda: sum(match() for _ in range(20))
 """,
-    "rollouts": """
-import numpy as np
-from sunwise.agents import load_agent
-from sunwise.agents.search.rollouts import seated
-from sunwise.envs.core.playing import play_out
-from sunwise.envs import make_batch
-batch = make_batch(game, 1024, 0)
-batch.reset()
-import sunwise.agents
-same_weights = "ppo,version=1" if hasattr(sunwise.agents, "LEVELS") else "ppo"
-move = seated([load_agent(same_weights, batch.game, 0)], 0, 0)
-def work():
-    counts = []
-    def counting(tables, lanes):
-        counts.append(len(lanes))
-        return move(tables, lanes)
-    play_out(batch.tables.take(np.arange(1024)), counting)
-    return sum(counts)
-""",
     "selfplay": """
 import torch
 from sunwise.training import SelfPlayPPO, load_config
 torch.set_num_threads(1)
-settings = {"imitation.steps": 0, "steps": 10**12, "threads": 1, "network.critic_width": 64}
-model = SelfPlayPPO(load_config(game + "-quick", settings))
+model = SelfPlayPPO(load_config(game + "-quick", {"imitation.steps": 0, "steps": 10**12, "threads": 1}))
 updates = model.updates()
 def work():
     before = model.num_timesteps
@@ -76,151 +59,197 @@ def work():
     return model.num_timesteps - before
 """,
 }
-ON_REQUEST = """
-import sys, time
-game = sys.argv[1]
-{}
-for _ in sys.stdin:
-    start = time.process_time()
-    print(work() / (time.process_time() - start), flush=True)
+# Free decisions from all stages of `hard`'s matches, which are the same in every version.
+POSITIONS = f"""
+import numpy as np
+from sunwise.agents import load_agent
+from sunwise.envs import make_batch
+def positions(game, number, count):
+    batch = make_batch(game, 64, {SEED} + number)
+    batch.reset()
+    hard, random, found = load_agent("hard", batch.game, 0), np.random.default_rng(number), []
+    for _ in range(600):
+        views = batch.views()
+        lanes = np.flatnonzero((views.counts > 1) & (random.random(64) < 0.01))
+        found += [views[lane] for lane in lanes.tolist()]
+        batch.step(hard.act_batch(views))
+    return [found[at] for at in random.permutation(len(found))[:count]]
+views = []
+def work(*given):
+    if given:
+        views[:] = positions(game, *given)
+    return given or [answer(view) for view in views]
 """
-STARTS = "score dovolno Hive Maslenitsa", "tournament dovolno heuristic greedy --matches 2"
-SEEDS = 0, 1, 2
-EVALUATION_SEED, CLOSER_MATCHES = 1000, 20_000
+EXPERT = f"""{POSITIONS}
+answer = load_agent("expert", make_batch(game, 1).game, 0).act
+"""
+HINT = f"""{POSITIONS}
+from inspect import signature
+from sunwise.app.table.advice import advise
+first = {{"draft": 0}} if "draft" in signature(advise).parameters else {{}}
+def answer(view):
+    moves = advise(None, view, "win", **first)["moves"]
+    return np.mean([move[name][2] - move[name][1] for move in moves for name in ("match", "match_loss")])
+"""
 
 
-def installed(folder: Path, commit: str) -> Version:
-    archive = subprocess.run(
-        ["git", "-C", ROOT, "archive", commit, *FOLDERS], capture_output=True, check=True
-    )
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        if not (folder / "sunwise").exists():
-            files.extractall(folder / "sunwise", filter="data")
-    return os.environ | {"PYTHONPATH": str(folder), "SUNWISE_CACHE_DIR": str(folder / "cache")}
+class Comparison:
+    """Each public method prints the rows of one part."""
 
+    def __init__(self, versions: tuple[Version, Version], games: list[str], turns: int, folder: Path) -> None:
+        self.versions, self.games, self.turns, self.folder = versions, games, turns, folder
 
-def report(name: str, rates: np.ndarray, unit: str) -> None:
-    """`rates` is turns × (earlier, this)."""
-    logs = mean(np.log(rates[:, 1] / rates[:, 0]))
-    times = "{:.2f} [{:.2f}, {:.2f}]".format(*np.exp(logs))
-    earlier, own = np.median(rates, axis=0) ** (-1 if unit == "s" else 1)
-    style = ".2f" if unit == "s" else ",.0f"
-    print(
-        f"| {name} | {earlier:{style}} {unit} | {own:{style}} {unit} | {times} | {len(rates)} |", flush=True
-    )
+    def _workload(self, part: str) -> None:
+        for game in self.games:
+            earlier, own = (on_request(WORKLOADS[part], game, version) for version in self.versions)
+            with earlier as one, own as other:
+                found = np.array([[one(), other()] for _ in range(self.turns + 1)])[1:]
+            report(f"{game}, {part}, a decision", 1e6 * found[..., 0] / found[..., 2], "CPU-µs")
 
+    def _on_positions(self, program: str, game: str, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Milliseconds a position, as turns × versions × (CPU, wall); and answers, with positions last."""
+        earlier, own = (on_request(program, game, version) for version in self.versions)
+        found = []
+        with earlier as one, own as other:
+            for turn in range(self.turns + 1):  # the first compiles
+                one(turn, count), other(turn, count)
+                found.append([one(), other()])
+        times = np.array([[each[:2] for each in pair] for pair in found[1:]])
+        return 1000 * times / count, np.array([[each[2] for each in pair] for pair in found[1:]])
 
-@contextmanager
-def on_request(part: str, game: str, version: Version) -> Iterator[Callable[[], float]]:
-    """A process that does the work once for each call, and gives its decisions a CPU-second."""
-    command = [sys.executable, "-c", ON_REQUEST.format(WORKLOADS[part]), game]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, env=version, stdin=pipe, stdout=pipe, text=True) as process:
+    def batch(self) -> None:
+        self._workload("batch")
 
-        def ask() -> float:
-            assert process.stdout is not None
-            print(file=process.stdin, flush=True)
-            return float(process.stdout.readline())
+    def aec(self) -> None:
+        self._workload("aec")
 
-        ask()  # compiles
-        yield ask
+    def selfplay(self) -> None:
+        self._workload("selfplay")
 
+    def expert(self) -> None:
+        """A move's gain is what it adds to the chance of the match over `hard`'s, in fresh rollouts to the round's end."""
+        shared: dict[str, Any] = {}
+        exec(POSITIONS, shared)
+        for name in self.games:
+            count, game = 40 if name == "seasons" else 150, make_game(name)
+            times, actions = self._on_positions(EXPERT, name, count)
+            report(f"{name}, `expert`, a free move", times[..., 0], "CPU-ms")
+            hard, gains = load_agent("hard", game, 0), []
+            model = Model([hard], reading_for(game, [hard]), odds_of(game))
+            for turn, chosen in enumerate(actions, 1):
+                for view, pair in zip(shared["positions"](name, turn, count), chosen.T, strict=True):
+                    moves, places = np.unique([hard.act(view), *pair], return_inverse=True)
+                    values = np.zeros(1)
+                    if len(moves) > 1:
+                        keys = derive_keys(len(gains), np.arange(SAMPLES))[None]
+                        tried, _ = sample_moves(view.batch, [(move,) for move in moves], model, keys)
+                        values = tried.match[0].mean(axis=0)
+                    gains.append(100 * (values[places[1:]] - values[places[0]]))
+            earlier, own = np.transpose(gains)
+            cells = (
+                "{:+.3f} [{:+.3f}, {:+.3f}]".format(*mean(each)) for each in (earlier, own, own - earlier)
+            )
+            print("| its gain a move, in % of a match | {} | {} | by {} | {} |".format(*cells, len(gains)))
 
-def compare(part: str, game: str, versions: tuple[Version, Version], turns: int) -> None:
-    with on_request(part, game, versions[0]) as earlier, on_request(part, game, versions[1]) as own:
-        report(f"{game}, {part}", np.array([[earlier(), own()] for _ in range(turns)]), "a CPU-second")
+    def hint(self) -> None:
+        for game in self.games:
+            times, widths = self._on_positions(HINT, game, 4)
+            report(f"{game}, a hint's first figures", times[..., 1], "ms")
+            report("its CPU time", times[..., 0], "CPU-ms")
+            earlier, own = widths.mean(axis=2).T
+            print(
+                "| its intervals' width, beside the earlier | | | {:.2f} [{:.2f}, {:.2f}] | |".format(
+                    *ratio(own, earlier)
+                )
+            )
 
+    def _command(self, name: str, words: list[str]) -> None:
+        turns = max(self.turns // 2, 2) + 1
+        report(
+            name, np.array([[seconds(words, each) for each in self.versions] for _ in range(turns)])[1:], "s"
+        )
 
-def seconds(words: list[str], version: Version) -> float:
-    """A whole command, by the wall clock."""
-    start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "sunwise.app", *words], env=version, capture_output=True, check=True
-    )
-    return time.perf_counter() - start
+    def review(self) -> None:
+        for game in self.games:
+            records = self.folder / f"{game}.jsonl"
+            tournament(make_game(game), ["ppo", "greedy"], 2, SEED, records=records)
+            records.write_bytes(records.read_bytes().splitlines()[0])
+            self._command(f"{game}, `sunwise review` of one match", ["review", str(records)])
 
+    def start(self) -> None:
+        for words in "score dovolno Hive Maslenitsa", "tournament dovolno heuristic greedy --matches 2":
+            self._command(f"`sunwise {words}`", words.split())
 
-def start_up(words: str, versions: tuple[Version, Version], turns: int) -> None:
-    times = np.array([[seconds(words.split(), version) for version in versions] for _ in range(turns + 1)])
-    report(f"`sunwise {words}`", 1 / times[1:], "s")
+    def clone(self) -> None:
+        for game in self.games:
+            env = make(game)
+            env.reset(seed=0)
+            for _ in range(40):
+                env.step(env.view().legal_actions[0])
+            ways = partial(copy.deepcopy, env), env.clone
+            times = np.array([[timeit.timeit(way, number=500) for way in ways] for _ in range(self.turns)])
+            report(f"{game}, this version's `deepcopy` and `clone`", 2000 * times, "µs")
 
+    def _train(self, version: Version, setting: str) -> tuple[float, Path]:
+        run = Path(tempfile.mkdtemp(dir=self.folder))
+        return seconds(["train", "dovolno-quick", "--set", setting, "--out", str(run)], version), run
 
-def quick_training(versions: tuple[Version, Version], folder: Path) -> None:
-    """Each agent's margin over `greedy` is that of its final table, and then a closer one."""
-    margins = []
+    def quick(self) -> None:
+        for version in self.versions:
+            self._train(version, "steps=100_000")  # compiles
+        runs = [
+            [self._train(version, f"seed={seed}") for version in self.versions] for seed in TRAINING_SEEDS
+        ]
+        report(
+            "`sunwise train dovolno-quick`", np.array([[taken for taken, _ in pair] for pair in runs]), "s"
+        )
+        for seed, pair in zip(TRAINING_SEEDS, runs, strict=True):
+            cells = (
+                margin(
+                    against_table(make_game("dovolno"), str(run), "greedy", CLOSER_MATCHES, EVALUATION_SEED)
+                )
+                for _, run in pair
+            )
+            print("| seed {}, over `greedy` | {} | {} | | |".format(seed, *cells))
 
-    def train(version: Version, setting: str) -> float:
-        run = Path(tempfile.mkdtemp(dir=folder))
-        taken = seconds(["train", "dovolno-quick", "--set", setting, "--out", str(run)], version)
-        results = json.loads((run / "run.json").read_bytes())["results"]
-        row = next(row for row in results if row["baseline"] == "greedy")
-        closer = against_table(make_game("dovolno"), str(run), "greedy", CLOSER_MATCHES, EVALUATION_SEED)
-        final = "{margin_per_round:+.3f} [{margin_ci[0]:+.3f}, {margin_ci[1]:+.3f}]".format(**row)
-        margins.append(f"{final}, {margin(closer)}")
-        return taken
+    def cold(self) -> None:
+        """The time that an empty cache adds, by the wall clock."""
 
-    for version in versions:
-        train(version, "steps=100_000")  # compiles
-    margins.clear()
-    times = np.array([[train(version, f"seed={seed}") for version in versions] for seed in SEEDS])
-    report("`sunwise train dovolno-quick`", 1 / times, "s")
-    for seed, (earlier, own) in zip(SEEDS, times, strict=True):
-        cells = f"{earlier:.1f} s, {margins[2 * seed]} | {own:.1f} s, {margins[2 * seed + 1]}"
-        print(f"| seed {seed}, over `greedy` in 2,000 and {CLOSER_MATCHES:,} matches | {cells} | | |")
+        def dealt(version: Version) -> float:
+            began = time.perf_counter()
+            with table_served(version) as client:
+                client.ask("menu")
+                client.prepare("dovolno")
+                client.ask("matches", {"game": "dovolno", "opponents": ["hard"], "seat": 1})
+                return time.perf_counter() - began
 
+        def trained(version: Version) -> float:
+            return self._train(version, "steps=100_000")[0]
 
-def rate(make_copy: Callable[[], object], count: int) -> float:
-    start = time.process_time()
-    for _ in range(count):
-        make_copy()
-    return count / (time.process_time() - start)
-
-
-def clones(game: str, turns: int) -> None:
-    env = make(game)
-    env.reset(seed=0)
-    for _ in range(40):
-        env.step(env.view().legal_actions[0])
-    rates = np.array([[rate(lambda: copy.deepcopy(env), 100), rate(env.clone, 2000)] for _ in range(turns)])
-    report(f"{game}, `clone` beside this version's `deepcopy`", rates, "a CPU-second")
-
-
-def first_start(cache: Path) -> None:
-    """`sunwise play` with an empty cache, by the wall clock, asked as the page asks it."""
-    began, environment = time.perf_counter(), os.environ | {"SUNWISE_CACHE_DIR": str(cache)}
-    with table_served(environment) as client:
-        client.ask("menu")
-        page = time.perf_counter() - began
-        client.prepare("dovolno")
-        client.ask("matches", {"game": "dovolno", "opponents": ["ppo"], "seat": 1})
-        print(f"\nsunwise play, cold: the form in {page:.1f} s, dealt in {time.perf_counter() - began:.1f} s")
+        for name, timed in ("a trained agent", trained), ("a dealt table", dealt):
+            times = []
+            for version in self.versions * 3:
+                empty = version | {"SUNWISE_CACHE_DIR": tempfile.mkdtemp(dir=self.folder)}
+                times.append(timed(empty) - timed(empty))
+            report(f"Compiling, to {name}", np.reshape(times, (-1, 2)), "s")
 
 
 def main() -> None:
-    parts = [*WORKLOADS, "clone", "start", "quick", "play"]
+    parts = [name for name in vars(Comparison) if not name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--commit", default="211354d", help="the earlier version; by default release 0.1.0")
+    parser.add_argument("--commit", default="f8b2af0", help="the earlier version; by default release 0.2.0")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
     parser.add_argument("--games", choices=list(GAMES), nargs="+", default=["dovolno", "seasons"])
-    parser.add_argument("--turns", type=int, default=30)
+    parser.add_argument("--turns", type=int, default=8)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep that version, compiled")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         kept = (given.keep or Path(folder)).resolve() / given.commit
         versions = installed(kept, given.commit), dict(os.environ)
-        print("Medians, and 95% intervals of the ratios. The seed is 0 unless it is given.\n")
+        print(f"Means, and 95% intervals of the ratios. Positions and matches have seed {SEED}.\n")
         print(f"| What | {given.commit} | Now | Times as fast | Turns |\n|---|--:|--:|--:|--:|")
-        for game in given.games:
-            for part in filter(given.only.__contains__, WORKLOADS):
-                compare(part, game, versions, given.turns)
-            if "clone" in given.only:
-                clones(game, given.turns)
-        for words in STARTS if "start" in given.only else ():
-            start_up(words, versions, max(given.turns // 3, 2))
-        if "quick" in given.only:
-            quick_training(versions, Path(folder))
-        if "play" in given.only:
-            first_start(Path(folder, "cold"))
+        for part in given.only:
+            getattr(Comparison(versions, given.games, given.turns, Path(folder)), part)()
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ class SelfPlayPPO(SelfPlay, MaskablePPO):
             np.concatenate([arena.rewards for arena in self.arenas]),
             np.array([*map(bool, infos)]),
         )
-        self._update_info_buffer(infos, dones)
+        self._update_info_buffer([infos[lane] for lane in np.flatnonzero(dones)], dones[dones])
         self._callback.update_locals({"infos": infos, "rewards": rewards, "dones": dones})
         return self._callback.on_step()
 

@@ -13,20 +13,20 @@ from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.odds import odds_of
 
-FIRST_BLOCK = 48  # deals before the first look at which moves are still worth trying
-GROWTH = 0.7  # each later block, as a share of the deals so far
+BLOCK = 48, 1024  # the least and the most deals between two looks at which moves are still worth trying
+LOOKS = 32  # within those, a block is this part of the budget
 LEAST_BLOCK = 16
-HOPEFUL_ERRORS = 2  # a move stays in the race if so many standard errors would put it ahead,
-WORTHWHILE = 0.01  # and by this many usual swings of a round
-UNSEEN = 0.2  # the square of an outcome that no sample has shown, in usual swings
+# A move stays in the race if so many standard errors would put it ahead by more than the budget can tell.
+HOPEFUL_ERRORS = 1.4
+UNSEEN = 0.5  # the square of an outcome that no sample has shown, in usual swings of a round
 CAREFUL_TURNS = 5  # of a rollout, the mover's included; errors later in the round hardly change the choice
 TIE_BREAK = 0.01  # playing to win, the weight of points beside the match, each in its usual swings
 
 # A move's gap is how much lower its log-probability is than that of the policy's own move. To displace that
 # move, it must lead by some standard errors and by some usual swings of a round.
-LEAD_ERRORS = 0.8
-LEAD_ERRORS_PER_GAP = 0.03
-LEAD_SWINGS_PER_GAP = 0.0005
+LEAD_ERRORS = 0.25
+LEAD_ERRORS_PER_GAP = 0.035
+LEAD_SWINGS_PER_GAP = 0.0002
 LEAD_SWINGS_OF_FORECAST = 0.01  # where a forecast ends the rollouts, since its errors do not average out
 MAX_SAMPLED_GAP = 14.0
 MAX_EXACT_GAP = 280.0  # only a move that a guard forbids has more
@@ -68,11 +68,12 @@ def _best_by_sampling(view: Views, candidates: Candidates, search: Search, key: 
         moves = whole_turns(view, moves, model.agents[0])
     lead_swings = LEAD_SWINGS_OF_FORECAST * bool(model.horizon) + LEAD_SWINGS_PER_GAP * gaps
     lead_errors = LEAD_ERRORS + LEAD_ERRORS_PER_GAP * gaps
+    block, resolution = int(np.clip(budget // LOOKS, *BLOCK)), budget**-0.5
     race, best = Race(len(gaps)), 0
     race.keep(np.isin(race.open, list(moves)))
     while len(race.open) > 1:
         tried = race.open
-        size = min(max(FIRST_BLOCK, int(GROWTH * race.samples)), budget // len(tried))
+        size = min(block, budget // len(tried))
         if size < (LEAST_BLOCK if race.samples else 2):
             break
         budget -= size * len(tried)
@@ -86,7 +87,7 @@ def _best_by_sampling(view: Views, candidates: Candidates, search: Search, key: 
         leads[0] = 0
         leader = leads.argmax()
         best, errors[0] = int(tried[leader]), errors[leader]
-        hopeful = leads + HOPEFUL_ERRORS * errors > leads[leader] + WORTHWHILE
+        hopeful = leads + HOPEFUL_ERRORS * errors > leads[leader] + resolution
         hopeful[leader] = False
         if not hopeful.any():
             break

@@ -1,33 +1,12 @@
 """Compiles a game in the background once a page has chosen it, and says how far that is."""
 
 import logging
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from threading import Lock, Thread
 
 STAGES = "deal", "moves", "rivals", "ready"  # what is being compiled. Hints follow once a game is ready
 
-_FIRST_MOVE = """
-import sys
-from sunwise.agents import load_agent
-from sunwise.envs import make
-env = make(sys.argv[1])
-env.reset(seed=0)
-load_agent(sys.argv[2], env, 0).act(env.view())
-"""
-
 log = logging.getLogger(__name__)
-
-
-def compile_beside(game: str, agent: str) -> subprocess.Popen[bytes]:
-    """Has another process put an agent's kernels in the cache, since one process compiles on one core.
-
-    Its failure is no fault: whatever it leaves undone is compiled on first use.
-    """
-    quiet = subprocess.DEVNULL
-    command = [sys.executable, "-P", "-c", _FIRST_MOVE, game, agent]
-    return subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
 
 
 class Preparation:

@@ -3,30 +3,29 @@
 from collections.abc import Iterator, Sequence
 
 from sunwise.agents import load_agent
+from sunwise.agents.warm_up import compiled_beside
 from sunwise.app.table.advice import preferences
 from sunwise.app.table.match import start_match
 from sunwise.app.table.moves import Gesture
-from sunwise.app.table.preparation import compile_beside
 from sunwise.app.table.turns import moves_of
-from sunwise.configs.machine import cores
 from sunwise.envs import CardEnv, Game
-from sunwise.envs.compile.jit import kernels_compiled
+from sunwise.envs.core.odds import odds_of
 
 
 def rehearse(game: Game, agents: Sequence[str]) -> Iterator[str]:
     """Yields the stage that it has come to. The first of `agents` is the usual rival."""
-    env, compiled_before = CardEnv(game), kernels_compiled()
-    env.reset(seed=0)
-    view = env.view()
-    is_cold = kernels_compiled() > compiled_before
-    helper = compile_beside(game.name, agents[0]) if is_cold and cores() > 1 else None
-    yield "moves"
-    env.step(view.legal_actions[0])
-    env.record()
-    yield "rivals"
-    start_match(game, ["greedy"], 1 - view.seat, None, 0).as_json()
-    if helper:
-        helper.wait()
+    with compiled_beside(game, agents[0]) as helper:
+        env = CardEnv(game)
+        env.reset(seed=0)
+        view = env.view()
+        yield "moves"
+        env.step(view.legal_actions[0])
+        env.record()
+        yield "rivals"
+        start_match(game, ["greedy"], 1 - view.seat, None, 0).as_json()
+        if helper:
+            odds_of(game)  # which networks read, and the helper comes to last
+            helper.wait()
     start_match(game, agents[:1], 1 - view.seat, None, 0).as_json()
     yield "ready"
     match = start_match(game, ["greedy"], 0, None, 0)

@@ -41,6 +41,12 @@ def attach_cache(compiled: Any, modules: frozenset[str], callees: Sequence[Any] 
         compiled.callee._cache = _LazyCache(compiled.py_func, key, _CalleeCache)
 
 
+def is_cached(compiled: Any) -> bool:
+    """Whether a kernel has been compiled here before, or there is no cache to compile it into."""
+    folder, function = compiled.stats.cache_path, compiled.py_func
+    return not folder or any(Path(folder).glob(f"*.{function.__qualname__}-*.nbi"))
+
+
 def _digest(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
 

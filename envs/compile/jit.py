@@ -76,22 +76,15 @@ def _renamable(function: Any) -> Any:
 class _CompileNotice(event.Listener):
     """Says once why nothing seems to happen."""
 
-    count = 0
+    has_spoken = False
 
     def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].__module__.startswith("sunwise."):
-            self.count += 1
-            if self.count == 1:
-                print("sunwise: compiling the engine; later runs load it from a cache", file=sys.stderr)
+        if not self.has_spoken and started.data["dispatcher"].__module__.startswith("sunwise."):
+            self.has_spoken = True
+            print("sunwise: compiling the engine; later runs load it from a cache", file=sys.stderr)
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-_NOTICE = _CompileNotice()
-event.register("numba:compile", _NOTICE)
-
-
-def kernels_compiled() -> int:
-    """How many of ours this process has compiled, rather than loaded from the cache."""
-    return _NOTICE.count
+event.register("numba:compile", _CompileNotice())

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sunwise.agents.warm_up import compiled_beside
 from sunwise.configs.errors import InputError
 from sunwise.configs.machine import user_path
 from sunwise.evaluation.jobs.folders import check_folder, held_folder
@@ -73,7 +74,8 @@ def train(
         folder = folder or run_folder.find_run(name, config, participants)
         if folder is None or not folder.exists():
             log.warning("There is no run to resume in %s, so a new one begins.", folder or run_folder.RUNS)
-    return run_folder.read_run(advance(config, participants, folder, name, resume, progress), config)
+    with compiled_beside(participants.games[0], "heuristic"):
+        return run_folder.read_run(advance(config, participants, folder, name, resume, progress), config)
 
 
 class _Request(NamedTuple):

@@ -10,9 +10,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sunwise.app.table.lobby import Lobby
-from sunwise.app.table.preparation import STAGES, Preparation, compile_beside
+from sunwise.app.table.preparation import STAGES, Preparation
 from sunwise.app.table.server import make_app
 from sunwise.app.table.words import STATIC
+from sunwise.configs.machine import cores
 
 
 def until(condition):
@@ -76,12 +77,20 @@ def test_the_form_needs_no_compiling(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(cores() == 1, reason="there is no second core")
 def test_a_second_process_compiles_the_opponent_even_beside_a_users_own_numpy(tmp_path, monkeypatch):
     monkeypatch.setenv("SUNWISE_CACHE_DIR", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "numpy.py").write_text("raise SystemExit('ours was shadowed')")
-    assert compile_beside("dovolno", "greedy").wait() == 0
-    assert list(tmp_path.rglob("greedy.greedy*.nbc"))
+    program = """
+from sunwise.agents.warm_up import compiled_beside
+from sunwise.envs import make_game
+with compiled_beside(make_game("dovolno"), "greedy") as helper:
+    print(helper and helper.wait())
+"""
+    said = [subprocess.check_output([sys.executable, "-P", "-c", program], text=True) for _ in range(2)]
+    assert said == ["0\n", "None\n"]  # the second time there is nothing left to do
+    assert list(tmp_path.rglob("*greedy.greedy*.nbc"))
 
 
 @pytest.mark.slow
