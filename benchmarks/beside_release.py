@@ -70,11 +70,12 @@ def positions(game, number, count):
     hard, random, found = load_agent("hard", batch.game, 0), np.random.default_rng(number), []
     for _ in range(600):
         views = batch.views()
-        lanes = np.flatnonzero((views.counts > 1) & (random.random(64) < 0.01))
+        free = (views.counts > 1) & ~(WHOLE_MOVES & batch.game.is_midway(batch.tables.states))
+        lanes = np.flatnonzero(free & (random.random(64) < 0.01))
         found += [views[lane] for lane in lanes.tolist()]
         batch.step(hard.act_batch(views))
     return [found[at] for at in random.permutation(len(found))[:count]]
-views = []
+views, WHOLE_MOVES = [], False
 def work(*given):
     if given:
         views[:] = positions(game, *given)
@@ -86,6 +87,7 @@ answer = load_agent("expert", make_batch(game, 1).game, 0).act
 HINT = f"""{POSITIONS}
 from inspect import signature
 from sunwise.app.table.advice import advise
+WHOLE_MOVES = True
 first = {{"draft": 0}} if "draft" in signature(advise).parameters else {{}}
 def answer(view):
     moves = advise(None, view, "win", **first)["moves"]

@@ -13,7 +13,7 @@ from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.odds import odds_of
 
-BLOCK = 48, 1024  # the least and the most deals between two looks at which moves are still worth trying
+BLOCK = 64, 1024  # the least and the most deals between two looks at which moves are still worth trying
 LOOKS = 32  # within those, a block is this part of the budget
 LEAST_BLOCK = 16
 # A move stays in the race if so many standard errors would put it ahead by more than the budget can tell.
