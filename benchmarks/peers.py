@@ -9,11 +9,14 @@ import os
 import random
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from at_commit import on_request
 from sunwise.app.terminal import print_table, progress_bars
 from sunwise.envs import GAMES, make
 from sunwise.evaluation.reports.formatting import TextTable
@@ -94,12 +97,29 @@ def rlcard_workload(seed: int) -> Workload:
     return work
 
 
-def on_cores(cores: list[int], measure: Callable[[], float]) -> float:
+def on_cores(cores: list[int], measure: Callable[[], Any]) -> Any:
     """Runs a measurement with every thread of this process held to these cores (Linux only)."""
     if hasattr(os, "sched_setaffinity"):
         for thread in os.listdir("/proc/self/task"):  # noqa: PTH208
             os.sched_setaffinity(int(thread), cores)
     return measure()
+
+
+def two_processes(game: str, seconds: float, seed: int, stack: ExitStack) -> Callable[[], float]:
+    """What two threads might reach: the large batch split between processes, by the wall clock."""
+    program = f"""
+from sunwise.evaluation.speed import batch_workload, rate
+steps = batch_workload(game, {LARGE_BATCH // 2}, {seed})
+work = lambda: rate(steps, {seconds}, time.perf_counter)
+"""
+    pair = [stack.enter_context(on_request(program, game, dict(os.environ))) for _ in range(2)]
+    pool = stack.enter_context(ThreadPoolExecutor(2))
+
+    def measure() -> float:
+        return sum(pool.map(lambda ask: ask()[2], pair))
+
+    measure()
+    return measure
 
 
 def main() -> None:
@@ -134,23 +154,26 @@ def main() -> None:
         name: partial(on_cores, cores[:1], m) for name, m in timed.items()
     }
 
-    pairs = []
+    pairs, stack = [], ExitStack()
     for game in GAMES:
         for threads in 1, 2:
             work = batch_workload(game, LARGE_BATCH, args.seed, threads)
             by_wall_clock = partial(rate, work, args.seconds, time.perf_counter)
             measures[f"{game} large batch, threads={threads}"] = partial(on_cores, cores, by_wall_clock)
+        both = partial(two_processes, game, args.seconds, args.seed, stack)
+        measures[f"{game} two processes"] = on_cores(cores, both)
         pairs += [
             (f"{game} batch", OPEN_SPIEL),
             (f"{game} batch", PGX),
             (f"{game} int8 batch", OPEN_SPIEL),
             (f"{game} int8 batch", PGX),
             (f"{game} large batch, threads=2", f"{game} large batch, threads=1"),
+            (f"{game} large batch, threads=2", f"{game} two processes"),
             (f"{game} AEC", HOLDEM),
             (f"{game} AEC", RLCARD),
             (f"{game} self-play", f"{game} stock MaskablePPO"),
         ]
-    with progress_bars() as progress:
+    with stack, progress_bars() as progress:
         rates: dict[str, np.ndarray] = repeat(measures, args.repeats, progress)
 
     note = (
