@@ -19,7 +19,7 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import Array, conceal, legal
 
 DOUBT = 0.03  # the chance that a rival's move has nothing to do with the policy that stands for it
-POOL = 96, 3072  # the least and the most deals to weigh
+POOL = 64, 3072  # the least and the most deals to weigh
 LEAST_SHARE = 0.06  # of the pool that should count; where less does, the evidence is given less weight
 _GUESSES = 4096  # weighed at once
 

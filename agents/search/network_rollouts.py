@@ -31,6 +31,7 @@ _UNUSED = -1
 
 class _Policy(NamedTuple):
     layers: tuple[np.ndarray, ...]
+    tiles: np.ndarray  # room for their outputs
     # Where each further input begins in a position and in a move: the engine's in turn, and then equity.
     places: np.ndarray
     is_guarded: bool
@@ -47,7 +48,6 @@ class _Work(NamedTuple):
     moves: np.ndarray
     scores: np.ndarray
     verdicts: np.ndarray
-    tiles: np.ndarray
 
 
 class _Match(NamedTuple):
@@ -86,7 +86,7 @@ def score_views(count: int, rules: Array, policy: _Policy, match: _Match, work: 
         add_equity(
             views, rules, match.odds, match.players, match.rounds, work.positions, policy.places[-1, 0]
         )
-    score_rows(work.positions[:count], work.moves, work.starts, policy.layers, work.tiles, work.scores)
+    score_rows(work.positions[:count], work.moves, work.starts, policy.layers, policy.tiles, work.scores)
     if policy.is_guarded:
         for row in range(rows):
             work.verdicts[row] = 0
@@ -186,7 +186,7 @@ def _policy_of(game: Game, agent: Any) -> _Policy:
     places = np.full((len(names), 2), _UNUSED)
     for name, at in zip(network.inputs, input_sizes(game, network.inputs), strict=False):
         places[names.index(name)] = at
-    return _Policy(network.layers, places, isinstance(agent, HardAgent))
+    return _Policy(network.layers, network.work.tiles, places, isinstance(agent, HardAgent))
 
 
 def _work_for(game: Game, networks: Sequence[Network]) -> _Work:
@@ -201,7 +201,6 @@ def _work_for(game: Game, networks: Sequence[Network]) -> _Work:
         moves=np.empty((rows, sizes[1]), np.float32),
         scores=np.empty(rows, np.float32),
         verdicts=np.empty(rows, np.float32),
-        tiles=max((network.work.tiles for network in networks), key=np.size),
     )
 
 

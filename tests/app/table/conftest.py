@@ -19,6 +19,8 @@ def data_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def quick_hints(monkeypatch):
     monkeypatch.setattr("sunwise.evaluation.moves.values.ROLLOUTS", 800)
+    monkeypatch.setattr("sunwise.evaluation.moves.values.DRAFTS", [(60, 2)])
+    monkeypatch.setattr("sunwise.evaluation.moves.values.SAMPLES", (8, 2000))
 
 
 @pytest.fixture

@@ -40,13 +40,28 @@ def test_every_legal_move_is_ranked_by_its_figure_with_a_reason(game, goal, figu
     )
 
 
+@pytest.mark.slow
+@every_game
+def test_rough_figures_come_first_only_where_rounds_are_long(game):
+    env = played(game, moves=0)
+    client = visit(start=lambda _: env)
+    path, _ = opened(client, game, seat=env.view().seat)
+    first, second = (client.get(f"{path}/hint", params={"draft": draft}).json() for draft in (0, 1))
+    assert (first["rough"], second["rough"]) == (game == "seasons", False)
+    assert (first["basis"]["samples"] < second["basis"]["samples"]) == first["rough"]
+
+
 def test_each_hinted_play_of_seasons_can_be_sent_back_as_a_move():
     def position(game):
         return env_at(game, ["C4 C5 C6 W M5 P9", "S1 S2"], areas=[[], ["M3 M4 W M6"]], drawn=True)
 
     client = visit(start=position)
     path, state = opened(client, "seasons")
-    plays = [each for each in client.get(f"{path}/hint").json()["moves"] if each["move"]["kind"] != "discard"]
+    plays = [
+        each
+        for each in client.get(f"{path}/hint?draft=1").json()["moves"]
+        if each["move"]["kind"] != "discard"
+    ]
     assert sorted(each["event"]["verb"] for each in plays) == [
         "meld",
         "meld",

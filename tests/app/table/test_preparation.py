@@ -1,6 +1,7 @@
 """A game is compiled when a page chooses it, and commands import only what they use."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -64,22 +65,25 @@ def test_every_stage_has_words(language):
     assert {f"preparing.{stage}" for stage in STAGES[:-1]} <= set(words)
 
 
-def loaded_by(program):
+def loaded_by(program, **variables):
     check = f"import atexit, sys; atexit.register(lambda: print(*sys.modules)); {program}"
-    return set(subprocess.check_output([sys.executable, "-c", check], text=True).split())
+    return set(
+        subprocess.check_output([sys.executable, "-c", check], text=True, env=os.environ | variables).split()
+    )
 
 
 @pytest.mark.slow
-def test_the_form_needs_no_compiling(tmp_path, monkeypatch):
-    monkeypatch.setenv("SUNWISE_CACHE_DIR", str(tmp_path))
-    assert "numba" in loaded_by("from sunwise.app.table.lobby import Lobby; Lobby().catalogue")
+def test_the_form_needs_no_compiling(tmp_path):
+    assert "numba" in loaded_by(
+        "from sunwise.app.table.lobby import Lobby; Lobby().catalogue", SUNWISE_CACHE_DIR=str(tmp_path)
+    )
     assert not list(tmp_path.rglob("*.nbc"))
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(cores() == 1, reason="there is no second core")
 def test_a_second_process_compiles_the_opponent_even_beside_a_users_own_numpy(tmp_path, monkeypatch):
-    monkeypatch.setenv("SUNWISE_CACHE_DIR", str(tmp_path))
+    empty = os.environ | {"SUNWISE_CACHE_DIR": str(tmp_path)}
     monkeypatch.chdir(tmp_path)
     (tmp_path / "numpy.py").write_text("raise SystemExit('ours was shadowed')")
     program = """
@@ -88,7 +92,9 @@ from sunwise.envs import make_game
 with compiled_beside(make_game("dovolno"), "greedy") as helper:
     print(helper and helper.wait())
 """
-    said = [subprocess.check_output([sys.executable, "-P", "-c", program], text=True) for _ in range(2)]
+    said = [
+        subprocess.check_output([sys.executable, "-P", "-c", program], text=True, env=empty) for _ in range(2)
+    ]
     assert said == ["0\n", "None\n"]  # the second time there is nothing left to do
     assert list(tmp_path.rglob("*greedy.greedy*.nbc"))
 
