@@ -29,7 +29,7 @@ from sunwise.evaluation.statistics import mean, ratio
 from sunwise.evaluation.tournaments.running import against_table
 from table_latency import table_served
 
-SEED = 24000
+SEED = 24001
 TRAINING_SEEDS = 0, 1, 2
 EVALUATION_SEED, CLOSER_MATCHES = 1000, 20_000
 SAMPLES = 768  # deals on which two versions' moves are compared
@@ -129,7 +129,7 @@ class Comparison:
         self._workload("selfplay")
 
     def expert(self) -> None:
-        """A move's gain is what it adds to the chance of the match over `hard`'s, in fresh rollouts to the round's end."""
+        """A move's gain is what it adds to the chance of the match over `hard`'s, in fresh rollouts."""
         shared: dict[str, Any] = {}
         exec(POSITIONS, shared)
         for name in self.games:

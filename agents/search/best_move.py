@@ -19,7 +19,7 @@ LEAST_BLOCK = 16
 # A move stays in the race if so many standard errors would put it ahead by more than the budget can tell.
 HOPEFUL_ERRORS = 1.4
 UNSEEN = 0.5  # the square of an outcome that no sample has shown, in usual swings of a round
-CAREFUL_TURNS = 5  # of a rollout, the mover's included; errors later in the round hardly change the choice
+CAREFUL_TURNS = 7  # of a rollout, the mover's included; errors later in the round hardly change the choice
 TIE_BREAK = 0.01  # playing to win, the weight of points beside the match, each in its usual swings
 
 # A move's gap is how much lower its log-probability is than that of the policy's own move. To displace that
