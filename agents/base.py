@@ -22,6 +22,10 @@ class Agent(ABC):
     name = "agent"
     threadsafe = True  # whether copies from `reseeded` may act at the same time
     lanes = 2048  # how many matches a tournament should play at once; fewer for slow agents
+    concurrency: int | None = (
+        None  # for one that waits on others for its moves: how many deals to play side by side
+    )
+    label = ""  # what results call it, if not by its name
 
     def __init__(self, game: Game, seed: int | None = None) -> None:
         self.game = game

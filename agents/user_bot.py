@@ -12,6 +12,7 @@ from sunwise.agents.base import Agent
 from sunwise.agents.copies import reseeded_copy
 from sunwise.configs.code.parts import FAILURES, describe_failure, import_part, typed_setting, wanted_by
 from sunwise.configs.errors import InputError
+from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game, View, Views
 from sunwise.envs.core.tables import IllegalActionError, checked_actions
 
@@ -24,7 +25,8 @@ class Bot(Protocol):
     """Any object with `act(view)`, which returns a legal action.
 
     It may also have `act_batch(views)` to answer many views at once, `preferences(view)` to give a weight for
-    each legal action, and `stateful = True` to get a fresh copy of itself for each seat of each match.
+    each legal action, and `stateful = True` to get a fresh copy of itself for each seat of each match. One
+    that mostly waits can set `concurrency = N`, to play N deals side by side.
     """
 
     def act(self, view: Any, /) -> int | np.integer: ...
@@ -60,6 +62,8 @@ class UserBot(Agent):
         self.bot = bot
         self.name = name
         self.stateful = bool(getattr(bot, "stateful", False))
+        if (concurrency := getattr(bot, "concurrency", None)) is not None:
+            self.concurrency, self.lanes = whole_number(f"the concurrency of {name}", concurrency, 1, 1024), 1
         self._owner = _Owner()
         self._games: tuple[Game, Game] | None = None  # the latest that was played, and the bot's copy of it
         if self.stateful:

@@ -18,6 +18,8 @@ _COMMANDS = (
     "config",
     "sweep",
     "tournament",
+    "evaluate",
+    "leaderboard",
     "exploit",
     "review",
     "advise",
@@ -36,7 +38,8 @@ def _application(first_word: str = "") -> typer.Typer:
         help="Train and compare players of «Довольно!» (dovolno), «Пригорок» (prigorok), Seasons (seasons) "
         "and Koi-Koi (koikoi).\n\n"
         "A GAME is one of those names, or your own as module:Class. An AGENT is a built-in name such as ppo, "
-        "a run folder, an agent file, or your own bot as module:attribute or exec:COMMAND. Its settings "
+        "a run folder, an agent file, your own bot as module:attribute or exec:COMMAND, or a language "
+        "model as llm:MODEL,url=URL. Its settings "
         "follow commas, as in search,samples=64.",
         epilog=examples("train dovolno-quick", "tournament dovolno ppo heuristic greedy"),
         no_args_is_help=True,

@@ -33,6 +33,10 @@ Resume = Annotated[bool, typer.Option("--resume", help="Go on from where an inte
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 Goal = Annotated[str, typer.Option(help="Play for points (margin) or for the match (win).")]
 Workers = Annotated[int | None, typer.Option(help="How many cores to use. Default: all.")]
+MoveLimit = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="Stop, naming it, if a bot of yours takes longer for a move."),
+]
 Ray = Annotated[
     str | None,
     typer.Option(

@@ -136,7 +136,7 @@ class Comparison:
             count, game = 40 if name == "seasons" else 150, make_game(name)
             times, actions = self._on_positions(EXPERT, name, count)
             report(f"{name}, `expert`, a free move", times[..., 0], "CPU-ms")
-            hard, gains = load_agent("hard", game, 0), []
+            hard, gains = load_agent("hard", game, 0), list[np.ndarray]()
             model = Model([hard], reading_for(game, [hard]), odds_of(game))
             for turn, chosen in enumerate(actions, 1):
                 for view, pair in zip(shared["positions"](name, turn, count), chosen.T, strict=True):

@@ -196,8 +196,11 @@ def learning_curve(curve: pd.DataFrame, title: str) -> Figure:
 
 
 @styled
-def sweep_curves(curves: pd.DataFrame, title: str) -> Figure:
-    """A column for each baseline, a row for each table size and a line for each setting of a sweep."""
+def sweep_curves(curves: pd.DataFrame, title: str, seeds: pd.DataFrame | None = None) -> Figure:
+    """A column for each baseline, a row for each table size and a line for each setting of a sweep.
+
+    `seeds` has the curves of single runs, which are drawn as thin lines.
+    """
     settings, baselines, sizes = (
         list(dict.fromkeys(curves[key])) for key in ("setting", "baseline", "players")
     )
@@ -211,6 +214,14 @@ def sweep_curves(curves: pd.DataFrame, title: str) -> Figure:
             dashes, colour = divmod(settings.index(setting), 10)
             margins, style = _columns(line, "margin_per_round", "margin"), ("-", "--", ":", "-.")[dashes % 4]
             lines[setting] = draw_line(axes, line["steps"], margins, f"C{colour}", style)
+            if seeds is not None:
+                own = seeds[
+                    (seeds[["players", "baseline", "setting"]] == [players, baseline, setting]).all(axis=1)
+                ]
+                for _, run in own.groupby("seed"):
+                    axes.plot(
+                        run["steps"], run["margin_per_round"], style, color=f"C{colour}", lw=0.6, alpha=0.7
+                    )
         axes.axhline(0, color="0.7", linewidth=1, zorder=0)
         axes.set_title(f"against {short(str(baseline))}, {players} players", fontsize=10)
         axes.set_xlabel("training steps")
@@ -222,8 +233,13 @@ def sweep_curves(curves: pd.DataFrame, title: str) -> Figure:
     return figure
 
 
-def as_png(figure: Figure, dpi: int = 130) -> bytes:
-    """The picture grows to hold a title or a legend that is wider than the figure."""
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=dpi, bbox_inches="tight")
+def as_file(figure: Figure, kind: str, dpi: int = 130) -> bytes:
+    """As `png`, `svg` or `pdf`. It grows to hold a title or a legend that is wider than the figure."""
+    image, undated = io.BytesIO(), {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+    with mpl.rc_context({"svg.hashsalt": "sunwise", "pdf.fonttype": 42}):  # publishers refuse Type 3 fonts
+        figure.savefig(image, format=kind, dpi=dpi, bbox_inches="tight", metadata=undated.get(kind))
     return image.getvalue()
+
+
+def as_png(figure: Figure, dpi: int = 130) -> bytes:
+    return as_file(figure, "png", dpi)

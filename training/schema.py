@@ -19,7 +19,7 @@ from pydantic import (
 
 from sunwise.agents import BASELINES
 from sunwise.agents.names import is_path
-from sunwise.agents.networks.spec import MLP, name_of
+from sunwise.agents.networks.spec import MLP, SCORER, name_of
 from sunwise.configs.code.parts import typed_setting
 from sunwise.configs.errors import unknown
 from sunwise.configs.io.schema import (
@@ -155,9 +155,10 @@ class ModelConfig(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
 
-    model: Annotated[Any, _part("network", [MLP]), _BY_NAME] = Field(
-        description="Replaces the scorer with a torch module: `mlp`, or your own as `module:attribute`. The "
-        "other keys under `network` then become its keywords. `mlp` takes `width`, and `depth` "
+    model: Annotated[Any, _part("network", [SCORER, MLP]), _BY_NAME] = Field(
+        description="`scorer` is the default network. A torch module replaces it: `mlp`, or your own as "
+        "`module:attribute`. The other keys under `network` then become its keywords. `mlp` takes `width`, "
+        "and `depth` "
         "for its number of layers (2 by default, and at most 16)."
     )
 
@@ -168,13 +169,16 @@ class ModelConfig(BaseModel):
         return {"model": data.get(model)} | _plain({key: data[key] for key in data if key != model})
 
 
+def _is_scorer(model: Any) -> bool:
+    return model is None or (isinstance(model, str) and fold(model) == SCORER)
+
+
 def _network(value: Any) -> Any:
     """Picks the schema here, so that a mistake is reported against that one alone."""
     if isinstance(value, NetworkConfig | ModelConfig):
         return value
-    if not isinstance(value, Mapping):
-        return ModelConfig.model_validate({"model": value})
-    rest = {key: each for key, each in value.items() if fold(str(key)) != "model" or each is not None}
+    given = value if isinstance(value, Mapping) else {"model": value}
+    rest = {key: each for key, each in given.items() if fold(str(key)) != "model" or not _is_scorer(each)}
     return (ModelConfig if "model" in map(fold, map(str, rest)) else NetworkConfig).model_validate(rest)
 
 

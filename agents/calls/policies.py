@@ -11,6 +11,7 @@ from sunwise.agents.base import Agent
 from sunwise.agents.baselines import playout_agent
 from sunwise.agents.calls.rule import CallRule, shipped_rule
 from sunwise.agents.calls.table import CallTable, shipped_table
+from sunwise.agents.external.chat import ChatAgent
 from sunwise.agents.fishing.reading import guessed, learn_reading
 from sunwise.agents.search.early_stopping import Race
 from sunwise.agents.search.expert import ExpertAgent
@@ -82,6 +83,7 @@ class CallingAgent(Agent):
         self.cards = cards
         self.policy = policy
         self.name, self.threadsafe, self.lanes = cards.name, cards.threadsafe, cards.lanes
+        self.concurrency = cards.concurrency
 
     def decide(self, views: Views) -> np.ndarray:
         calling = at_call(views)
@@ -114,7 +116,7 @@ def stand_in(agent: Agent) -> Agent:
         return stand_in(agent.cards) if slow or stand_in(agent.cards) is not agent.cards else agent
     if isinstance(agent, SearchAgent | ExpertAgent):
         return stand_in(agent.policy)
-    return agent if agent.threadsafe else playout_agent(agent.game, 0)
+    return agent if agent.threadsafe and not isinstance(agent, ChatAgent) else playout_agent(agent.game, 0)
 
 
 def with_calls(agent: Agent, calls: str | CallRule | CallTable, seed: int | None = None) -> Agent:

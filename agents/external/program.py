@@ -16,10 +16,11 @@ from weakref import WeakSet, finalize
 
 from pydantic import Field
 
+from sunwise.agents.external.answers import Language
 from sunwise.agents.names import PROGRAM, is_path
 from sunwise.agents.user_bot import UserBot
 from sunwise.configs.errors import InputError
-from sunwise.configs.io.schema import Real, Schema
+from sunwise.configs.io.schema import Real, Schema, Whole
 from sunwise.envs import Game, View
 
 LONGEST_ANSWER = 200  # bytes
@@ -31,6 +32,8 @@ STATEFUL_LANES = 8  # matches at once, when each seat of each has a process
 class ProgramSettings(Schema):
     timeout: Annotated[Real, Field(gt=0, le=10**6)] = 10.0  # seconds for a move; the first includes starting
     stateful: bool = False  # whether each seat of each match gets a process of its own
+    concurrency: Annotated[Whole, Field(ge=1, le=1024)] | None = None
+    prompt: Language | None = None  # in which each line also has the text that a language model gets
 
 
 class _Running:
@@ -85,7 +88,9 @@ def _stop(process: Any, watcher: Any) -> None:
 class Program:
     """Starts at its first decision. A copy starts a program of its own."""
 
-    def __init__(self, command: str, timeout: float, stateful: bool = False) -> None:
+    def __init__(
+        self, command: str, timeout: float, stateful: bool = False, prompt: str | None = None
+    ) -> None:
         try:
             self.words = [word if POSIX else word.strip('"') for word in shlex.split(command, posix=POSIX)]
         except ValueError as error:
@@ -102,7 +107,7 @@ class Program:
             raise InputError(f"cannot run {PROGRAM}{command}: {self.words[0]} {cause}")
         if not POSIX:  # Windows starts a .cmd or .bat file only by its whole name
             self.words[0] = found
-        self.timeout, self.stateful = timeout, stateful
+        self.timeout, self.stateful, self.prompt = timeout, stateful, prompt
         self._running: _Running | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -120,7 +125,8 @@ class Program:
             running = self._running = self._running or _Running(self.words)
         except OSError as error:
             raise InputError(f"its program cannot start: {error.strerror}") from None
-        answer = running.exchange(json.dumps(view.as_json()).encode() + b"\n", self.timeout)
+        line = view.as_json() | ({"prompt": view.prompt(self.prompt)} if self.prompt else {})
+        answer = running.exchange(json.dumps(line).encode() + b"\n", self.timeout)
         if answer is None:
             raise InputError(
                 f"its program gave no answer in {self.timeout:g} s. It should flush its output after each "
@@ -152,8 +158,11 @@ class ProgramBot(UserBot):
     def __init__(self, game: Game, name: str, settings: Mapping[str, Any]) -> None:
         chosen = ProgramSettings.parse(settings, f"the agent {name}")
         self._seats: WeakSet[Program] = WeakSet()  # a stateful one's copies, which end when dropped
-        super().__init__(game, Program(name[len(PROGRAM) :].strip(), chosen.timeout, chosen.stateful), name)
-        if self.stateful:
+        program = Program(name[len(PROGRAM) :].strip(), chosen.timeout, chosen.stateful, chosen.prompt)
+        super().__init__(game, program, name)
+        if chosen.concurrency:
+            self.concurrency, self.lanes = chosen.concurrency, 1
+        elif self.stateful:
             self.lanes = STATEFUL_LANES
 
     def __getstate__(self) -> dict[str, Any]:

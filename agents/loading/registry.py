@@ -11,9 +11,21 @@ from sunwise.agents.base import Agent
 from sunwise.agents.baselines import CompiledAgent, baselines, playout_agent, strategy
 from sunwise.agents.calls import with_calls
 from sunwise.agents.casual import HABITS, CasualAgent
+from sunwise.agents.external.chat import ChatAgent
+from sunwise.agents.external.person import Person
 from sunwise.agents.external.program import ProgramBot
 from sunwise.agents.loading.stored import load_shipped, load_stored
-from sunwise.agents.names import BASELINES, BUILT_IN, is_path, is_program, path_name, split_name
+from sunwise.agents.names import (
+    BASELINES,
+    BUILT_IN,
+    checked_label,
+    is_chat_model,
+    is_path,
+    is_program,
+    path_name,
+    split_name,
+    without_server,
+)
 from sunwise.agents.networks.shipped import NEWEST
 from sunwise.agents.search.expert import ExpertAgent, usual_budget
 from sunwise.agents.search.pimc import SearchAgent
@@ -47,11 +59,15 @@ class SearchSettings(Schema):
     version: Whole | None = None  # for the policy `ppo`
 
 
-class HardSettings(Schema):
+class PinnedSettings(Schema):
+    version: Annotated[Whole, Field(ge=1, le=NEWEST)] = NEWEST
+
+
+class HardSettings(PinnedSettings):
     temperature: Annotated[Real, Field(ge=0)] = 0.0
 
 
-class ExpertSettings(Schema):
+class ExpertSettings(PinnedSettings):
     budget: Annotated[Whole, Field(ge=1, le=10**7)] | None = None
 
 
@@ -60,9 +76,10 @@ def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
 
     Args:
         name: `random`, `greedy`, `heuristic`, `search`, `ppo`, `easy`, `medium`, `hard`, `expert`, `ismcts`,
-            the path of a run folder or agent file, `module:attribute` or `exec:COMMAND`. Settings follow
-            commas, as in `search,samples=64`. In a game with calls, any name takes `calls=`, as in
-            `ppo,calls=stop`. An object with `act(view)`, or its class, works too.
+            the path of a run folder or agent file, `module:attribute`, `exec:COMMAND` or
+            `llm:MODEL,url=URL`. Settings follow commas, as in `search,samples=64`. Any name takes `label=`
+            for results to call it by and, in a game with calls, `calls=`, as in `ppo,calls=stop`.
+            An object with `act(view)`, or its class, works too.
         env: any Sunwise environment, or a `Game`. The agent plays that game.
         seed: decides the agent's random choices.
     """
@@ -78,21 +95,27 @@ def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
         return UserBot(game, name, getattr(name, "name", type(name).__name__))
     name = path_name(name) if isinstance(name, Path) else name
     base, settings = split_name(name)
-    calls = [settings.pop(key) for key in list(settings) if fold(key) == "calls"]
-    if len(calls) > 1:
-        raise InputError(f"the agent {base} sets 'calls' twice")
+    calls, label = (_taken(settings, key, base) for key in ("calls", "label"))
     agent = _build(base, settings, game, seed)
     if calls:
         agent = with_calls(agent, calls[0], seed)
-    agent.name = name
+    agent.name, agent.label = without_server(name), checked_label(label[0]) if label else ""
     return agent
+
+
+def _taken(settings: dict[str, Any], wanted: str, base: str) -> list[Any]:
+    """Takes out a setting that any agent may have. The list is empty without it."""
+    values = [settings.pop(key) for key in list(settings) if fold(key) == wanted]
+    if len(values) > 1:
+        raise InputError(f"the agent {base} sets {wanted!r} twice")
+    return values
 
 
 def _no_settings(request: Request) -> None:
     if request.settings:
         given = ", ".join(request.settings)
         raise InputError(
-            f"the agent {request.word} takes no settings other than calls, but was given {given}"
+            f"the agent {request.word} takes no settings other than calls and label, but was given {given}"
         )
 
 
@@ -137,15 +160,14 @@ def _casual(request: Request) -> Agent:
 
 
 def _hard(request: Request) -> Agent:
-    temperature = HardSettings.parse(request.settings, "the agent hard").temperature
-    return _newest(request, reward="win", temperature=temperature)
+    return _newest(request, reward="win", **dict(HardSettings.parse(request.settings, "the agent hard")))
 
 
 def _expert(request: Request) -> Agent:
-    budget = ExpertSettings.parse(request.settings, "the agent expert").budget
-    policy = _newest(request, reward="win")
+    chosen = ExpertSettings.parse(request.settings, "the agent expert")
+    policy = _newest(request, reward="win", version=chosen.version)
     policy.name = "hard"
-    return ExpertAgent([policy], "win", budget or usual_budget(request.game), request.seed)
+    return ExpertAgent([policy], "win", chosen.budget or usual_budget(request.game), request.seed)
 
 
 def _ismcts(request: Request) -> Agent:
@@ -161,6 +183,7 @@ _MAKERS: dict[str, Callable[[Request], Agent]] = {
     "hard": _hard,
     "expert": _expert,
     "ismcts": _ismcts,
+    "human": lambda request: Person(request.game, request.settings),
 }
 
 
@@ -170,6 +193,8 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         return makers[word](Request(word, settings, game, seed))
     if is_program(base):
         return ProgramBot(game, base, settings)
+    if is_chat_model(base):
+        return ChatAgent(game, base, settings, seed)
     if is_path(base):
         load = load_solved if holds_strategy(user_path(base)) else load_stored
         return load(base, settings, game, seed)
@@ -177,5 +202,5 @@ def _build(base: str, settings: dict[str, Any], game: Game, seed: int | None) ->
         return import_bot(base, game, seed, settings)
     if re.search(r"[/\\.]", base):
         raise InputError(f"no run folder or agent file at {base}")
-    others = "a run folder, an agent file, module:attribute or exec:COMMAND"
+    others = "a run folder, an agent file, module:attribute, exec:COMMAND or llm:MODEL"
     raise InputError(f"{unknown('agent', base, BUILT_IN)} (or {others})")

@@ -7,7 +7,8 @@ from typing import Any, Self
 from sunwise.configs.code.parts import import_part, part_name
 from sunwise.configs.errors import InputError, unknown
 
-MLP = "mlp"  # the one model that is built in
+SCORER = "scorer"  # the default network, which is compiled
+MLP = "mlp"  # the one torch model that is built in
 
 
 def name_of(part: object) -> str:
@@ -50,7 +51,7 @@ class NetworkSpec:
     def of(cls, model: Any, keywords: Mapping[str, Any], encoder: Any, seed: int = 0) -> Self:
         """From names or objects. It imports what they name."""
         if isinstance(model, str) and model != MLP and ":" not in model:
-            raise InputError(unknown("network", model, [MLP]) + " (or module:attribute)")
+            raise InputError(unknown("network", model, [SCORER, MLP]) + " (or module:attribute)")
         model_name, encoder_name = name_of(model), name_of(encoder)
         return cls(
             loaded(model, "network"), model_name, keywords, loaded(encoder, "encoder"), encoder_name, seed

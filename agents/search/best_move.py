@@ -78,7 +78,7 @@ def _best_by_sampling(view: Views, candidates: Candidates, search: Search, key: 
             break
         budget -= size * len(tried)
         keys = derive_keys(derive(key, race.samples), np.arange(size))
-        samples, _ = sample_moves(view, [moves[at] for at in tried], model, keys[None])
+        samples, _ = sample_moves(view, [moves[at] for at in tried.tolist()], model, keys[None])
         values = _utilities(view, samples, reward).T
         means, errors = race.add(values - values[0])
         errors = np.sqrt(errors**2 + UNSEEN / race.samples**2)

@@ -34,7 +34,8 @@ class Model(NamedTuple):
     # average out, so it may help to choose a move, but no figure with an interval can rest on it.
     horizon: int = 0
     sure: bool = False  # whether the rivals are known to play just as their agent does
-    # The turns after which rules of thumb may play for a network, or 0 for never. That too is for choosing only.
+    # The turns after which rules of thumb may play for a network, or 0 for never. That too is for choosing
+    # only.
     careful_turns: int = 0
     pool_share: int = 2  # the guesses that are weighed for each sample
     threads: int = 1  # for agents that `network_rollouts.can_play`, whose results do not depend on this

@@ -86,7 +86,8 @@ def whole_turns(view: Views, moves: Mapping[int, Move], policy: Agent) -> dict[i
     Of the moves that come to the same thing, only the first is kept.
     """
     game, given, policy = view.game, as_array(list(moves.values())), policy.reseeded(0)
-    tables, made = after_move(view, ()).take(np.zeros(len(moves), np.int64)), []
+    tables = after_move(view, ()).take(np.zeros(len(moves), np.int64))
+    made: list[np.ndarray] = []
     going, draws = np.ones(len(moves), bool), np.empty(len(moves), bool)
     while going.any():
         actions = given[:, len(made)].copy() if len(made) < given.shape[1] else np.full(len(moves), WAIT)

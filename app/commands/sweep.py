@@ -86,4 +86,9 @@ def sweep(
         print_json(found.summary())
         return
     print_table(found.text_table())
-    print(f"\nWrote {found.folder / 'curves.png'}, with summary.json and CSV files beside it.")
+    if len(found.differences):
+        print_table(found.differences_table())
+    print(
+        f"\nWrote {found.folder / 'curves.png'}, as SVG and PDF too, with summary.json and CSV files beside "
+        "it."
+    )

@@ -9,10 +9,12 @@ import typer
 
 from sunwise.app.terminal import (
     AsJson,
+    MoveLimit,
     Ray,
     Resume,
     Rules,
     Workers,
+    escaped,
     examples,
     print_json,
     print_table,
@@ -43,7 +45,9 @@ def tournament(
         typer.Argument(
             metavar="AGENT...",
             help="random, greedy, heuristic, search, ppo, easy, medium, hard, expert, ismcts, a run folder, "
-            "an agent file, module:attribute or exec:COMMAND. Settings follow commas.",
+            "an agent file, module:attribute, exec:COMMAND or llm:MODEL,url=URL. Settings follow commas, "
+            "such as "
+            "label=NAME.",
         ),
     ],
     players: Annotated[int | None, typer.Option(help="Seats at the table. Default: 2.")] = None,
@@ -69,10 +73,7 @@ def tournament(
     records: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A new file for a record of each match.")
     ] = None,
-    move_limit: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", help="Stop, naming it, if a bot of yours takes longer for a move."),
-    ] = None,
+    move_limit: MoveLimit = None,
     chunk: Annotated[
         int | None,
         typer.Option(
@@ -122,7 +123,7 @@ def tournament(
     print_table(tables.standings(results)._replace(title=results.heading))
     if results.luck:
         print_table(tables.adjusted(results))
-    print("\n" + "\n".join(results.verdicts()))
+    print("", *map(escaped, [*results.verdicts(), *results.remarks]), sep="\n")
     if details or len(agents) > 2:
         for other in tables.all_tables(results)[1 + bool(results.luck) :][: None if details else 2]:
             print_table(other)

@@ -15,8 +15,13 @@ Event = dict[str, Any]  # a `verb`, and the seats and cards that its phrases men
 
 
 @cache
+def page_words(name: str) -> dict[str, str]:
+    """One of the page's files of phrases, such as `ru` or `rules-en`."""
+    return json.loads((STATIC / "words" / f"{name}.json").read_text(encoding="utf-8"))
+
+
 def _english() -> dict[str, str]:
-    return json.loads((STATIC / "words" / "en.json").read_text(encoding="utf-8"))
+    return page_words("en")
 
 
 def page_labels(language: str) -> dict[str, str]:

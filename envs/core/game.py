@@ -78,6 +78,7 @@ class Game(metaclass=_Sealed):
     baselines: ClassVar[Mapping[str, Any] | str] = {}  # strategies by name; `playout` is for search
     art: ClassVar[Any] = None  # an `Artist`, for pictures
     table_moves: ClassVar[Any] = None  # a `Moves`, for the table
+    prompter: ClassVar[Any] = None  # a `Prompter` class, which puts views in words for language models
     insight: ClassVar[Any] = None  # an `Insight`, for `hard`, beliefs and luck
     reasons: ClassVar[Any] = None  # a `Reasons`, to say why one move is better than another
     typed_view: ClassVar[Any] = None  # a function from a position's keys and source to its View

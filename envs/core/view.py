@@ -182,6 +182,10 @@ class View:
         history = [event._asdict() for event in self.history]
         return {"game": self.game.name, **_plain(fields), "history": history}
 
+    def prompt(self, language: str = "en") -> str:
+        """What a language model is given: the rules, the history, the position and the legal moves."""
+        return self.game.hook("prompter")(self.game, language).prompt(self)
+
     def resampled(self, seed: int | None = None) -> Environment:
         """A new environment that this seat cannot tell from the real one: hidden cards are dealt afresh."""
         return self.game.environment(self.game).imagine(self, seed)

@@ -69,6 +69,7 @@ class FishingGame(Fishing):
     event_kinds, num_cards, history_length = narrate.EVENT_KINDS, CARDS, 128
     baselines = "sunwise.agents.fishing.baselines:BASELINES"
     art = "sunwise.envs.fishing.art.artist:ARTIST"
+    prompter = "sunwise.app.table.fishing.prompt:FishingPrompter"
     table_moves = "sunwise.app.table.fishing.moves:MOVES"
     insight = "sunwise.agents.fishing.insight:INSIGHT"
     reasons = "sunwise.evaluation.moves.fishing:REASONS"

@@ -53,6 +53,7 @@ class Seasons(Game):
     event_kinds, num_cards, history_length = narrate.EVENT_KINDS, CARDS, 256
     baselines = "sunwise.agents.seasons.baselines:BASELINES"
     art = "sunwise.envs.seasons.art.artist:ARTIST"
+    prompter = "sunwise.app.table.seasons.prompt:SeasonsPrompter"
     table_moves = "sunwise.app.table.seasons.moves:MOVES"
     insight = "sunwise.agents.seasons.insight:INSIGHT"
     reasons = "sunwise.evaluation.moves.seasons:REASONS"

@@ -31,6 +31,7 @@ Hear = Callable[[Any], None]
 # they take to start.
 THREAD_SECONDS = 10.0
 AHEAD = 3  # tasks under way for each worker, which bounds the results that wait in memory
+AHEAD_OF_WAITS = 100  # the same where one task may wait far longer than the rest
 
 log = logging.getLogger(__name__)
 _thread = threading.local()
@@ -48,12 +49,18 @@ class Runner:
     Args:
         workers: how many tasks run at once (default: one for each core). One is this very thread.
         ray: the address of a Ray cluster to use instead, all of it.
+        concurrency: for tasks that mostly wait, the default of `workers`. Threads then suffice.
     """
 
-    def __init__(self, workers: int | None = None, ray: str | None = None) -> None:
+    def __init__(
+        self, workers: int | None = None, ray: str | None = None, concurrency: int | None = None
+    ) -> None:
         if ray is not None and workers is not None:
             raise InputError("give either a number of workers or a Ray address, not both")
-        self.workers = whole_number("workers", cores() if workers is None else workers, 1, 1024)
+        self.waits = concurrency is not None
+        self.workers = whole_number(
+            "workers", (concurrency or cores()) if workers is None else workers, 1, 1024
+        )
         self.cluster = None if ray is None else Cluster(ray)
         self.cores = self.workers  # a cluster's are counted now and then, as tasks are sent
         self._threads = ThreadPoolExecutor(self.workers)
@@ -103,13 +110,19 @@ class Runner:
             yield from map(work.perform_here, tasks)
             return
         waiting: deque[Future[Any]] = deque()
-        for sent, task in enumerate(tasks):
-            work.foresee(sent - len(waiting), count - sent)
-            waiting.append(work.submit(task))
-            while len(waiting) >= AHEAD * work.slots():
+        try:
+            for sent, task in enumerate(tasks):
+                work.foresee(sent - len(waiting), count - sent)
+                waiting.append(work.submit(task))
+                while len(waiting) >= (AHEAD_OF_WAITS if self.waits else AHEAD) * work.slots():
+                    yield work.result(waiting.popleft())
+            while waiting:
                 yield work.result(waiting.popleft())
-        while waiting:
-            yield work.result(waiting.popleft())
+        except BaseException as error:
+            if self.waits and work.on_threads and not isinstance(error, GeneratorExit):
+                self.close()  # waits for the answers that are on their way
+                work.pass_on_news()
+            raise
 
     def drain(
         self, job: Callable[[T], R], source: Callable[[], T | None], hear: Hear, cores: int = 1, gpus: int = 0
@@ -183,7 +196,7 @@ class _Work(Generic[T, R]):
 
     def foresee(self, done: int, left: int) -> None:
         """Moves a job that proves long from threads to processes."""
-        if self.on_threads and done:
+        if self.on_threads and done and not self.runner.waits:
             if done == 1:  # the first task may have had to compile
                 self.started = time.monotonic()
             seconds = time.monotonic() - self.started
@@ -210,12 +223,15 @@ class _Work(Generic[T, R]):
             return runner._threads.submit(runner._on_thread, self.job, task, self.news.append)
         return runner._threads.submit(runner._in_process, self.packed, pickle.dumps(task), self.news.append)
 
+    def pass_on_news(self) -> None:
+        for _ in range(len(self.news)):
+            self.hear(self.news.popleft())
+
     def first_of(self, futures: set[Future[Any]]) -> set[Future[Any]]:
         """Waits in short spells, between which it passes on the news, and Windows can deliver Ctrl-C."""
         while True:
             done = wait(futures, 0.2, FIRST_COMPLETED).done
-            for _ in range(len(self.news)):
-                self.hear(self.news.popleft())
+            self.pass_on_news()
             if done:
                 return done
 

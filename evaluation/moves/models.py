@@ -55,13 +55,13 @@ def rollout_players(
 ) -> list[Agent]:
     """The agent that plays on for the mover, and the one for its rivals (default: the same).
 
-    One that searches is refused or, with `lend`, lends its policy.
+    One that searches, or asks a server, is refused. With `lend`, its policy or a baseline stands in.
     """
     own = default_policy(game, reward) if policy is None else load_agent(policy, game, 0)
     agents = [own, own if rivals is None else load_agent(rivals, game, 0)]
     for agent in agents:
         if agent.threadsafe and stand_in(agent) is not agent and not lend:
-            raise InputError(f"{agent.name} plays rollouts of its own, so it is too slow to play these")
+            raise InputError(f"{agent.name} thinks for too long to play rollouts")
     return [stand_in(agent) if agent.threadsafe else agent for agent in agents]
 
 

@@ -28,7 +28,7 @@ class Entrants:
         """With the repeats of a name numbered, so that tables can tell them apart."""
         seen: Counter[str] = Counter()
         labels = []
-        for name in (player.name for player in self.players):
+        for name in (player.label or player.name for player in self.players):
             seen[name] += 1
             labels.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
         return labels
@@ -40,6 +40,11 @@ class Entrants:
         return [keys.index(key) for key in keys]
 
     @property
+    def concurrency(self) -> int | None:
+        """How many deals the players that wait for their moves can have under way."""
+        return min((player.concurrency for player in self.players if player.concurrency), default=None)
+
+    @property
     def are_one(self) -> bool:
         return not any(self.kinds)
 
@@ -47,7 +52,8 @@ class Entrants:
     def has_bot_object(self) -> bool:
         """Whether a user's bot was given as an object, which its owner may well look into afterwards."""
         pairs = zip(self.given, self.players, strict=True)
-        return any(not player.threadsafe for agent, player in pairs if not isinstance(agent, str | Path))
+        objects = (player for agent, player in pairs if not isinstance(agent, str | Path))
+        return any(not player.threadsafe and not player.concurrency for player in objects)
 
     def use_one_thread_each(self) -> None:
         """An agent that was given as an object is its owner's, and stays as it is."""

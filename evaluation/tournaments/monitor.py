@@ -19,17 +19,24 @@ from sunwise.agents import Agent
 from sunwise.agents.external.bot_state import BotState
 from sunwise.agents.external.program import ProgramBot
 from sunwise.agents.user_bot import UserBot, supervisor
+from sunwise.configs.errors import InputError
 from sunwise.evaluation.jobs.news import tell
 
 NEWS_SECONDS = 1.0
 PATIENCE = 50  # times as long is spent playing as gathering news, which is slow for a large bot
 GLANCE_SECONDS = 0.2  # between looks at who is thinking
 LONG_SECONDS = 10.0  # of one decision, after which the bot is named; then at each doubling
+MAX_MOVE_SECONDS = 10_000
 
 log = logging.getLogger(__name__)
 
 # The bots' `answers` in the order asked, and their `chance` after the last. It is stored as JSON.
 Moves = dict[str, list[Any]]
+
+
+def check_move_limit(limit: float | None) -> None:
+    if limit is not None and not 0 < limit <= MAX_MOVE_SECONDS:
+        raise InputError(f"a move's limit should be above 0 and at most {MAX_MOVE_SECONDS:,} s, not {limit}")
 
 
 class Reached(NamedTuple):

@@ -15,13 +15,24 @@ from sunwise.evaluation.jobs.checkpoints import LATEST, PREVIOUS, Checkpoint, Ch
 from sunwise.evaluation.jobs.folders import LOCK
 from sunwise.evaluation.jobs.interrupts import STOPS, Interrupts
 from sunwise.evaluation.jobs.plans import PLAN, planned_folder
+from sunwise.evaluation.jobs.transcripts import TRANSCRIPTS, Transcripts
 from sunwise.evaluation.tournaments.matches import Played
 from sunwise.evaluation.tournaments.monitor import Moves
 from sunwise.evaluation.tournaments.schedule import Finished
 from sunwise.evaluation.tournaments.tally import Tally
 
 WRITTEN = ".written.json"  # each file's mark after the latest chunk, which may be ahead of the checkpoint
-_OWN_FILES = ("matches.csv", "summary.json", "report.html", PLAN, LATEST, PREVIOUS, LOCK, WRITTEN)
+_OWN_FILES = (
+    "matches.csv",
+    "summary.json",
+    "report.html",
+    PLAN,
+    LATEST,
+    PREVIOUS,
+    LOCK,
+    WRITTEN,
+    TRANSCRIPTS,
+)
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +47,7 @@ class Output:
         paths = {"matches": folder and folder / "matches.csv", "records": records}
         self.files = {name: GrowingFile(path) for name, path in paths.items() if path}
         self.checkpoints = folder and Checkpoints(folder)
+        self.transcripts = Transcripts(folder)
         self.saved: Checkpoint | None = None
         self.tally: Tally | None = None
         self.deals = self.chunks = self._saved_chunks = 0
@@ -69,7 +81,7 @@ class Output:
                     if self._interrupts.whole:
                         self.save()
                 kept = ["finished matches"] * bool(self._saved_chunks) + ["moves so far"] * bool(
-                    self._saved_moves
+                    self._saved_moves or self.transcripts.are_saved
                 )
                 if kept and isinstance(error, (*STOPS, InputError)):
                     error.add_note(
@@ -82,7 +94,7 @@ class Output:
 
         def clear_if_empty() -> None:
             """A tournament that fails at once leaves nothing in the way of the next try."""
-            if not self.chunks and not self._saved_moves:
+            if not self.chunks and not self._saved_moves and not self.transcripts.are_saved:
                 for file in made:
                     file.discard()
                 if self.folder:
@@ -140,6 +152,7 @@ class Output:
         """Enters the next chunks."""
         assert self.tally
         texts = finished.texts
+        self.transcripts.add(finished.exchanges)
         with self._interrupts.step():
             for name in reversed(list(texts)):  # the records first, since they are the likelier to fail
                 self.files[name].add(texts[name])

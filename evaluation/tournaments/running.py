@@ -19,12 +19,13 @@ from sunwise.evaluation.jobs.interrupts import STOPS
 from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.jobs.plans import plan_text
 from sunwise.evaluation.jobs.runner import Runner
+from sunwise.evaluation.jobs.transcripts import Exchanged, counts_in_words
 from sunwise.evaluation.reports.formatting import margin
 from sunwise.evaluation.tournaments.entrants import Entrants
 from sunwise.evaluation.tournaments.luck import luck_in
 from sunwise.evaluation.tournaments.matches import Played
 from sunwise.evaluation.tournaments.measures import standing
-from sunwise.evaluation.tournaments.monitor import Reached, UnderWay
+from sunwise.evaluation.tournaments.monitor import Reached, UnderWay, check_move_limit
 from sunwise.evaluation.tournaments.output import Output
 from sunwise.evaluation.tournaments.results import Results, match_rows
 from sunwise.evaluation.tournaments.schedule import Schedule
@@ -38,7 +39,6 @@ from sunwise.evaluation.tournaments.sizing import (
 from sunwise.evaluation.tournaments.tally import Tally
 
 MAX_AGENTS = 32
-MAX_MOVE_SECONDS = 10_000
 
 log = logging.getLogger(__name__)
 
@@ -110,7 +110,7 @@ def tournament(
     schedule = replace(schedule, copied=copied, move_limit=move_limit, luck=luck)
     plan = _plan(schedule, deals, precision, records) if folder else {}
     output, report = Output(folder, records), progress or _unheard
-    with Runner(workers if copied else 1, ray) as runner, output.opened(plan, resume):
+    with Runner(workers if copied else 1, ray, entrants.concurrency) as runner, output.opened(plan, resume):
         if deals is None:
             assert precision
             deals = output.deals or _deals_by_pilot(schedule, runner, precision, report)
@@ -137,10 +137,7 @@ def _check_arguments(
 ) -> None:
     if isinstance(agents, str) or not 2 <= len(agents) <= MAX_AGENTS:
         raise InputError(f"a tournament takes a list of 2 to {MAX_AGENTS} agents")
-    if move_limit is not None and not 0 < move_limit <= MAX_MOVE_SECONDS:
-        raise InputError(
-            f"a move's limit should be above 0 and at most {MAX_MOVE_SECONDS:,} s, not {move_limit}"
-        )
+    check_move_limit(move_limit)
     if resume and out is None:
         raise InputError("only a tournament with a folder can resume; name it with --out")
     if resume and keep_matches:
@@ -203,6 +200,8 @@ def _play_all(
             error.add_note(_standings_so_far(so_far))
         raise
     output.save()
+    if output.transcripts.counts["requests"]:
+        results.remarks.append(counts_in_words(output.transcripts.counts))
     if output.folder and (output.chunks > begun_at or not (output.folder / "report.html").exists()):
         from sunwise.evaluation.tournaments.report import write_report  # plotting is slow to import
 
@@ -229,12 +228,17 @@ def _play(
         output.keep(news.chunk, news.moves)
         report(stage, min(done + under_way.matches, total - 1), total)
 
+    def hear(news: Any) -> None:
+        output.transcripts.add([news]) if isinstance(news, Exchanged) else under_way.hear(news)
+
     under_way = UnderWay(on_progress)
     writing = replace(schedule, files=tuple(output.files), merging=rows is None)
     kept = output.moves if output.folder else None
     report(stage, done, total)
     try:
-        for finished in writing.play(runner, stage, output.deals, under_way.hear, output.chunks, kept):
+        for finished in writing.play(
+            runner, stage, output.deals, hear, output.chunks, kept, output.transcripts
+        ):
             output.add(finished)
             under_way.forget(finished.chunks[0])
             if rows is not None and isinstance(finished.result, Played):
@@ -279,6 +283,6 @@ def against_table(
     # Training asks often and for few matches, which would not repay starting processes for a user's bot.
     if not workers and not all(player.threadsafe for player in entrants.players):
         workers = 1
-    with Runner(workers) as runner:
+    with Runner(workers, concurrency=entrants.concurrency) as runner:
         tally = _tallied(schedule, runner, "matches", -(-matches // game.players), progress or _unheard)
     return standing(tally, 0, schedule.mirror)

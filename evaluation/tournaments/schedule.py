@@ -7,12 +7,14 @@ from itertools import islice
 from typing import NamedTuple, Self
 
 from sunwise.agents import Agent
+from sunwise.agents.external.chat import Exchange
 from sunwise.agents.user_bot import BotError
 from sunwise.configs.io.schema import whole_number
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.records import Record, as_line
 from sunwise.evaluation.jobs.runner import Hear, Runner
+from sunwise.evaluation.jobs.transcripts import Exchanged, Transcripts, transcribing
 from sunwise.evaluation.reports.formatting import as_csv
 from sunwise.evaluation.tournaments.entrants import Entrants
 from sunwise.evaluation.tournaments.lineups import Chunk, Lineup, lineups, without_repeats
@@ -24,7 +26,8 @@ from sunwise.evaluation.tournaments.tally import Sparse, Tally
 
 TASK_SECONDS = 10.0  # on a cluster, whose driver spends some milliseconds on a task of any size
 
-Task = tuple[int, list[tuple[Chunk, Moves | None]]]  # a line-up's deals; chunks, each with its kept moves
+Job = tuple[Chunk, Moves | None, list[Exchange]]  # with what an earlier try at the chunk has kept
+Task = tuple[int, list[Job]]  # a line-up's deals, and some of its chunks
 
 
 class Finished(NamedTuple):
@@ -35,6 +38,7 @@ class Finished(NamedTuple):
     result: Played | Sparse  # the matches of one chunk, or the sums of several
     texts: dict[str, str]  # for each file
     seconds: float
+    exchanges: list[Exchanged]
 
 
 @dataclass(frozen=True)
@@ -78,25 +82,28 @@ class Schedule:
     def __call__(self, task: Task) -> Finished:
         began, (deals, chunks) = time.perf_counter(), task
         result: Played | Sparse
+        exchanges: list[Exchanged] = []
         if len(chunks) == 1:
-            result, texts = self._play_one(*chunks[0])
+            result, texts = self._play_one(*chunks[0], exchanges)
         else:
             tally, written = self.tally(deals), []
-            for chunk, kept in chunks:
-                played, texts = self._play_one(chunk, kept)
+            for job in chunks:
+                played, texts = self._play_one(*job, exchanges)
                 tally.add(played)
                 written.append(texts)
             result, texts = tally.sparse(), {name: "".join(each[name] for each in written) for name in texts}
-        matches = sum(len(chunk.deals) for chunk, _ in chunks) * self.game.players
-        return Finished(
-            [chunk.name for chunk, _ in chunks], matches, result, texts, time.perf_counter() - began
-        )
+        matches = sum(len(chunk.deals) for chunk, *_ in chunks) * self.game.players
+        names = [chunk.name for chunk, *_ in chunks]
+        return Finished(names, matches, result, texts, time.perf_counter() - began, exchanges)
 
-    def _play_one(self, chunk: Chunk, kept: Moves | None) -> tuple[Played, dict[str, str]]:
+    def _play_one(
+        self, chunk: Chunk, kept: Moves | None, earlier: list[Exchange], exchanges: list[Exchanged]
+    ) -> tuple[Played, dict[str, str]]:
         texts = {}
         monitor = Monitor(chunk.name, self.move_limit, kept)
         recorded = "records" in self.files
-        played = play_chunk(self.game, self.players, chunk, recorded, self.copied, monitor, self.luck)
+        with transcribing(chunk.name, earlier, exchanges):
+            played = play_chunk(self.game, self.players, chunk, recorded, self.copied, monitor, self.luck)
         if "matches" in self.files:
             texts["matches"] = as_csv(match_rows(played, self.names), not chunk.number + chunk.deals.start)
         if played.history:
@@ -126,12 +133,16 @@ class Schedule:
         stage: str,
         deals: int,
         hear: Hear,
-        skipped: int = 0,
-        kept: Mapping[str, Moves] | None = None,
+        skipped: int,
+        kept: Mapping[str, Moves] | None,
+        transcripts: Transcripts,
     ) -> Iterator[Finished]:
         """Every chunk after the first `skipped`, in order. With `kept`, bots' moves are worth keeping."""
         chunks = islice(self.chunks(seed_key(self.seed, stage), deals), skipped, None)
-        jobs = ((chunk, None if kept is None else kept.get(chunk.name, {})) for chunk in chunks)
+        jobs = (
+            (chunk, None if kept is None else kept.get(chunk.name, {}), transcripts.earlier(chunk.name))
+            for chunk in chunks
+        )
         count, threadsafe = self.count(deals) - skipped, all(player.threadsafe for player in self.players)
         size = 1  # of a task, by how long the latest took
 
@@ -143,7 +154,7 @@ class Schedule:
 
         try:
             for finished in runner.map(self, tasks(count), count, threadsafe, hear):
-                if self.merging and runner.cluster and threadsafe:  # a failing bot would lose a whole task
+                if self.merging and runner.cluster and threadsafe and not runner.waits:  # which cannot fail
                     size = max(int(TASK_SECONDS * len(finished.chunks) / finished.seconds), 1)
                 yield finished
         except BotError as error:

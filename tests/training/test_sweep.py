@@ -56,6 +56,26 @@ def test_each_run_is_what_train_gives_and_intervals_are_across_seeds(whole, tmp_
 
 
 @pytest.mark.slow
+def test_a_difference_pairs_the_runs_of_each_seed_and_figures_come_as_vectors(whole):
+    (row,) = whole.differences[whole.differences["baseline"] == whole.runs["baseline"][0]].to_dict("records")
+    runs = whole.runs[whole.runs["baseline"] == row["baseline"]].pivot(index="seed", columns="setting")
+    gains = runs["margin_per_round"][row["setting"]] - runs["margin_per_round"][row["other"]]
+    low, high = stats.ttest_1samp(gains, 0).confidence_interval()
+    assert row["margin_per_round"] == pytest.approx(gains.mean())
+    assert row["margin_high"] - row["margin_low"] == pytest.approx((high - low) * (1 + 1 / len(gains)) ** 0.5)
+    assert b"<svg" in (whole.folder / "curves.svg").read_bytes()
+    assert (whole.folder / "curves.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_default_network_has_a_name_and_keeps_the_folder_that_it_had_without(tmp_path):
+    scorer, mlp = load_grid("dovolno-quick", {"network.model": "Scorer,mlp"}, 1, {}).settings
+    assert (scorer.label, mlp.label) == ("network.model=scorer", "network.model=mlp")
+    assert scorer.config.network == load_config("dovolno-quick").network
+    assert scorer.run_folder(tmp_path, 0).parent.name == "network.model=scorer"
+    (tmp_path / "network.model=null").mkdir()
+    assert scorer.run_folder(tmp_path, 0).parent.name == "network.model=null"
+
+
 def test_it_skips_finished_runs_resumes_others_and_can_grow(whole, tmp_path):
     run(tmp_path, {"PPO.gae_lambda": "5e-1"}, [0])
     first = contents(tmp_path / "ppo.gae_lambda=0.5" / "seed-0")

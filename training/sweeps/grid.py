@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
+from sunwise.agents.networks.spec import SCORER
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import Schema, Whole, check_format, fold, whole_number
 from sunwise.configs.io.yaml_files import parse_yaml, read_yaml
@@ -63,7 +64,9 @@ class Setting(NamedTuple):
         return _safe_name("+".join(f"{key}={value}" for key, value in sorted(self.values.items())) or "base")
 
     def run_folder(self, sweep: Path, seed: int) -> Path:
-        return sweep / self.folder_name / f"seed-{seed}"
+        unnamed = self._replace(values=self.values | {"network.model": "null"})  # as release 0.2.0 called it
+        is_old = self.values.get("network.model") == SCORER and (sweep / unnamed.folder_name).is_dir()
+        return sweep / (unnamed if is_old else self).folder_name / f"seed-{seed}"
 
 
 class Grid(NamedTuple):
@@ -110,6 +113,7 @@ def resolved(config: Config, key: str) -> str:
     """A key's value in one spelling, so that `1e-3` and `0.001` are one setting."""
     value: Any = config.model_dump(mode="json")
     value["rules"] = dict(config.games()[0].options) | value["rules"]  # an unused house rule is not stored
+    value["network"].setdefault("model", SCORER)
     for part in key.split(".", 1):
         value = next((each for name, each in value.items() if fold(name) == fold(part)), None)
     value = value[0] if isinstance(value, list) and len(value) == 1 else value

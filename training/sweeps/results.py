@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,24 @@ import numpy as np
 import pandas as pd
 
 from sunwise.configs.io.writing import write_atomically
-from sunwise.evaluation.reports.formatting import TextTable, as_csv, json_records, margin, percent
+from sunwise.evaluation.reports.formatting import (
+    TextTable,
+    as_csv,
+    estimate_in,
+    interval,
+    json_records,
+    margin,
+    percent,
+)
 from sunwise.evaluation.statistics import Estimate, columns, ratio, seed_mean, unseen_variance
 from sunwise.training.runs.run_folder import Run
 from sunwise.training.sweeps.grid import Grid
 
 FORMAT = 1
 _MEASURES = ("win_rate", "margin_per_round")
+_DIFFERENCES = ["setting", "other", "players", "baseline", "win_rate", "win_rate_low", "win_rate_high"]
+_DIFFERENCES += ["margin_per_round", "margin_low", "margin_high"]
+MOST_PAIRED = 6  # settings
 
 
 @dataclass
@@ -32,6 +44,8 @@ class Sweep:
     runs: pd.DataFrame  # each run against each baseline, with that run's own intervals
     table: pd.DataFrame  # each setting against each baseline
     curves: pd.DataFrame  # the same at each point of the learning curve
+    seed_curves: pd.DataFrame  # each run's own curve
+    differences: pd.DataFrame  # a setting's results less those of an earlier one, `other`, seed by seed
 
     def summary(self) -> dict[str, Any]:
         """Ready for JSON. An end that cannot be given is None."""
@@ -41,6 +55,7 @@ class Sweep:
             "seeds": self.grid.seeds,
             "settings": {setting.label: setting.values for setting in self.grid.settings},
             "results": json_records(self.table),
+            "differences": json_records(self.differences),
             "runs": json_records(self.runs),
             "curves": json_records(self.curves),
         }
@@ -58,17 +73,64 @@ class Sweep:
             ],
         )
 
+    def differences_table(self) -> TextTable:
+        rows = [
+            [
+                row["setting"],
+                row["other"],
+                row["baseline"],
+                str(row["players"]),
+                interval(estimate_in(row, "win_rate"), "+z.1%"),
+                margin(row),
+            ]
+            for row in self.differences.to_dict("records")
+        ]
+        return TextTable(
+            "Differences between settings",
+            "Runs of one seed are paired. A difference whose 95% interval includes zero is within noise.",
+            ["setting", "less", "baseline", "players", "win rate", "margin a round"],
+            rows,
+        )
+
     def write(self) -> None:
         from sunwise.evaluation import plots  # plotting is slow to import
-        from sunwise.evaluation.tournaments import report  # plotting is slow to import
 
-        for name, frame in ("runs", self.runs), ("summary", self.table), ("curves", self.curves):
+        frames = {
+            "runs": self.runs,
+            "summary": self.table,
+            "curves": self.curves,
+            "differences": self.differences,
+        }
+        for name, frame in frames.items():
             write_atomically(self.folder / f"{name}.csv", as_csv(frame))
         write_atomically(
             self.folder / "summary.json", json.dumps(self.summary(), indent=2, ensure_ascii=False)
         )
-        title = f"{self.grid.name}: mean of {len(self.grid.seeds)} seeds"
-        write_atomically(self.folder / "curves.png", report.as_png(plots.sweep_curves(self.curves, title)))
+        title = f"{self.grid.name}: the mean of {len(self.grid.seeds)} seeds, and each seed as a thin line"
+        figure = plots.sweep_curves(self.curves, title, self.seed_curves)
+        for kind in "png", "svg", "pdf":
+            write_atomically(self.folder / f"curves.{kind}", plots.as_file(figure, kind))
+
+
+def _differences(runs: pd.DataFrame) -> pd.DataFrame:
+    """Of every pair of settings or, if there are many, of each with the first."""
+    rows = []
+    for (players, baseline), found in runs.groupby(["players", "baseline"], sort=False):
+        settings = {
+            label: own.set_index("seed")[list(_MEASURES)]
+            for label, own in found.groupby("setting", sort=False)
+        }
+        pairs = list(combinations(settings, 2))
+        for other, setting in pairs if len(settings) <= MOST_PAIRED else pairs[: len(settings) - 1]:
+            wins, points = (_seed_mean(each) for each in (settings[setting] - settings[other]).to_numpy().T)
+            which = {"setting": setting, "other": other, "players": players, "baseline": baseline}
+            rows.append(which | columns("win_rate", wins) | columns("margin_per_round", points, "margin"))
+    return pd.DataFrame(rows, columns=_DIFFERENCES)
+
+
+def _seed_mean(values: np.ndarray) -> Estimate:
+    """Seeds that agree exactly say nothing of the spread."""
+    return seed_mean(values) if np.ptp(values) > 1e-9 else Estimate(float(values[0]), np.nan, np.nan)
 
 
 def across_seeds(win_rates: np.ndarray, margins: np.ndarray, matches: int) -> dict[str, Any]:
@@ -77,11 +139,10 @@ def across_seeds(win_rates: np.ndarray, margins: np.ndarray, matches: int) -> di
     wins, low, high = ratio(
         win_rates * matches, counts, unseen_variance(win_rates != np.median(win_rates), 1, counts)
     )
-    points = seed_mean(margins) if np.ptp(margins) > 1e-9 else Estimate(float(margins[0]), np.nan, np.nan)
     return (
         {"seeds": len(win_rates)}
         | columns("win_rate", Estimate(wins, *np.clip([low, high], 0, 1).tolist()))
-        | columns("margin_per_round", points, "margin")
+        | columns("margin_per_round", _seed_mean(margins), "margin")
     )
 
 
@@ -97,7 +158,7 @@ def _mean_curve(lines: Sequence[pd.DataFrame]) -> list[dict[str, Any]]:
 
 def summarise(grid: Grid, runs: Sequence[Sequence[Run]], folder: Path) -> Sweep:
     """From the finished runs of each setting."""
-    singles, table, curves = [], [], []
+    singles, table, curves, seed_curves = [], [], [], []
     for setting, seeded in zip(grid.settings, runs, strict=True):
         found = pd.DataFrame(
             {"setting": setting.label, "seed": run.config.seed, "steps": run.steps}
@@ -107,6 +168,7 @@ def summarise(grid: Grid, runs: Sequence[Sequence[Run]], folder: Path) -> Sweep:
             for row in run.results.to_dict("records")
         )
         singles.append(found)
+        seed_curves += [run.curve.assign(setting=setting.label, seed=run.config.seed) for run in seeded]
         for (players, baseline), rows in found.groupby(["players", "baseline"], sort=False):
             which = {"setting": setting.label, "players": players, "baseline": baseline}
             win_rates, margins = (rows[name].to_numpy() for name in _MEASURES)
@@ -116,6 +178,13 @@ def summarise(grid: Grid, runs: Sequence[Sequence[Run]], folder: Path) -> Sweep:
                 for run in seeded
             ]
             curves += [which | point for point in _mean_curve(lines)]
+    every_run, every_curve = (pd.concat(frames, ignore_index=True) for frames in (singles, seed_curves))
     return Sweep(
-        folder, grid, pd.concat(singles, ignore_index=True), pd.DataFrame(table), pd.DataFrame(curves)
+        folder,
+        grid,
+        every_run,
+        pd.DataFrame(table),
+        pd.DataFrame(curves),
+        every_curve,
+        _differences(every_run),
     )

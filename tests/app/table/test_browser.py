@@ -247,10 +247,10 @@ def test_a_hint_of_seasons_shows_first_figures_and_then_refines_them(visit):
         page, held = visit(url), []
         page.route("**/hint?*draft=1", lambda asked: held.append(asked))
         key(page, "hint").click()
-        expect(page.locator(".hint")).to_contain_text("First figures")
+        expect(page.locator("section.hint")).to_contain_text("First figures")
         expect(page.locator(".hint .valued .reason").first).to_be_visible()
         rough = page.locator(".hint .basis").inner_text()
         held[0].continue_()
         expect(page.locator(".hint .tag.best")).to_be_visible()
-        expect(page.locator(".hint")).not_to_contain_text("First figures")
+        expect(page.locator("section.hint")).not_to_contain_text("First figures")
         assert page.locator(".hint .basis").inner_text() != rough
