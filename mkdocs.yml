@@ -34,6 +34,8 @@ nav:
           - guides/showing-a-game.md
       - Measuring:
           - guides/tournaments.md
+          - guides/benchmark.md
+          - guides/language-models.md
           - guides/review.md
           - guides/call-tools.md
           - guides/solving.md

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.agents import BUILT_IN, LEVELS, Agent, load_agent
+from sunwise.agents.names import without_server
 from sunwise.app.table.forms import FIXED_RULES, form
 from sunwise.app.table.legend import ENGINES, check_drawn
 from sunwise.app.table.match import Match, resume_match, start_match
@@ -145,9 +146,12 @@ class Lobby:
                 raise InputError(unknown("opponent", agent, entry["agents"][game.players]))
         return start_match(game, opponents, seat, self.adviser_for(game), self._next_seed(), self._start)
 
-    def _on_offer(self, agent: str, game: Game) -> bool:
-        """A name from a file is loaded only if this server's own menu has it."""
-        return agent in self._entry(game.name)["agents"][game.players] and _fits(agent, game)
+    def _on_offer(self, name: str, game: Game) -> str | None:
+        """A name from a file is loaded only as this server's own menu has it."""
+        offered = self._entry(game.name)["agents"][game.players]
+        return next(
+            (agent for agent in offered if without_server(agent) == name and _fits(agent, game)), None
+        )
 
     def _resume(self, record: Record, note: Note) -> Match:
         game, seat = record.game, whole_number("the saved seat", note.seat, 0, record.game.players - 1)
@@ -156,6 +160,8 @@ class Lobby:
             rivals = ["random"] * len(rivals)
         elif missing := [name for name in rivals if not self._on_offer(name, game)]:
             raise RefusalError("opponent", 409, f"start the table with the opponent {missing[0]!r} to go on")
+        else:
+            rivals = [str(self._on_offer(name, game)) for name in rivals]
         match = resume_match(record, len(record.actions), rivals, seat, self.adviser_for(game), note.seed)
         match.names, match.turn, match.scenes = record.names, note.turn, []
         return match
@@ -171,7 +177,7 @@ class Lobby:
             raise InputError(f"move {move} is in the middle of a play; choose the move that opens it")
         seat = env.view().seat
         rivals = [name for at, name in enumerate(record.names) if at != seat]
-        rivals = [name if own and self._on_offer(name, game) else _stand_in(game) for name in rivals]
+        rivals = [(own and self._on_offer(name, game)) or _stand_in(game) for name in rivals]
         return resume_match(record, played, rivals, seat, adviser, None)
 
     def prepare(self, name: str) -> dict[str, Any]:

@@ -62,16 +62,19 @@ class Meeting(NamedTuple):
         if len(ends) != len(member):
             raise InputError(f"{len(ends):,} matches are recorded, not {len(member):,}")
         tables, seats = Tables.dealt(game, deal_keys(chunk, member)), member.argmin(axis=1)
-        rival = load_agent(self.rival, game, 0)
+        rival, decisions = load_agent(self.rival, game, 0), np.zeros(len(seats), np.int64)
         for step in replaying(tables, [each[:-1] for each in np.split(actions, ends[:-1] + 1)]):
+            is_own = tables.player == seats
+            decisions += is_own & (tables.counts > 1)
             if checking_rival:
-                _check_rival(rival, tables, np.where(tables.player == seats, WAIT, step))
+                _check_rival(rival, tables, np.where(is_own, WAIT, step))
         if tables.counts.any():
             raise InputError("a recorded match stops before its end")
         states, own = tables.states, (np.arange(len(seats)), seats)
         found = {
             "wins": win_shares(states["winners"], game.players)[own],
             "margins": margins(tables.scores.astype(float))[own],
+            "decisions": decisions,
             "rounds": states["rounds_scored"],
             "truncated": states["status"] == TRUNCATED,
         }
@@ -98,6 +101,7 @@ def _figures(found: Mapping[str, np.ndarray]) -> dict[str, Any]:
     matches = np.full(len(wins), found["wins"].shape[1])
     return {
         "matches": int(matches.sum()),
+        "decisions": int(found["decisions"].sum()),
         "win_rate": proportion(wins, matches, unseen_variance(wins != np.median(wins), 1, matches)),
         "margin": ratio(points, rounds),
         "truncated": int(found["truncated"].sum()),
