@@ -20,7 +20,7 @@ from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.io.schema import fold, whole_number
 from sunwise.configs.io.writing import write_atomically
 from sunwise.configs.machine import user_path
-from sunwise.envs import make_game
+from sunwise.envs import game_class, make_game
 from sunwise.evaluation.benchmark.matches import Meeting
 from sunwise.evaluation.benchmark.positions import Quiz
 from sunwise.evaluation.benchmark.results import (
@@ -200,7 +200,7 @@ def _request(
     development: bool,
     two_players: bool,
 ) -> Request:
-    named = [fold(game) for game in ([games] if isinstance(games, str) else games or SCALES)]
+    named = [game_class(game).name for game in ([games] if isinstance(games, str) else games or SCALES)]
     if strange := [game for game in named if game not in SCALES]:
         raise InputError(unknown("game of the suite", strange[0], SCALES))
     if matches is not None and positions is not None:

@@ -30,10 +30,10 @@ class Scale(NamedTuple):
 
 # By game and table size. Each was measured once, on the development deals: see benchmarks/suite.py.
 SCALES = {
-    "dovolno": {2: Scale(0.01, 0.63), 3: Scale(0.02, 0.43)},
-    "prigorok": {2: Scale(0.0, 0.65), 4: Scale(0.0, 0.31)},
-    "seasons": {2: Scale(0.0, 0.71), 3: Scale(0.0, 0.57)},
-    "koikoi": {2: Scale(0.05, 0.65)},
+    "dovolno": {2: Scale(0.010, 0.639), 3: Scale(0.004, 0.441)},
+    "prigorok": {2: Scale(0.0, 0.647), 4: Scale(0.003, 0.301)},
+    "seasons": {2: Scale(0.010, 0.720), 3: Scale(0.001, 0.568)},
+    "koikoi": {2: Scale(0.041, 0.646)},
 }
 
 
@@ -55,10 +55,13 @@ def _check_legal(tables: Tables, actions: np.ndarray) -> None:
 
 def replaying(tables: Tables, played: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
     """Plays each lane's actions, and yields every step's before it is taken. A lane then stays as it is."""
-    steps = np.full((max(map(len, played)), len(played)), WAIT)
-    for lane, actions in enumerate(played):
-        steps[: len(actions), lane] = actions
-    for actions in steps:
+    lengths, flat = (
+        np.array([len(each) for each in played]),
+        np.concatenate([*played, [WAIT]], dtype=np.int64),
+    )
+    starts = lengths.cumsum() - lengths
+    for step in range(lengths.max()):
+        actions = flat[np.where(step < lengths, starts + step, -1)]
         _check_legal(tables, actions)
         yield actions
         if tables.play(actions).ended:

@@ -146,6 +146,8 @@ def shrunk(words):
         return [*words, *SMALL_RUN, "--steps=1024", "--matches=4"]
     if command == "tournament":
         return [*words, "--precision=2" if "--precision" in words else "--matches=2"]
+    if command == "evaluate":
+        return [*words, "--positions=4" if "--positions" in words else "--matches=4"]
     if command == "bench":
         return [*words, "--seconds=0.001", "--repeats=2"]
     if words[:2] in (["calls", "study"], ["calls", "stakes"]):

@@ -189,7 +189,7 @@ def test_an_agent_that_cannot_play_a_game_is_named_before_any_work(tmp_path, cap
     said = run(capsys, "evaluate", WEIGHTS / "ppo-koikoi-2.safetensors", "--out", tmp_path / "out", status=2)
     assert "cannot play dovolno" in said and "--game koikoi" in said
     assert not (tmp_path / "out").exists()
-    assert "did you mean" in run(capsys, "evaluate", "ppo", "--game", "koi-koi", status=2).lower()
+    assert "did you mean" in run(capsys, "evaluate", "ppo", "--game", "koikio", status=2).lower()
     assert "not both" in run(capsys, "evaluate", "ppo", "--matches", 4, "--positions", 4, status=2)
 
 
