@@ -58,11 +58,10 @@ class PositionSet:
         firsts = self.firsts[: len(slots)]
         return values[firsts + self.reference[: len(slots)]].astype(float) - values[firsts + slots]
 
-    @cached_property
-    def random_loss(self) -> float:
-        """What a uniform choice loses of the chance of the match, on average over the whole set."""
-        means = np.add.reduceat(self.chance.astype(float), self.firsts) / self.counts
-        return float(np.mean(self.chance[self.firsts + self.reference] - means))
+    def random_loss(self, values: np.ndarray) -> float:
+        """What a uniform choice loses, on average over the whole set."""
+        means = np.add.reduceat(values.astype(float), self.firsts) / self.counts
+        return float(np.mean(values[self.firsts + self.reference] - means))
 
     def encoded(self) -> bytes:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)[1:]}

@@ -66,21 +66,16 @@ class Quiz(NamedTuple):
 def scored_positions(positions: PositionSet, slots: np.ndarray) -> dict[str, Any]:
     """One game's part of a result, from the choices in its first positions."""
     count = len(slots)
-    losses = {
-        "loss": positions.losses(positions.chance, slots),
-        "margin_loss": positions.losses(positions.margin, slots),
-    }
+    measures = {"loss": positions.chance, "margin_loss": positions.margin}
+    losses = {name: positions.losses(values, slots) for name, values in measures.items()}
+    at_random = {name: positions.random_loss(values) for name, values in measures.items()}
     is_same = slots == positions.reference[:count]
 
     def figures(which: np.ndarray) -> dict[str, Any]:
-        """The positions of one match count as one sample."""
+        """The positions of one match count as one sample. A loss like a random one may not have shown."""
         _, match, counts = np.unique(positions.match[:count][which], return_inverse=True, return_counts=True)
-        rare = {
-            "loss": positions.random_loss,
-            "margin_loss": 0.0,
-        }  # the size of a loss that may not have shown
         found = {
-            name: skewed_ratio(np.bincount(match, each[which]), counts, rare[name])
+            name: skewed_ratio(np.bincount(match, each[which]), counts, at_random[name])
             for name, each in losses.items()
         }
         return {
@@ -90,7 +85,7 @@ def scored_positions(positions: PositionSet, slots: np.ndarray) -> dict[str, Any
         }
 
     whole, kinds = figures(np.ones(count, bool)), np.array(positions.facts["kinds"])[positions.kind[:count]]
-    value, low, high = (100 * (1 - each / positions.random_loss) for each in whole["loss"])
+    value, low, high = (100 * (1 - each / at_random["loss"]) for each in whole["loss"])
     turns = np.array(TURNS)[np.searchsorted(TURNS, positions.turn[:count], "right") - 1]
     return {
         "score": Estimate(value, high, low),

@@ -35,6 +35,10 @@ def _loss_by_turn(result: Result) -> Figure:
     figure = Figure(figsize=(9, 2.6 * -(-len(games) // 2)))
     for number, (game, entry) in enumerate(games.items(), 1):
         axes, rows = figure.add_subplot(-(-len(games) // 2), min(len(games), 2), number), entry["turns"]
+        most = max(row["positions"] for row in rows)
+        rows = [
+            row for row in rows if 20 * row["positions"] >= most
+        ]  # a rare turn's interval would dwarf the rest
         axes.axhline(0, color="0.7", linewidth=1)
         draw_points(axes, range(len(rows)), 100 * np.transpose([estimate(row, "loss") for row in rows]), "C0")
         axes.set_xticks(range(len(rows)), [tables.turn_name(row["turn"]) for row in rows], fontsize=8)
