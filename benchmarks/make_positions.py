@@ -2,7 +2,7 @@
 
 python benchmarks/make_positions.py --out NEW_FOLDER
 
-It takes about an hour of CPU time. The shipped files are frozen, so this is for checking them or for a new suite.
+It takes about an hour of CPU time. The shipped files are frozen, so this is to check them or for a new suite.
 """
 
 import argparse
