@@ -96,7 +96,10 @@ class _Store:
             with suppress(ValueError, KeyError, TypeError):  # a damaged one is done again
                 saved = json.loads(path.read_bytes())
                 if saved.pop("checksum") == digest_of(saved):
-                    (self.actions if "actions" in saved else self.moves)[path.stem] = saved.popitem()[1]
+                    if "actions" in saved:
+                        self.actions[path.stem] = saved["actions"]
+                    else:
+                        self.moves[path.stem] = saved["moves"]
 
     def _write(self, task: str, saved: dict[str, Any]) -> None:
         if self.folder:

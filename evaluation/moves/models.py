@@ -61,7 +61,7 @@ def rollout_players(
     agents = [own, own if rivals is None else load_agent(rivals, game, 0)]
     for agent in agents:
         if agent.threadsafe and stand_in(agent) is not agent and not lend:
-            raise InputError(f"{agent.name} thinks for too long to play rollouts")
+            raise InputError(f"{agent.name} is too slow to play rollouts")
     return [stand_in(agent) if agent.threadsafe else agent for agent in agents]
 
 
