@@ -18,6 +18,7 @@ from sunwise.envs.core.verbs import Array, Record
 
 MOST_SEATS = 8
 LOSES, WINS = -1, 1
+NO_TABLE = np.zeros(0, np.int8)
 
 
 def standing(view: Record, rules: Record, now: Array, ending: Array) -> None:
@@ -34,7 +35,9 @@ def quick_move(view: Record, rules: Record, actions: Array) -> int:
     return WAIT
 
 
-def add_input(view: Record, rules: Record, actions: Array, position: Array, moves: Array, at: int) -> None:
+def add_input(
+    view: Record, rules: Record, actions: Array, table: Array, position: Array, moves: Array, at: int
+) -> None:
     """Writes more features into zeroed float32s: all of `position`, and each row of `moves` from `at` on."""
 
 
@@ -64,6 +67,10 @@ def describe_seats(
     """
 
 
+def add_to_seat(state: Record, rules: Record, seat: int, table: Array, out: Array) -> None:
+    """Writes more of a seat's row for a forecast."""
+
+
 def recall(
     state: Record, rules: Record, seat: int, events: Array, states: Array, actions: Array, at: int
 ) -> int:
@@ -79,6 +86,7 @@ class Input(NamedTuple):
 
     sizes: Callable[[Game], tuple[int, int]]  # of a position and of a move
     add: Callable[..., None]  # an `add_input`
+    table: Callable[[Game], np.ndarray] = lambda _: NO_TABLE  # int8s for it to look things up in
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,7 @@ class Insight:
         views, keys
     )
     log_odds: Callable[[Tables, np.ndarray], np.ndarray] = lambda tables, _odds: np.zeros(len(tables))
+    seat_input: Input | None = None  # an `add_to_seat`, which newer forecasts read on a deck that they know
     quick_move: Callable[..., int] = quick_move
     luck_weight: float = 1.0  # below 1 where forecasts are so noisy that they overstate luck
     horizon: int = 0  # the laps of the table after which a forecast ends a rollout; 0 plays the round out

@@ -28,6 +28,7 @@ _COMMANDS = (
     "bench",
     "play",
     "replay",
+    "export",
 )
 _GROUPS = "score", "calls", "records", "import"
 

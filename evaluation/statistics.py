@@ -217,3 +217,11 @@ def groups_needed(pilot: Estimate, groups: int, half_width: float) -> int:
 def columns(name: str, estimate: Estimate, stem: str | None = None) -> dict[str, Any]:
     stem = stem or name
     return {name: estimate.value, f"{stem}_low": estimate.low, f"{stem}_high": estimate.high}
+
+
+Distribution = list[tuple[float, float]]  # each value in ascending order, with its probability
+
+
+def distribution(samples: np.ndarray) -> Distribution:
+    values, counts = np.unique(samples.round(6) + 0.0, return_counts=True)
+    return list(zip(values.tolist(), (counts / len(samples)).tolist(), strict=True))

@@ -213,7 +213,7 @@ def resolve(config: Config, source: str = "the config") -> Config:
     """The config with every rule option spelled out, and every name in one spelling."""
     opponents: dict[str, float] = {}
     try:
-        games = config.games() + config.other_games()
+        games = config.games() + config.other_games() + config.random_games()
         for name, share in config.opponents.items():
             name = fold(name) if is_built_in(name) or fold(name) in (CURRENT, SNAPSHOTS) else name
             if name in opponents:

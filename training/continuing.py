@@ -10,7 +10,7 @@ import numpy as np
 from sunwise.agents.loading.stored import ShippedSettings
 from sunwise.agents.names import split_name
 from sunwise.agents.networks.agent_file import read_agent
-from sunwise.agents.networks.scorer import Network
+from sunwise.agents.networks.scorer import GATE, Network
 from sunwise.agents.networks.shipped import shipped_weights
 from sunwise.agents.networks.spec import loaded, name_of
 from sunwise.agents.randomness import seeded_random
@@ -31,6 +31,7 @@ SAFE_RATES: dict[str, Any] = {
     "ppo.clip_range": 0.2,
     "mmd.magnet": 0.003,
     "dmc.epsilon": 0.01,
+    "expert_iteration.learning_rate": [1e-4, 0],
     "imitation.steps": 0,
 }
 _AIMS = "reward", "ppo.horizon", "ppo.reward_scale"  # what its policy is for, and the unit of its critic
@@ -43,7 +44,7 @@ def taken_from_start(config: Config, chosen: Set[str]) -> dict[str, Any]:
     """Overrides that fit a config to its `start_from`. `chosen` are the keys that the user has set."""
     agent = start_agent(config, config.games()[0])
     settings = SAFE_RATES | ({} if "reward" in chosen else _aims(agent.config))
-    unused = {"mmd", "dmc"} - {name_of(config.algorithm)}
+    unused = {"mmd", "dmc", "expert_iteration"} - {name_of(config.algorithm).replace("-", "_")}
     free = {
         key: value
         for key, value in settings.items()
@@ -78,6 +79,7 @@ def _scorer(config: Config, agent: TrainedAgent, chosen: Set[str]) -> dict[str, 
             log.warning("network.%s is %d, since the network of start_from has that many units.", key, least)
             wanted = least
         shape[f"network.{key}"] = wanted
+    shape["network.gated"] = own.gated or GATE in weights
     trained = agent.config.get("network", {})
     for key, usual in ("critic_sees_hidden", False), ("centring", 0):
         if f"network.{key}" not in chosen:

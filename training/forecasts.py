@@ -2,33 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.insight import insight_of
-from sunwise.agents.networks.forecast import OUTPUTS, Forecast, described
-from sunwise.agents.networks.scorer import Network, actor_shapes
+from sunwise.agents.networks.forecast import OUTPUTS, Forecast, described, read_forecast
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
+from sunwise.configs.machine import user_path
 from sunwise.envs import Game, game_class, make_game
 from sunwise.envs.compile.streams import derive, derive_keys, seed_key
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.lanes import WAIT
-from sunwise.envs.core.odds import odds_of
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING, TERMINATED
 from sunwise.evaluation.jobs.news import Progress
-from sunwise.training.algorithms.precision import product_type
+from sunwise.training.algorithms.forecast_learner import Examples, ForecastLearner
 from sunwise.training.runs.provenance import commit
 
 POSITIONS = 20_000_000
-WIDTH, HEAD = 128, 64
 LAMBDA = 0.5
 LEARNING_RATE = 1.5e-3
 BATCH = 1024
@@ -42,15 +40,6 @@ HOUSE_RULES: dict[str, list[dict[str, Any]]] = {
     "dovolno": [{"penalty": 2, "doubling_from": 7, "continue_bonus": 1}],
     "koikoi": [{"style": "nintendo"}],
 }
-
-
-class Examples(NamedTuple):
-    """Arrays by position; all but the first are then by seat."""
-
-    positions: np.ndarray
-    rows: np.ndarray
-    points: np.ndarray  # still to come, in the forecast's units
-    misses: np.ndarray  # by how much the margin missed the forecast
 
 
 class _Source:
@@ -86,10 +75,11 @@ class _Source:
         return seen, points
 
 
-def _examples(source: _Source, network: Network, scale: float) -> Examples:
+def _examples(source: _Source, forecast: Forecast) -> Examples:
     (seen, points), game = source.play_round(), source.game
+    network, scale = forecast.network, forecast.facts.scale
     states = np.concatenate([each.view(np.uint8) for _, each in seen]).view(game.state_dtype)
-    features, banked = described(game, states, len(network.weights["move_weight"]), True)
+    features, banked = described(game, states, forecast.width, True)
     values = banked + scale * network.scores(features).reshape(*banked.shape, OUTPUTS)[..., 0]
     usable = states["status"] == PLAYING  # settling may have ended the round
     targets, misses, later, end = (
@@ -103,26 +93,10 @@ def _examples(source: _Source, network: Network, scale: float) -> Examples:
         lanes, rows = lanes[usable[rows]], rows[usable[rows]]
         targets[rows], misses[rows] = later[lanes], margins(points[lanes] - values[rows])
         later[lanes] += (1 - LAMBDA) * (values[rows] - later[lanes])
+    spreads = (np.pi / 2) ** 0.5 * np.abs(misses)  # as for a normal distribution
     order = source.random.permutation(np.flatnonzero(usable))
-    scaled = (((each[order]) / scale).astype(np.float32) for each in (targets - banked, np.abs(misses)))
+    scaled = (((each[order]) / scale).astype(np.float32) for each in (targets - banked, spreads))
     return Examples(features.positions[order], features.moves.reshape(*banked.shape, -1)[order], *scaled)
-
-
-def _loss(weights: nn.ParameterDict, batch: Sequence[np.ndarray]) -> torch.Tensor:
-    positions, rows, points, misses = map(torch.from_numpy, batch)
-    products = product_type("auto", positions.device)
-    w = {name: weight.to(products) for name, weight in weights.items()}
-    hidden = torch.addmm(w["position_bias"], positions.to(products), w["position_weight"]).relu_()
-    context = torch.addmm(w["context_bias"], hidden, w["context_weight"])
-    hidden = (rows.to(products) @ w["move_weight"] + context[:, None]).relu_()
-    outputs = (hidden @ w["head_weight"] + w["head_bias"]).relu_().float() @ weights["score_weight"].T
-    errors = outputs[..., 0] - points
-    common = errors.mean(dim=1, keepdim=True)  # it cancels in a margin, and matters only near a target
-    huber = nn.functional.huber_loss  # a stalled round of Seasons may end hundreds of points off
-    loss = huber(errors, common.expand_as(errors), delta=2.0) + 0.2 * huber(
-        common, 0 * common.detach(), delta=2.0
-    )
-    return loss + 0.05 * huber(outputs[..., 1], (np.pi / 2) ** 0.5 * misses, delta=2.0)
 
 
 def _tables(game: str, players: int | None, rules: Mapping[str, Any]) -> dict[Game, float]:
@@ -143,6 +117,7 @@ def fit_forecast(
     positions: int = POSITIONS,
     seed: int = 0,
     progress: Progress | None = None,
+    start: str | Path | None = None,
 ) -> Forecast:
     """Fits a value function for luck-adjusted results. `encoded()` of the result is its file's bytes.
 
@@ -153,11 +128,13 @@ def fit_forecast(
         agents: who plays the rounds that it learns from. By default `ppo`, `heuristic` and `greedy`.
         positions: how many positions to learn from.
         seed: the same seed gives the same result.
+        start: the file of a value function to go on from, such as an expert iteration run's.
     """
     positions, key = whole_number("positions", positions, 1), seed_key(seed, "forecast")
     tables = _tables(game, players, rules or {})
     first, playing = next(iter(tables)), dict.fromkeys(agents, 1.0) if agents else dict(PLAYERS)
-    (general, width), scale = insight_of(first).seat_sizes(first), odds_of(first).table.spread / 2
+    learner = ForecastLearner(first, read_forecast(user_path(start), first) if start else None, key)
+    general, decks = insight_of(first).seat_sizes(first)[0], sorted({table.deck_id for table in tables})
     if not agents:
         try:
             load_agent("ppo", first)
@@ -165,46 +142,32 @@ def fit_forecast(
             del playing["ppo"]
     sources = [_Source(table, playing, derive(key, at)) for at, table in enumerate(tables)]
     shares, random = np.array(list(tables.values())), np.random.default_rng(key % 2**64)
-
-    shapes = actor_shapes(2 * width, width, WIDTH, HEAD) | {"score_weight": (OUTPUTS, HEAD)}
-    weights = nn.ParameterDict({name: torch.zeros(shape) for name, shape in shapes.items()})
-    generator = torch.Generator().manual_seed(key % 2**63)
-    for name, weight in weights.items():
-        if weight.dim() == 2:
-            nn.init.orthogonal_(weight, 0.1 if name == "score_weight" else 1.0, generator)
-    optimizer, done = torch.optim.Adam(weights.values(), betas=(0.9, 0.99), fused=True), 0
-
-    def arrays() -> dict[str, np.ndarray]:
-        return {name: weight.detach().numpy().copy() for name, weight in weights.items()}
-
+    done, rate = 0, LEARNING_RATE / (3 if learner.start else 1)
     threads = torch.get_num_threads()
     torch.set_num_threads(1)  # so that the seed alone decides the result
     try:
         while done < positions:
-            network = Network(arrays())
-            batches: list[list[np.ndarray]] = []
+            forecast, batches = learner.frozen(decks), list[Examples]()
             for source in random.choice(len(sources), 6, p=shares / shares.sum()):
-                examples = _examples(sources[source], network, scale)
+                examples = _examples(sources[source], forecast)
                 starts = range(0, max(len(examples.points) - BATCH, 0) + 1, BATCH)
-                batches += [[each[at : at + BATCH] for each in examples] for at in starts]
+                batches += [examples.part(slice(at, at + BATCH)) for at in starts]
             for index in random.permutation(len(batches)):
                 batch = batches[index]
                 if random.random() < UNKNOWN_DECK:
-                    batch[0].reshape(-1, 2, width)[..., general:] = batch[1][..., general:] = 0
-                optimizer.param_groups[0]["lr"] = LEARNING_RATE * max(1 - done / positions, 0.01)
-                optimizer.zero_grad()
-                _loss(weights, batch).backward()
-                optimizer.step()
-                done += len(batch[0])
+                    batch.positions.reshape(-1, 2, learner.width)[..., general:] = batch.rows[
+                        ..., general:
+                    ] = 0
+                learner.learn(batch, rate * max(1 - done / positions, 0.01))
+                done += len(batch.points)
             if progress:
                 progress("fitting", min(done, positions), positions)
     finally:
         torch.set_num_threads(threads)
-    facts = {"game": first.name, "decks": sorted({table.deck_id for table in tables}), "scale": scale}
     history = {
         "players": players,
         "rules": dict(rules or {}),
         "agents": list(playing),
         "positions": positions,
     }
-    return Forecast(arrays(), facts | {"fitted": history | {"seed": seed, "commit": commit()}})
+    return learner.frozen(decks, history | {"seed": seed, "commit": commit()})

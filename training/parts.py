@@ -9,7 +9,7 @@ from typing import Any
 
 from sunwise.agents.loading.registry import load_agent
 from sunwise.agents.networks.inputs import input_sizes
-from sunwise.agents.networks.scorer import FrozenNetwork, Network
+from sunwise.agents.networks.scorer import GATE, FrozenNetwork, Network
 from sunwise.agents.networks.spec import MLP, NetworkSpec, loaded
 from sunwise.agents.trained import TrainedAgent
 from sunwise.configs.errors import InputError
@@ -76,6 +76,8 @@ class Parts:
                     f"start_from is a network of width {width} and head {head}; "
                     "set network.width and network.head to those, or higher"
                 )
+            if GATE in start.weights and not network.gated:
+                raise InputError("start_from is a gated network; set network.gated to true")
             if (inputs := list(getattr(start, "inputs", ()))) != network.inputs[: len(inputs)]:
                 raise InputError(f"start_from reads more; begin network.inputs with [{', '.join(inputs)}]")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from itertools import cycle, islice
 from numbers import Number
 from typing import Annotated, Any, Literal, Self
 
@@ -33,13 +34,17 @@ from sunwise.configs.io.schema import (
     is_list,
 )
 from sunwise.envs import Game, make_game
+from sunwise.envs.compile.streams import derive, seed_key
 from sunwise.envs.core.encoders import ENCODERS
+from sunwise.envs.core.house_rules import random_rules
 from sunwise.envs.core.rewards import REWARDS
 
 FORMAT = 1
 CURRENT, SNAPSHOTS = "current", "snapshots"
+EXPERT_ITERATION = "expert-iteration"
 # Named, not imported, since they load torch.
 ALGORITHMS = {name: f"sunwise.training.algorithms.{name}:{name.upper()}" for name in ("ppo", "mmd", "dmc")}
+ALGORITHMS[EXPERT_ITERATION] = "sunwise.training.algorithms.expert_iteration:ExpertIteration"
 
 
 def _listed(is_one: Callable[[str], bool]) -> BeforeValidator:
@@ -126,6 +131,9 @@ Schedule = Annotated[list[NonNegative], _listed(has_number_comma), Field(min_len
 class NetworkConfig(Schema):
     width: Width = Field(default=64, description="The size of the scorer's first hidden layer.")
     head: Width = Field(default=32, description="The size of its second hidden layer.")
+    gated: bool = Field(
+        default=False, description="Lets the position scale what the scorer makes of each action's features."
+    )
     critic_width: Width = Field(default=64, description="The size of the critic's hidden layers.")
     critic_sees_hidden: bool = Field(
         default=False, description="Gives the critic features of the hidden cards. The actor never sees them."
@@ -146,7 +154,8 @@ class NetworkConfig(Schema):
         description="Further inputs for the scorer. `equity` is what various ends of this round would do to "
         "its chance of winning the match. The fishing games also have `months` (cards, by where "
         "the other cards of their month are), `cards` (the cards themselves, and what the next "
-        "seat has played and passed over) and `rules` (the stakes of the call).",
+        "seat has played and passed over), `prospects` (what each card does to the chance of every "
+        "combination), and `rules` and `stakes` (the house rules of the call).",
     )
 
 
@@ -239,6 +248,32 @@ class DMCConfig(Schema):
     )
 
 
+class ExpertIterationConfig(Schema):
+    moves: Annotated[Whole, Field(ge=2, le=32)] = Field(
+        default=3, description="The most actions of one decision that search values."
+    )
+    breadth: Positive = Field(
+        default=5.0,
+        description="An action whose logit is this far below the best is valued at one decision in e. "
+        "A decision with no other action to value teaches nothing.",
+    )
+    samples: Annotated[Count, Field(le=1024)] = Field(
+        default=1, description="The rollouts of each action, on as many orders of the stock."
+    )
+    horizon: Annotated[Whole, Field(ge=0)] = Field(
+        default=2,
+        description="The turns after which a value function ends a rollout, the mover's included. With 0, or "
+        "in a game that has no such function, the round is played out.",
+    )
+    value_function: Annotated[Whole, Field(ge=2)] | None = Field(
+        default=None,
+        description="The version of the shipped value function to begin with. Default: the newest.",
+    )
+    learning_rate: Schedule = Field(
+        default=[2e-3, 0.0], description="The learning rate, in place of `ppo.learning_rate`; a schedule."
+    )
+
+
 class LeagueConfig(Schema):
     snapshot_every: Count = Field(default=500_000, description="The steps between snapshots.")
     size: Annotated[Count, Field(le=100)] = Field(default=8, description="How many snapshots are kept.")
@@ -301,6 +336,14 @@ class Config(Schema):
     other_rules_share: Annotated[Real, Field(gt=0, lt=1)] = Field(
         default=0.25, description="The share of the matches that are played under `other_rules`."
     )
+    random_rules: Annotated[Whole, Field(ge=0, le=100)] = Field(
+        default=0,
+        description="How many random sets of house rules the agent also trains under. Each changes every "
+        "rule with a chance of its own, and they take the table sizes in turn.",
+    )
+    random_rules_share: Annotated[Real, Field(gt=0, lt=1)] = Field(
+        default=0.15, description="The share of the moves that are made under `random_rules`."
+    )
     encoder: Annotated[Any, _part("encoder", ENCODERS), _BY_NAME] | None = Field(
         default=None,
         description="What the network sees: `rich`, `cards`, `history` or your own. By default the scorer "
@@ -313,7 +356,8 @@ class Config(Schema):
         "`ppo.horizon: match`.",
     )
     algorithm: Annotated[Any, _part("algorithm", ALGORITHMS), _BY_NAME] = Field(
-        default="ppo", description="`ppo`, `mmd`, `dmc`, or your own as `module:attribute`."
+        default="ppo",
+        description="`ppo`, `mmd`, `dmc`, `expert-iteration`, or your own as `module:attribute`.",
     )
     steps: Annotated[Whole, Field(ge=0)] = Field(
         default=5_000_000,
@@ -370,6 +414,11 @@ class Config(Schema):
     )
     mmd: MMDConfig = Field(default=MMDConfig(), description="The settings of magnetic mirror descent.")
     dmc: DMCConfig = Field(default=DMCConfig(), description="The settings of Deep Monte Carlo.")
+    expert_iteration: ExpertIterationConfig = Field(
+        default=ExpertIterationConfig(),
+        description="The settings of expert iteration. Of `ppo`, it takes only `games`, `rollout`, "
+        "`batch_size`, `epochs` and `max_grad_norm`.",
+    )
     algorithm_settings: Annotated[dict[str, Any], AfterValidator(_plain)] = Field(
         default_factory=dict, description="Keywords for the constructor of your own algorithm."
     )
@@ -406,7 +455,11 @@ class Config(Schema):
         if self.algorithm_settings and isinstance(self.algorithm, str) and self.algorithm in ALGORITHMS:
             raise ValueError(
                 f"algorithm_settings is for an algorithm of your own; those of {self.algorithm} "
-                f"go under {self.algorithm}"
+                f"go under {self.algorithm.replace('-', '_')}"
+            )
+        if self.algorithm == EXPERT_ITERATION and self.reward not in tuple(REWARDS):
+            raise ValueError(
+                f"reward: {EXPERT_ITERATION} searches for {', '.join(REWARDS)}, and for no other"
             )
         if self.ppo.batch_size > self.ppo.rollout:
             raise ValueError("ppo.batch_size should not be above ppo.rollout")
@@ -422,6 +475,16 @@ class Config(Schema):
         """One for each of `other_rules`, at the first table size. They are trained on, and not evaluated."""
         own = self.games()[0].changed_rules() if self.other_rules else {}
         return [make_game(self.game, players=self.players[0], **own | rules) for rules in self.other_rules]
+
+    def random_games(self) -> list[Game]:
+        """One for each of `random_rules`."""
+        key, tables = seed_key(self.seed, "rules"), islice(cycle(self.games()), self.random_rules)
+        return [
+            make_game(
+                self.game, players=game.players, **game.changed_rules() | random_rules(game, derive(key, at))
+            )
+            for at, game in enumerate(tables)
+        ]
 
     def to_yaml(self) -> str:
         """The config as the text of a file, with every default filled in."""

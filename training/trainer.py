@@ -26,11 +26,13 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.machine import cores, user_path
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, seed_key
+from sunwise.evaluation.jobs.runner import Runner
 from sunwise.training.algorithms.base import Algorithm, made_algorithm
+from sunwise.training.algorithms.expert_iteration import ExpertIteration
 from sunwise.training.algorithms.module_policy import ModulePolicy
 from sunwise.training.algorithms.policy import Policy
 from sunwise.training.algorithms.scorer import ScoringPolicy
-from sunwise.training.schema import ALGORITHMS, Config, NetworkConfig
+from sunwise.training.schema import ALGORITHMS, EXPERT_ITERATION, Config, NetworkConfig
 from sunwise.training.selfplay.arena import Choices
 from sunwise.training.selfplay.collector import Collector
 from sunwise.training.selfplay.league import League
@@ -79,7 +81,11 @@ class SelfPlay:
     """
 
     def __init__(
-        self, config: Config, participants: Participants | None = None, algorithm: Algorithm | None = None
+        self,
+        config: Config,
+        participants: Participants | None = None,
+        algorithm: Algorithm | None = None,
+        ray: str | None = None,
     ) -> None:
         self.config = config
         self.device = _device(config.device)
@@ -91,6 +97,7 @@ class SelfPlay:
         self.imitated = 0  # steps of imitation, which `num_timesteps` does not count
         self.seconds = 0.0  # spent collecting and updating, after any imitation
         self.cpu_seconds = 0.0
+        self.losses: dict[str, float] = {}  # and the other figures of the latest update
         self._logger = Logger(None, [])
 
         self.policy: Any = self._make_policy()
@@ -101,7 +108,9 @@ class SelfPlay:
         self.rollout_buffer.lends_memory = self._is_built_in
         # What is learned from while the next rollout is played. A user's code is never run on two threads.
         is_scorer = self.participants.parts.spec is None and self.device.type == "cpu"
-        overlaps = config.overlap and is_scorer and isinstance(named, str) and algorithm is None
+        is_taught = named == EXPERT_ITERATION and algorithm is None
+        self._runner = Runner(None if ray else config.threads, ray) if is_taught else None
+        overlaps = config.overlap and is_scorer and isinstance(named, str) and not (algorithm or is_taught)
         self._has_second_thread = overlaps and (config.threads or cores()) > 1
         self._behind = Rollout(*sizes, self.random, self.device, policy.hidden_size) if overlaps else None
         if self._behind:
@@ -238,6 +247,9 @@ class SelfPlay:
         return True
 
     def _collect(self, go_on: Callable[[], bool]) -> bool:
+        if self._runner and isinstance(self.algorithm, ExpertIteration):
+            self.num_timesteps += self.algorithm.collect(self.collector, self._runner)
+            return go_on()
         if is_full := self._play(self.policy.acting(), go_on):
             self._finish_rollout()
         return is_full
@@ -253,9 +265,11 @@ class SelfPlay:
     def _learn_from(self, rollout: Rollout) -> None:
         self.policy.train()
         with self._blaming_the_algorithm():
-            figures = dict(self.algorithm.update(rollout) or {})
-            for name, value in figures.items():
-                self.logger.record(f"train/{name}", float(value))
+            self.losses = {
+                name: float(value) for name, value in dict(self.algorithm.update(rollout) or {}).items()
+            }
+            for name, value in self.losses.items():
+                self.logger.record(f"train/{name}", value)
         self._check_finite(rollout)
 
     def _learn_while_playing(self, behind: Rollout) -> None:
@@ -279,6 +293,8 @@ class SelfPlay:
         self.policy.eval()
         if not all(weight.isfinite().all() for weight in self.policy.parameters() if weight.requires_grad):
             raise NotFiniteError("the weights are no longer finite")
+        if not rollout.size:
+            return
         with torch.no_grad():
             answers = self.policy.score(rollout.inputs(slice(PROBED)))
         if not torch.cat(answers).isfinite().all():
@@ -314,7 +330,8 @@ class SelfPlay:
             Algorithm.step(self.algorithm, loss, rate)
         self._check_finite(self.rollout_buffer)
         self.imitated += made
-        self.logger.record("imitation/cross_entropy", -log_probs.mean().item())
+        self.losses = {"cross_entropy": -log_probs.mean().item()}
+        self.logger.record("imitation/cross_entropy", self.losses["cross_entropy"])
 
     def update(self) -> None:
         """One rollout, and what the algorithm learns from it."""
@@ -354,7 +371,9 @@ class SelfPlay:
         return self
 
     def close(self) -> None:
-        """Ends any programs that play as its opponents or its teacher."""
+        """Ends any workers, and any programs that play as its opponents or its teacher."""
+        if self._runner:
+            self._runner.close()
         for agent in *self.league.agents.values(), *filter(None, [self.teacher]):
             agent.close()
 
@@ -381,4 +400,7 @@ class SelfPlay:
         if decks := {game.deck_id for game in self.participants.other_games} - {self.games[0].deck_id}:
             facts["other_decks"] = sorted(decks)
         inputs = getattr(network, "inputs", ())
-        save_agent(user_path(path), network.weights, self.games[0], facts, model, inputs)
+        weights = network.weights
+        if self._runner and not model:  # which has trained no critic
+            weights = {name: array for name, array in weights.items() if not name.startswith("critic")}
+        save_agent(user_path(path), weights, self.games[0], facts, model, inputs)

@@ -9,6 +9,7 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.baselines import playout_agent
+from sunwise.agents.calls.attitudes import TYPICAL, Attitude
 from sunwise.agents.calls.rule import CallRule, shipped_rule
 from sunwise.agents.calls.table import CallTable, shipped_table
 from sunwise.agents.external.chat import ChatAgent
@@ -21,15 +22,17 @@ from sunwise.agents.search.valuation import LANES, sample_keys
 from sunwise.configs.errors import InputError, unknown
 from sunwise.configs.io.schema import fold, whole_number
 from sunwise.envs import Views
-from sunwise.envs.compile.streams import derive
+from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.playing import play_out
 from sunwise.envs.fishing.calls import at_call, call_features, margin_of, require_calls, stopped
 from sunwise.envs.fishing.state import CONTINUE, STOP
 
-CALL_POLICIES = ("stop", "continue", "threshold-N", "rollout", "table", "rule", "own")
+CALL_POLICIES = ("stop", "continue", "threshold-N", "rollout", "prospect-C-L-N", "table", "rule", "own")
 ROLLOUT_SAMPLES = 256
 BLOCK = 32  # samples between two looks at whether a call is already clear
 CLEAR_ERRORS = 3.0  # the standard errors by which a clear call's gain differs from zero
+CLEAR_NOISES = 6.0  # and the times its caller's noise, beyond which that all but never slips
+NEUTRAL = Attitude()
 
 # Says for each view at a call whether to continue. The key is its only chance.
 CallPolicy = Callable[[Views, int], np.ndarray]
@@ -47,20 +50,26 @@ def _continue_margins(
 
 
 def by_rollout(
-    agents: Sequence[Agent], reading: np.ndarray | None, samples: int, views: Views, key: int
+    agents: Sequence[Agent],
+    reading: np.ndarray | None,
+    samples: int,
+    views: Views,
+    key: int,
+    attitude: Attitude = NEUTRAL,
 ) -> np.ndarray:
-    """Continues when that has the better mean margin. A clear call is given fewer than `samples`."""
+    """Continues when that has the better mean value. A clear call is given fewer than `samples`."""
     keys, race, at_once = view_keys(views, key), Race(len(views)), LANES // BLOCK
-    stop_margins = margin_of(views.seat, stopped(views)[1])
+    stop_values, means = attitude.value(margin_of(views.seat, stopped(views)[1])), np.zeros(len(views))
     while len(race.open) and race.samples < samples:
         block = range(race.samples, min(race.samples + BLOCK, samples))
         margins = [
             _continue_margins(views.take(part), sample_keys(keys[part], block), agents, reading)
             for part in np.split(race.open, range(at_once, len(race.open), at_once))
         ]
-        gains, errors = race.add(np.concatenate(margins) - stop_margins[race.open, None])
-        race.keep(np.abs(gains) < CLEAR_ERRORS * errors)
-    return race.totals > 0
+        gains, errors = race.add(attitude.value(np.concatenate(margins)) - stop_values[race.open, None])
+        means[race.open] = gains
+        race.keep(np.abs(gains) < CLEAR_ERRORS * errors + CLEAR_NOISES * attitude.noise)
+    return derive_keys(keys, -1) % 2**32 < 2**32 * attitude.chance(means)
 
 
 def _always(answer: bool, views: Views, key: int) -> np.ndarray:
@@ -119,14 +128,37 @@ def stand_in(agent: Agent) -> Agent:
     return agent if agent.threadsafe and not isinstance(agent, ChatAgent) else playout_agent(agent.game, 0)
 
 
-def with_calls(agent: Agent, calls: str | CallRule | CallTable, seed: int | None = None) -> Agent:
+def _attitude(word: str) -> Attitude:
+    if not re.fullmatch(r"prospect((-\d*\.?\d+){2,3})?", word):
+        raise InputError(
+
+                f"calls={word} needs a curvature, a loss aversion and, if any, a noise, as in "
+                "calls=prospect-0.8-2-0.5"
+
+        )
+    return Attitude(*map(float, word.split("-")[1:])) if "-" in word else TYPICAL
+
+
+def _rolling_out(agent: Agent, samples: int, attitude: Attitude, seed: int | None) -> Agent:
+    players = [stand_in(agent)]
+    policy = partial(by_rollout, players, learn_reading(agent.game, players), samples, attitude=attitude)
+    return CallingAgent(agent, policy, seed)
+
+
+def with_calls(agent: Agent, calls: str | CallRule | CallTable | Attitude, seed: int | None = None) -> Agent:
     """Returns an agent that plays the cards as `agent` does, and answers calls in another way.
 
-    `calls` is a rule or a lookup table from a study, or a name that the setting `calls=` takes.
+    `calls` is a rule or a lookup table from a study, an `Attitude`, or a name that the setting `calls=`
+    takes.
     """
     require_calls(agent.game)
     if isinstance(calls, CallRule | CallTable):
         return CallingAgent(agent, partial(_by_rule, calls), seed)
+    if isinstance(calls, Attitude):
+        if not (0 < calls.curvature <= 5 and 0 <= calls.loss_aversion <= 100 and 0 <= calls.noise < np.inf):
+            limits = "a curvature above 0 and up to 5, a loss aversion from 0 to 100, and a noise from 0"
+            raise InputError(f"calls={calls.policy_name} should have {limits}")
+        return _rolling_out(agent, ROLLOUT_SAMPLES, calls, seed)
     word = fold(str(calls))
     if word == "own":
         return agent
@@ -140,10 +172,9 @@ def with_calls(agent: Agent, calls: str | CallRule | CallTable, seed: int | None
         return CallingAgent(agent, partial(_below, int(found[1])), seed)
     if found := re.fullmatch(r"rollout(?:-(\d{1,9}))?", word):
         samples = whole_number("the N of calls=rollout-N", int(found[1] or ROLLOUT_SAMPLES), 1, 1_000_000)
-        players = [stand_in(agent)]
-        return CallingAgent(
-            agent, partial(by_rollout, players, learn_reading(agent.game, players), samples), seed
-        )
+        return _rolling_out(agent, samples, NEUTRAL, seed)
+    if word.startswith("prospect"):
+        return with_calls(agent, _attitude(word), seed)
     if word.startswith("threshold"):
         raise InputError(f"calls={calls} needs whole points to stop at, as in calls=threshold-5")
     raise InputError(unknown("call policy", calls, CALL_POLICIES))

@@ -3,6 +3,7 @@
 from sunwise.agents.fishing import belief, chance, endgame
 from sunwise.agents.fishing.heuristic import quick_move
 from sunwise.agents.fishing.inputs import INPUTS
+from sunwise.agents.fishing.prospects import SEAT_PROSPECTS
 from sunwise.agents.fishing.reading import guessed, learn_reading, log_odds
 from sunwise.agents.insight import Insight
 from sunwise.envs.fishing.stock import shuffle_stock
@@ -22,5 +23,6 @@ INSIGHT = Insight(
     learn_reading=learn_reading,
     guessed=guessed,
     log_odds=log_odds,
+    seat_input=SEAT_PROSPECTS,
     quick_move=quick_move,
 )

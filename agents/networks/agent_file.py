@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sunwise.agents.networks.inputs import input_sizes
-from sunwise.agents.networks.scorer import Network, actor_shapes
+from sunwise.agents.networks.scorer import GATE, Network, actor_shapes
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.array_files import encode_arrays, read_arrays
 from sunwise.configs.io.schema import Schema, check_format
 from sunwise.configs.io.writing import write_atomically
 from sunwise.envs import Game
 
-# A file has the lowest format that can hold it: 1 for the scorer, or 3 if that reads further inputs.
-FORMAT, MODULE_FORMAT = 3, 2
+# A file has the lowest format that can hold it: 1 for the scorer, 3 if that reads further inputs, 4 if gated.
+FORMAT, MODULE_FORMAT, INPUTS_FORMAT = 4, 2, 3
 NAME_IN_RUN = "agent.safetensors"
 _HEADER_KEY = "sunwise"
 
@@ -85,8 +85,8 @@ def save_agent(
     metadata: dict[str, Any] = {"format": 1, **_made_for(game)}
     if model:
         metadata = {"format": MODULE_FORMAT, **_made_for(game, model.encoder), "model": model.model_dump()}
-    elif inputs:
-        metadata |= {"format": FORMAT, "inputs": list(inputs)}
+    elif inputs or GATE in weights:
+        metadata |= {"format": FORMAT if GATE in weights else INPUTS_FORMAT, "inputs": list(inputs)}
     metadata |= {"deck": game.deck_id, **history, "sha256": weights_digest(weights)}
     write_atomically(path, encode_arrays(_HEADER_KEY, weights, metadata))
 
@@ -127,7 +127,7 @@ def open_agent(path: Path, game: Game) -> AgentFile:
     if metadata.get("deck") != game.deck_id:
         sizes = [len(np.atleast_1d(weights.get(name, ()))) for name in ("position_weight", "move_weight")]
     sizes += [np.size(weights.get(name, ())) for name in ("position_bias", "head_bias")]
-    for name, shape in actor_shapes(*sizes).items():
+    for name, shape in actor_shapes(*sizes, gated=GATE in weights).items():
         if name not in weights or weights[name].shape != shape or not np.isfinite(weights[name]).all():
             raise InputError(f"{path} is damaged: {name} should be finite numbers of shape {shape}")
     return agent

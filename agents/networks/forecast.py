@@ -11,9 +11,10 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from sunwise.agents.insight import MOST_SEATS, compiled, describe_seats, insight_of, settle
+from sunwise.agents.insight import MOST_SEATS, add_to_seat, compiled, describe_seats, insight_of, settle
 from sunwise.agents.networks.agent_file import weights_digest
 from sunwise.agents.networks.scorer import Network, actor_shapes
+from sunwise.agents.networks.shipped import usual_version
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.array_files import encode_arrays, read_arrays
 from sunwise.configs.io.schema import Real, Schema, check_format
@@ -25,7 +26,7 @@ from sunwise.envs.core.odds import OddsTable, chance_after, odds_of
 from sunwise.envs.core.verbs import NOBODY, PLAYING, Array
 from sunwise.envs.core.view import Features
 
-FORMAT = 1
+FORMAT = 2  # in which a seat's row has the engine's `seat_input` too
 FORECASTS = Path(__file__).parent / "forecasts"
 OUTPUTS = 2  # for each seat: the points still to come, and how far its margin may be from the forecast
 _ROWS = 1024  # seats described at once, which stay in cache
@@ -34,10 +35,9 @@ _QUANTILES = (0.21, 0.67, 1.38)  # the middles of a normal distribution's upper 
 
 
 class Outlook(NamedTuple):
-    """States × seats."""
-
-    totals: np.ndarray  # expected as the round ends
-    chances: np.ndarray  # of winning the match
+    points: np.ndarray  # states × seats: what each total will have gained as the round ends
+    chances: np.ndarray  # states × seats: of winning the match
+    spreads: np.ndarray  # how far a margin may be off
 
 
 class Facts(Schema):
@@ -50,30 +50,51 @@ class Facts(Schema):
     fitted: dict[str, Any]  # how
 
 
+def row_size(game: Game, is_first_format: bool = False) -> int:
+    insight = insight_of(game)
+    further = insight.seat_input.sizes(game)[0] if insight.seat_input and not is_first_format else 0
+    return insight.seat_sizes(game)[1] + further
+
+
 def _describe_each(
-    states: Array, rules: Array, own_deck: bool, positions: Array, rows: Array, banked: Array, work: Array
+    states: Array, rules: Array, own_deck: bool, rows: Array, banked: Array, work: Array
 ) -> None:
-    """A position is the mover's row, and then each feature's highest value among the other seats."""
-    players, width = banked.shape[1], rows.shape[1]
+    players = banked.shape[1]
     for lane in range(len(states)):
-        state, own = states[lane], rows[players * lane : players * (lane + 1)]
-        settle(state, rules[0])
-        if state.status == PLAYING:
-            describe_seats(state, rules[0], own_deck, own, banked[lane], work)
-            first, rest = positions[lane], positions[lane, width:]
-            for place in range(players):
-                row, out = own[(state.player + place) % players], rest if place else first
-                for j in range(width):
-                    out[j] = max(out[j], row[j]) if place > 1 else row[j]
+        settle(states[lane], rules[0])
+        if states[lane].status == PLAYING:
+            describe_seats(states[lane], rules[0], own_deck, rows[players * lane :], banked[lane], work)
+
+
+def _add_to_each(states: Array, rules: Array, players: int, table: Array, rows: Array, at: int) -> None:
+    for row in range(len(rows)):
+        if states[row // players].status == PLAYING:
+            add_to_seat(states[row // players], rules[0], row % players, table, rows[row, at:])
+
+
+@kernel
+def _join_rows(movers: Array, rows: Array, positions: Array) -> None:
+    """A position is the mover's row, and then each feature's highest value among the other seats."""
+    players, width = len(rows) // max(len(movers), 1), rows.shape[1]
+    for lane in range(len(movers)):
+        for place in range(players):
+            row = rows[players * lane + (movers[lane] + place) % players]
+            out = positions[lane, width if place else 0 :]
+            for j in range(width):
+                out[j] = max(out[j], row[j]) if place > 1 else row[j]
 
 
 def described(game: Game, states: np.ndarray, width: int, own_deck: bool) -> tuple[Features, np.ndarray]:
     """Settles the states in place. Gives a row for each seat, and the points that each has so far."""
-    count, players = len(states), game.players
-    positions, rows = np.zeros((count, 2 * width), np.float32), np.zeros((count * players, width), np.float32)
+    count, players, further = len(states), game.players, insight_of(game).seat_input
+    positions, rows = np.empty((count, 2 * width), np.float32), np.zeros((count * players, width), np.float32)
     banked, work = np.zeros((count, players)), np.empty((game.max_legal, game.move_layout.size), np.float32)
     describe = compiled(game, _describe_each, "settle", "describe_seats")
-    describe(states, game.rules, own_deck, positions, rows, banked, work)
+    describe(states, game.rules, own_deck, rows, banked, work)
+    if further and own_deck and width > (at := insight_of(game).seat_sizes(game)[1]):
+        add = compiled(game, _add_to_each, add_to_seat=further.add)
+        add(states, game.rules, players, further.table(game), rows, at)
+    _join_rows(states["player"].astype(np.int64), rows, positions)
     return Features(positions, rows, np.arange(count + 1) * players), banked
 
 
@@ -102,29 +123,31 @@ class Forecast:
 
     def __init__(self, weights: Mapping[str, np.ndarray], facts: Mapping[str, Any]) -> None:
         self.network, self.facts = Network(weights), Facts.parse(facts, "a forecast")
+        self.width = len(weights["move_weight"])  # of a seat's row
         self.digest = weights_digest(weights)[:16]
 
-    def __call__(self, game: Game, states: np.ndarray) -> Outlook:
-        """A round that is over gives its own totals."""
-        step = max(_ROWS // game.players, 1)
+    def __call__(self, game: Game, states: np.ndarray, with_chances: bool = True) -> Outlook:
+        """A round that is over gains nothing."""
+        step, before = max(_ROWS // game.players, 1), states["scores"][:, : game.players]
         states, odds = take_records(states, np.arange(len(states))), odds_of(game)
-        parts = [
-            self._points(game, states[start : start + step]) for start in range(0, len(states) or 1, step)
-        ]
+        parts = [self._points(game, states[at : at + step]) for at in range(0, len(states) or 1, step)]
         points, spreads = map(np.concatenate, zip(*parts, strict=True))
         playing, totals = states["status"] == PLAYING, game.totals(states)
-        points *= playing[:, None] & (totals == states["scores"][:, : game.players])  # none if eliminated
+        scores = states["scores"][:, : game.players]  # settling may have ended a round
+        points *= playing[:, None] & (totals == scores)  # none if eliminated
         chances, left = np.zeros(totals.shape), game.max_rounds - states["round"].astype(np.int64)
-        _chances(odds.table, totals + points, spreads, left, _errors(game.players), chances)
-        chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
-        if len(over := np.flatnonzero(~playing)):
-            chances[over] = odds.after(take_records(states, over))
-        return Outlook(states["scores"][:, : game.players] + points, chances)
+        if with_chances:
+            _chances(odds.table, totals + points, spreads, left, _errors(game.players), chances)
+            chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
+            if len(over := np.flatnonzero(~playing)):
+                chances[over] = odds.after(take_records(states, over))
+        return Outlook(scores - before + points, chances, spreads * playing)
+
+    def knows_deck(self, game: Game) -> bool:
+        return game.deck_id in self.facts.decks and row_size(game, self.facts.format == 1) == self.width
 
     def _points(self, game: Game, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        width = len(self.network.weights["move_weight"])
-        own_deck = game.deck_id in self.facts.decks and insight_of(game).seat_sizes(game)[1] == width
-        features, banked = described(game, states, width, own_deck)
+        features, banked = described(game, states, self.width, self.knows_deck(game))
         outputs = self.facts.scale * self.network.scores(features).reshape(len(states), game.players, OUTPUTS)
         return banked + outputs[..., 0], outputs[..., 1].mean(axis=1).clip(self.facts.scale / 20).astype(
             float
@@ -161,14 +184,17 @@ def read_forecast(path: Path, game: Game) -> Forecast:
     return Forecast(weights, facts)
 
 
-_shipped: dict[str, Forecast] = {}
+_shipped: dict[Path, Forecast] = {}
 
 
-def shipped_forecast(game: Game) -> Forecast:
-    if game.name not in _shipped:
-        if not (
-            path := next(filter(Path.is_file, (FORECASTS / f"{n}.safetensors" for n in _lineage(game))), None)
-        ):
-            raise InputError(f"no value function is shipped for {game.name}, so its luck cannot be measured")
-        _shipped[game.name] = read_forecast(path, game)
-    return _shipped[game.name]
+def shipped_forecast(game: Game, version: int | None = None) -> Forecast:
+    """The one that came with this version of the networks."""
+    number = max(version or usual_version(), 2)  # version 1 had none
+    paths = (
+        FORECASTS / f"{name}-{each}.safetensors" for each in range(number, 1, -1) for name in _lineage(game)
+    )
+    if not (path := next(filter(Path.is_file, paths), None)):
+        raise InputError(f"no value function is shipped for {game.name}, so its luck cannot be measured")
+    if path not in _shipped:
+        _shipped[path] = read_forecast(path, game)
+    return _shipped[path]

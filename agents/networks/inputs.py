@@ -49,8 +49,9 @@ def described(views: Views, inputs: Sequence[str]) -> Features:
             given = views.records, game.rules, odds_of(game).table, game.players, game.max_rounds
             compiled(game, add_equity, "standing")(*given, features.positions, at[0])
         else:
-            add_each = compiled(game, add_to_each, add_input=insight_of(game).inputs[name].add)
-            add_each(views.records, game.rules, views.options, *features, *at)
+            own = insight_of(game).inputs[name]
+            add_each = compiled(game, add_to_each, add_input=own.add)
+            add_each(views.records, game.rules, views.options, own.table(game), *features, *at)
     return features
 
 
@@ -58,6 +59,7 @@ def add_to_each(
     views: Array,
     rules: Array,
     options: Array,
+    table: Array,
     positions: Array,
     moves: Array,
     starts: Array,
@@ -66,7 +68,7 @@ def add_to_each(
 ) -> None:
     for i in range(len(views)):
         own = moves[starts[i] : starts[i + 1]]
-        add_input(views[i], rules[0], options[i, : len(own)], positions[i, at:], own, move_at)
+        add_input(views[i], rules[0], options[i, : len(own)], table, positions[i, at:], own, move_at)
 
 
 @kernel

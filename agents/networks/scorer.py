@@ -1,8 +1,10 @@
 """The trained policy, compiled: one small scorer shared by all legal actions.
 
-    context = relu(position · W + b) · W + b
-    score   = relu(relu(move · W + context) · W + b) · w
+    seen    = relu(position · W + b)
+    context = seen · W + b
+    score   = relu(relu(move · W × gate + context) · W + b) · w
 
+The gate is 1, or in a gated scorer 1 + GATE_SCALE × seen · W: the position weighs the move's features.
 Playing needs no torch, and a view's scores do not depend on the batch that it is in.
 """
 
@@ -27,6 +29,9 @@ from sunwise.envs.core.view import Features, Views
 
 _LINE = 16  # float32s in a cache line
 TILE = 32
+GATE, GATE_SCALE = "gate_weight", 0.25
+# A gated scorer reads no feature of a position as larger than this. Some grow with a house rule's stakes.
+LARGEST_FEATURE = 6.0
 
 
 class NotFiniteError(InputError):
@@ -68,16 +73,24 @@ class FrozenNetwork(ABC):
         A temperature of 0 takes the best. With chance `epsilon`, any is taken at random instead.
         `bias` is added to the scores.
         """
-        count = len(features.positions)
-        slots, log_probs = np.empty(count, np.int64), np.empty(count, np.float32)
         scores = self.scores(features, key)
         if bias is not None:
             scores += bias
-        _choose(scores, features.starts, float(temperature), float(epsilon), key, slots, log_probs)
-        return slots, log_probs
+        return choose_by(scores, features.starts, temperature, key, epsilon)
 
 
-def actor_shapes(positions: int, moves: int, width: int, head: int) -> dict[str, tuple[int, ...]]:
+def choose_by(
+    scores: np.ndarray, starts: np.ndarray, temperature: float, key: int, epsilon: float = 0.0
+) -> tuple[np.ndarray, np.ndarray]:
+    """`FrozenNetwork.choose` from its scores, which it overwrites."""
+    slots, log_probs = np.empty(len(starts) - 1, np.int64), np.empty(len(starts) - 1, np.float32)
+    choose_slots(scores, starts, float(temperature), float(epsilon), key, slots, log_probs)
+    return slots, log_probs
+
+
+def actor_shapes(
+    positions: int, moves: int, width: int, head: int, gated: bool = False
+) -> dict[str, tuple[int, ...]]:
     """Each array's shape, in the order in which `Network` uses them. Matrices are inputs × outputs."""
     return {
         "position_weight": (positions, width),
@@ -88,7 +101,7 @@ def actor_shapes(positions: int, moves: int, width: int, head: int) -> dict[str,
         "head_weight": (width, head),
         "head_bias": (head,),
         "score_weight": (head,),
-    }
+    } | ({GATE: (width, width)} if gated else {})
 
 
 class Network(FrozenNetwork):
@@ -101,7 +114,10 @@ class Network(FrozenNetwork):
         self.inputs = tuple(inputs)
         self._weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
         *layers, last = (np.atleast_2d(self._weights[name]) for name in actor_shapes(0, 0, 0, 0))
-        self.layers = (*map(_padded, layers), _padded(last, 2 * WIDE))
+        width = layers[0].shape[1]
+        gate = GATE_SCALE * self._weights.get(GATE, np.zeros((0, width)))
+        constants = np.array([[0], [1]]).repeat(width, axis=1)  # as the biases of moves and of gates
+        self.layers = (*map(_padded, (*layers, gate, constants)), _padded(last, 2 * WIDE))
         self.work = _Work(max(array.shape[1] for array in self.layers))
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, np.ndarray], Sequence[str]]]:
@@ -135,7 +151,7 @@ class _Work(threading.local):
     """Each thread's room for the layers' outputs."""
 
     def __init__(self, width: int) -> None:
-        self.tiles = _aligned((3, TILE, width))
+        self.tiles = _aligned((4, TILE, width))
 
 
 def _aligned(shape: tuple[int, ...]) -> np.ndarray:
@@ -202,21 +218,33 @@ def _layer(inputs: Array, weight: Array, biases: Array, picks: Array, floor: np.
             _span(inputs, weight, biases, picks, floor, out, at, 32)
 
 
+@kernel
+def _limit(rows: Array) -> None:
+    most = np.float32(LARGEST_FEATURE)
+    for i in range(len(rows)):
+        for j in range(rows.shape[1]):
+            rows[i, j] = min(max(rows[i, j], -most), most)
+
+
 @float_kernel
 def score_rows(
     positions: Array, moves: Array, starts: Array, arrays: Array, work: Array, scores: Array
 ) -> None:
     """Takes TILE rows through one layer at a time, so that its weights stay in the nearest cache."""
     position_weight, position_bias, context_weight, context_bias = arrays[:4]
-    move_weight, head_weight, head_bias, score_weight = arrays[4:]
-    hidden, context, head = work[0], work[1], work[2]
+    move_weight, head_weight, head_bias, gate_weight, constants, score_weight = arrays[4:]
+    hidden, context, head, gates = work[0], work[1], work[2], work[3]
     raw, relu = np.float32(-np.inf), np.float32(0)
     zeros, owners = scratch(TILE, np.int64), scratch(TILE, np.int64)
     zeros[:] = 0
     for first in range(0, len(positions), TILE):
         views = min(TILE, len(positions) - first)
+        if len(gate_weight):
+            _limit(positions[first : first + views])
         _layer(positions[first:], position_weight, position_bias, zeros[:views], relu, hidden)
         _layer(hidden, context_weight, context_bias, zeros[:views], raw, context)
+        if len(gate_weight):
+            _layer(hidden, gate_weight, constants[1:], zeros[:views], raw, gates)
         owner = 0
         for start in range(starts[first], starts[first + views], TILE):
             rows = min(TILE, starts[first + views] - start)
@@ -224,7 +252,14 @@ def score_rows(
                 while starts[first + owner + 1] <= start + i:
                     owner += 1
                 owners[i] = owner
-            _layer(moves[start:], move_weight, context, owners[:rows], relu, hidden)
+            if len(gate_weight):
+                _layer(moves[start:], move_weight, constants, zeros[:rows], raw, hidden)
+                for i in range(rows):
+                    own, gate, added = hidden[i], gates[owners[i]], context[owners[i]]
+                    for j in range(move_weight.shape[1]):
+                        own[j] = max(own[j] * gate[j] + added[j], relu)
+            else:
+                _layer(moves[start:], move_weight, context, owners[:rows], relu, hidden)
             _layer(hidden, head_weight, head_bias, zeros[:rows], relu, head)
             for i in range(rows):
                 for output in range(len(score_weight)):
@@ -235,7 +270,7 @@ def score_rows(
 
 
 @kernel
-def _choose(
+def choose_slots(
     scores: Array, starts: Array, temperature: float, epsilon: float, key: int, slots: Array, log_probs: Array
 ) -> None:
     for view in range(len(slots)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from sunwise.agents.base import Agent
 from sunwise.agents.insight import insight_of
-from sunwise.agents.networks.forecast import shipped_forecast
+from sunwise.agents.networks.forecast import Forecast, Outlook, shipped_forecast
 from sunwise.agents.search import network_rollouts
 from sunwise.agents.search.belief import believed
 from sunwise.agents.search.rollouts import Move, as_array, in_parts, roll_out, seated
@@ -39,6 +39,7 @@ class Model(NamedTuple):
     careful_turns: int = 0
     pool_share: int = 2  # the guesses that are weighed for each sample
     threads: int = 1  # for agents that `network_rollouts.can_play`, whose results do not depend on this
+    forecast: Forecast | None = None  # for the horizon; by default the shipped one
 
 
 class Samples(NamedTuple):
@@ -58,7 +59,7 @@ def reading_for(game: Game, agents: Sequence[Agent]) -> np.ndarray | None:
     return insight_of(game).learn_reading(game, agents) if game.insight else None
 
 
-def _play_on(tables: Tables, seats: np.ndarray, model: Model, key: int) -> None:
+def play_on(tables: Tables, seats: np.ndarray, model: Model, key: int) -> None:
     """Plays to the end of the round or to the horizon, from a move that `seats` have just made."""
     turns = (tables.states["player"] != seats).astype(np.int64)
     if network_rollouts.can_play(tables.game, model.agents):
@@ -81,17 +82,23 @@ def _play_on(tables: Tables, seats: np.ndarray, model: Model, key: int) -> None:
 
 def try_moves(views: Views, deals: Tables, moves: np.ndarray, model: Model, key: int) -> Samples:
     """Each of `moves` (moves × actions, padded with WAIT) on as many deals of each view."""
-    game, shape = views.game, (len(views), len(deals) // len(views), len(moves))
+    shape = len(views), len(deals) // len(views), len(moves)
     seats = views.seat.repeat(shape[1] * shape[2])
-    tables, points = roll_out(deals, moves, lambda at: _play_on(at, seats, model, key))
-    points, states = points.astype(float), tables.states
+    tables, points = roll_out(deals, moves, lambda at: play_on(at, seats, model, key))
+    ends, own = ends_of(tables, points, model), (np.arange(len(seats)), seats)
+    return Samples(margins(ends.points)[own].reshape(shape), ends.chances[own].reshape(shape), tables.states)
+
+
+def ends_of(tables: Tables, points: np.ndarray, model: Model) -> Outlook:
+    """For rollouts that have scored these points: how their rounds end, by a forecast where they have not."""
+    game, states, gains, spreads = tables.game, tables.states, points.astype(float), np.zeros(len(points))
     chances = model.odds.after(states) if model.odds else np.full(points.shape, np.nan)
-    cut = np.flatnonzero(states["status"] == PLAYING)
-    if len(cut):
-        points[cut], chances[cut] = shipped_forecast(game)(game, take_records(states, cut))
-        points[cut] -= tables.scores[cut]
-    own = np.arange(len(seats)), seats
-    return Samples(margins(points)[own].reshape(shape), chances[own].reshape(shape), states)
+    if len(cut := np.flatnonzero(states["status"] == PLAYING)):
+        outlook = (model.forecast or shipped_forecast(game))(
+            game, take_records(states, cut), bool(model.odds)
+        )
+        gains[cut], chances[cut], spreads[cut] = outlook
+    return Outlook(gains, chances, spreads)
 
 
 def sample_keys(keys: np.ndarray, samples: range) -> np.ndarray:

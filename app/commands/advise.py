@@ -157,6 +157,7 @@ def advise(
     with quick_imports():
         from sunwise.envs.positions import typed_view
         from sunwise.evaluation.moves import value_moves
+        from sunwise.evaluation.reports.outcomes import outcome_lines
 
     options = [str(option.name) for option in context.command.params]  # from --hand to --totals
     flags = {key: context.params[key] for key in options[options.index("hand") : options.index("number")]}
@@ -171,6 +172,9 @@ def advise(
         return
     print(*map(escaped, [*str(view).split("\n"), "", valued.verdict()]), sep="\n")
     print_table(valued.table())
+    named = {move.name: move for move in valued.moves}
+    if set(named) == {"stop", "continue"}:
+        print("", *outcome_lines(named["continue"].outcomes, named["stop"].margin.value), sep="\n")
     if clear := [move for move in valued.moves[2:] if move.clear][:8]:
         print("\nWhy others are worse")
         print(*(escaped(f"- {move.name}: {move.reason}") for move in clear), sep="\n")

@@ -255,3 +255,83 @@ def review(
         command = ["sunwise", "replay", records, "--match", first["match"], "--move", first["move"]]
         command += [] if agent is None else ["--adviser", agent]
         print(f"\nTo see the first at the table:\n  {escaped(command_line(*command))}")
+
+
+@app.command(
+    epilog=examples(
+        "calls task --out task",
+        "calls task --out task --trials 150 --show-odds --language ru",
+        "calls task --game koikoi --rule style=nintendo --out task",
+    )
+)
+def task(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    game: Annotated[str, typer.Option(help="dovolno or koikoi.")] = "dovolno",
+    trials: Annotated[int, typer.Option(help="How many real calls each participant answers.")] = 60,
+    show_odds: Annotated[
+        bool, typer.Option("--show-odds", help="Show how continuing may end, at each call.")
+    ] = False,
+    language: Annotated[
+        str | None, typer.Option(metavar="en|ru", help="Default: that of each participant's browser.")
+    ] = None,
+    players: Players = None,
+    rules: Rules = None,
+    agent: Policy = None,
+    seed: Seed = 0,
+) -> None:
+    """Write an experiment that asks participants to stop or continue at real calls, for any static host."""
+    from sunwise.app.experiment.writing import write_task
+
+    with progress_bars() as progress, redirect_stdout(sys.stderr):
+        more: dict[str, Any] = {"rules": rule_options(rules, players), "agent": agent, "language": language}
+        folder = write_task(out, game, trials, show_odds, seed, progress=progress, **more)
+    serve = command_line("python", "-m", "http.server", "--bind", "127.0.0.1", "--directory", folder)
+    print(escaped(f"Saved in {folder}. To try it, run this and open http://127.0.0.1:8000/?participant=me"))
+    print(escaped(f"  {serve}"))
+
+
+@app.command(
+    epilog=examples(
+        "calls fit responses.csv --task task",
+        "calls fit downloads/ --task task --out fit",
+        "calls fit matches.jsonl --json",
+    )
+)
+def fit(
+    source: Annotated[
+        Path,
+        typer.Argument(
+            metavar="RESPONSES_OR_RECORDS",
+            help="A CSV file or a folder of them, or a file of recorded matches.",
+        ),
+    ],
+    task: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The task that the responses answer.")
+    ] = None,
+    agent: Annotated[
+        str | None, typer.Option(help="For records: who plays on from each call. Default: ppo.")
+    ] = None,
+    samples: Annotated[
+        int | None, typer.Option(help="For records: the deals behind each call's odds. Default: 1000.")
+    ] = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new folder for the results. Default: runs/fit-N.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit each player's attitude to risk, compare it with simpler models, and write report.html."""
+    from sunwise.evaluation.risk import fit_attitudes
+
+    out = out or next(path for n in count(1) if not (path := Path(f"runs/fit-{n}")).exists())
+    with progress_bars() as progress, redirect_stdout(sys.stderr):
+        job: dict[str, Any] = {"agent": agent, "samples": samples, "seed": seed, "workers": workers}
+        found = fit_attitudes(source, task, out=out, progress=progress, **job)
+    if as_json:
+        print_json({**found.summary(), "out": str(out)})
+        return
+    print(found.heading, "", *(fill(line, WIDTH) for line in found.conclusion()), sep="\n")
+    for table in found.tables():
+        print_table(table, WIDTH + 30)
+    print(escaped(f"\nWrote {out / 'report.html'}, with players.csv and summary.json beside it."))

@@ -34,6 +34,9 @@ def fit_luck(
     ] = None,
     positions: Annotated[int, typer.Option(help="How many positions to learn from.")] = 20_000_000,
     seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
+    start: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A value function to go on from. Default: none.")
+    ] = None,
 ) -> None:
     """Fit the value function by which `tournament --adjust-luck` measures luck.
 
@@ -43,7 +46,7 @@ def fit_luck(
 
     path, options = new_path(out), parse_assignments(rules or [], "--rule")
     with progress_bars() as progress, redirect_stdout(sys.stderr):
-        forecast = fit_forecast(game, players, options, agents, positions, seed, progress)
+        forecast = fit_forecast(game, players, options, agents, positions, seed, progress, start)
     write_new(path, forecast.encoded())
     command = command_line(
         "sunwise", "tournament", forecast.facts.game, "heuristic", "greedy", "--luck-values", path

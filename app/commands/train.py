@@ -8,6 +8,7 @@ import typer
 
 from sunwise.app.commands.training_options import Out, Source, changed_rules
 from sunwise.app.terminal import (
+    Ray,
     Resume,
     Rules,
     Settings,
@@ -42,13 +43,19 @@ def _summary(run: "Run") -> str:
         "train dovolno-quick --set seed=1 --rule doubling=true --out runs/doubling",
         "train dovolno-ppo --set algorithm=mmd",
         "train dovolno-ppo --set network.model=mine:Net --set encoder=history",
+        "train dovolno-quick --set algorithm=expert-iteration --set start_from=hard",
         "train my-config.yaml",
         "train dovolno-quick --resume",
         "train runs/doubling --resume",
     )
 )
 def train(
-    source: Source, settings: Settings = None, rules: Rules = None, out: Out = None, resume: Resume = False
+    source: Source,
+    settings: Settings = None,
+    rules: Rules = None,
+    out: Out = None,
+    resume: Resume = False,
+    ray: Ray = None,
 ) -> None:
     """Train an agent by self-play, and play it against the baselines."""
     from sunwise import training
@@ -58,7 +65,7 @@ def train(
 
     overrides = overrides_of(settings, rules)
     with progress_bars() as progress, redirect_stdout(sys.stderr):  # whatever a bot prints is no result
-        run = training.train(source, overrides, out=out, resume=resume, progress=progress)
+        run = training.train(source, overrides, out=out, resume=resume, progress=progress, ray=ray)
     print_table(
         TextTable(
             f"The trained agent against each baseline, seed {run.config.evaluation.seed}",

@@ -30,9 +30,9 @@ def page_labels(language: str) -> dict[str, str]:
     return {key: text if key.startswith("choice.") else capitalised(text) for key, text in words.items()}
 
 
-def phrase(key: str, game: str = "") -> str:
+def phrase(key: str, game: str = "", language: str = "en") -> str:
     """A game may have words of its own, as Koi-Koi has for the call."""
-    return _english().get(f"{key}@{game}") or _english()[key]
+    return page_words(language).get(f"{key}@{game}") or page_words(language)[key]
 
 
 def in_words(tense: str, event: Event, game: str, names: Sequence[str], name: Callable[[int], str]) -> str:

@@ -7,7 +7,7 @@ import re
 import secrets
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -122,3 +122,26 @@ def write_new(name: str | Path, data: Contents) -> Path:
             path.unlink()
             raise
     return path
+
+
+def new_folder(name: str | Path) -> Path:
+    """`new_path` for a folder, which may exist if it is empty."""
+    path = user_path(name)
+    with writing(path):
+        return path if path.is_dir() and not any(path.iterdir()) else new_path(path)
+
+
+def write_folder(name: str | Path, files: Mapping[str, bytes | str]) -> Path:
+    """Fills a new or empty folder with all of these files, by their paths in it, or with none."""
+    folder = new_folder(name)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as draft:
+            for path, data in files.items():
+                Path(draft, path).parent.mkdir(parents=True, exist_ok=True)
+                Path(draft, path).write_bytes(data.encode() if isinstance(data, str) else data)
+            if len(list(folder.iterdir())) > 1:  # another writer has come meanwhile
+                raise _taken(folder)
+            for entry in list(Path(draft).iterdir()):
+                entry.rename(folder / entry.name)
+    return folder

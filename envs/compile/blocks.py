@@ -241,6 +241,11 @@ def _where(_context: Any, condition: Any, one: Any, other: Any) -> Any:
     return kind(condition, one, other), build
 
 
+def _root(_context: Any, items: Any) -> Any:
+    """`root(items)` is the square root of each."""
+    return items(items), lambda _context, builder, _signature, given: call_llvm(builder, "sqrt", given[0])
+
+
 def _as_bits(_context: Any, conditions: Any) -> Any:
     """`as_bits(conditions)` is the set of the places at which they hold."""
 
@@ -271,6 +276,7 @@ load: Callable[[Any, int, int], Any] = intrinsic(prefer_literal=True)(_load)
 store: Callable[[Any, int, Any], None] = intrinsic(_store)
 block: Callable[[tuple[Any, ...]], Any] = intrinsic(_block)
 where: Callable[[Any, Any, Any], Any] = intrinsic(_where)
+root: Callable[[Any], Any] = intrinsic(_root)
 as_bits: Callable[[Any], int] = intrinsic(_as_bits)
 union = _folding(_B.or_)  # of a span's sets
 added = _folding(_B.fadd)  # the sum of a span's reals, in no promised order

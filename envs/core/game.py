@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABCMeta
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import cache, partial
 from pkgutil import resolve_name
@@ -80,8 +80,10 @@ class Game(metaclass=_Sealed):
     table_moves: ClassVar[Any] = None  # a `Moves`, for the table
     prompter: ClassVar[Any] = None  # a `Prompter` class, which puts views in words for language models
     insight: ClassVar[Any] = None  # an `Insight`, for `hard`, beliefs and luck
+    exporter: ClassVar[Any] = None  # an `Exporter`, for `sunwise export`
     reasons: ClassVar[Any] = None  # a `Reasons`, to say why one move is better than another
     typed_view: ClassVar[Any] = None  # a function from a position's keys and source to its View
+    house_rules: ClassVar[Mapping[str, Sequence[Any]]] = {}  # values of options, for `random_rules` to draw
     search_caution: ClassVar[float] = 0.0  # the default of search's `caution`
 
     environment: ClassVar[Callable[..., Any]]  # `CardEnv`, which views and records make and cannot import

@@ -67,7 +67,7 @@ def _inherit(earlier: Array, own: bool, rows: Array, at: int) -> int:
     return at
 
 
-def _narrate_lanes(
+def narrate_lanes(
     views: Array,
     rules: Array,
     players: int,
@@ -119,7 +119,7 @@ def tell_past(
     game: Game, views: np.ndarray, past: Past, latest: bool, origin: Told, origin_seats: np.ndarray
 ) -> Told:
     """The history of each view. With `latest`, rounds before the present one may be left out."""
-    loop = game.verbs.specialise(_narrate_lanes, replay=game.verbs.specialise(replay))
+    loop = game.verbs.specialise(narrate_lanes, replay=game.verbs.specialise(replay))
     work, no_setup = np.zeros(3, game.state_dtype), np.zeros(1, game.setup_dtype)
     starts = np.zeros(len(views) + 1, np.int64)
     cells = 0 if latest else int((past.marks[:, END] - past.marks[:, START]).sum())

@@ -222,7 +222,7 @@ class _Rules:
         )
 
 
-@lru_cache(16)
+@lru_cache(128)
 def _odds_of(rules: _Rules) -> MatchOdds:
     return MatchOdds(rules.game)
 

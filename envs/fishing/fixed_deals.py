@@ -9,8 +9,10 @@ from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import is_list, whole_number
 from sunwise.envs.compile.bits import members, to_bits
 from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
 from sunwise.envs.core.game import Deal
-from sunwise.envs.core.verbs import Array
+from sunwise.envs.core.lists import put_members
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.fishing.cards import is_lucky, whole_months
 from sunwise.envs.fishing.rules import next_dealer
 from sunwise.envs.fishing.state import CARDS, SETUP
@@ -34,11 +36,21 @@ def parse_setup(rules: np.void, options: Mapping[str, Any]) -> np.ndarray:
     return setup
 
 
-def dealt_cards(rules: np.void, state: np.void) -> list[int]:
-    dealt = [card for cards in (*state["hands"].tolist(), int(state["table"])) for card in members(cards)]
-    stock = np.zeros(state["stock_size"], np.int8)
+@kernel
+def list_deal(state: Record, rules: Record, cards: Array) -> int:
+    """Undoes the deal of a state in which nobody has moved: writes its cards in order, and counts them."""
+    stock, count = scratch(CARDS, np.int8), 0
+    for place in range(rules.players + 1):
+        count = put_members(cards, count, state.hands[place] if place < rules.players else state.table)
     read_stock(state, rules, stock)
-    return dealt + stock[::-1].tolist()
+    for height in range(state.stock_size):
+        cards[count + height] = stock[state.stock_size - 1 - height]
+    return count + state.stock_size
+
+
+def dealt_cards(rules: np.void, state: np.void) -> list[int]:
+    cards = np.empty(CARDS, np.int64)
+    return cards[: list_deal(state, rules, cards)].tolist()
 
 
 def setup_for(rules: np.void, state: np.void, deal: Deal) -> np.ndarray:

@@ -30,7 +30,15 @@ from sunwise.envs.fishing.deck import (
 )
 from sunwise.envs.fishing.fixed_deals import dealt_cards, next_dealers, parse_setup, setup_for
 from sunwise.envs.fishing.limits import check_deal, check_points
-from sunwise.envs.fishing.options import DovolnoOptions, FishingOptions, KoiKoiOptions
+from sunwise.envs.fishing.options import (
+    DEAL_VALUES,
+    DEALER_VALUES,
+    DOVOLNO_VALUES,
+    KOIKOI_VALUES,
+    DovolnoOptions,
+    FishingOptions,
+    KoiKoiOptions,
+)
 from sunwise.envs.fishing.state import (
     ALL_CARDS,
     CARDS,
@@ -72,6 +80,7 @@ class FishingGame(Fishing):
     prompter = "sunwise.app.table.fishing.prompt:FishingPrompter"
     table_moves = "sunwise.app.table.fishing.moves:MOVES"
     insight = "sunwise.agents.fishing.insight:INSIGHT"
+    exporter = "sunwise.app.export.fishing:EXPORTER"
     reasons = "sunwise.evaluation.moves.fishing:REASONS"
     typed_view = "sunwise.envs.fishing.positions:typed_view"
     state_dtype = STATE
@@ -270,7 +279,7 @@ class Dovolno(FishingGame):
     title = "«Довольно!»"
     table_sizes = range(2, 4)
     deals: ClassVar = {2: (8, 8), 3: (7, 6)}
-    options_schema = DovolnoOptions
+    options_schema, house_rules = DovolnoOptions, DOVOLNO_VALUES
     num_actions = CARDS + 2
 
     def _set_deck(self, record: np.void) -> None:
@@ -300,7 +309,7 @@ class Prigorok(FishingGame):
     title = "«Пригорок»"
     table_sizes = range(2, 8)
     deals: ClassVar = {2: (10, 8), 3: (7, 6), 4: (5, 8), 5: (4, 8), 6: (3, 12), 7: (3, 6)}
-    options_schema = FishingOptions
+    options_schema, house_rules = FishingOptions, DEAL_VALUES | DEALER_VALUES
     num_actions = CARDS
 
     def _set_deck(self, record: np.void) -> None:
@@ -313,7 +322,7 @@ class KoiKoi(FishingGame):
     title = "Koi-Koi"
     table_sizes = range(2, 3)
     deals: ClassVar = {2: (8, 8)}
-    options_schema = KoiKoiOptions
+    options_schema, house_rules = KoiKoiOptions, KOIKOI_VALUES
     num_actions = CARDS + 2
     deck_schema = HanafudaDeck
     bonus_line = CALL_BONUS

@@ -161,3 +161,25 @@ class KoiKoiOptions(CallOptions):
         if self.loser_pays and not self.starting_points:
             raise ValueError("starting_points: should be at least 1 where the loser pays (loser_pays=true)")
         return self
+
+
+# The values that random rule sets draw from.
+DEAL_VALUES: dict[str, list[Any]] = {
+    "rounds": [1, 2, 3, 4, 6],
+    "hand_size": list(range(2, MAX_HAND + 1)),
+    "table_size": [0, 2, 4, 6, 10, 12],
+    "months": [
+        [month for month in range(1, MONTHS + 1) if (month + shift) % step]
+        for step in (2, 3, 4, 6, 12)
+        for shift in range(step)
+    ],
+}
+CALL_VALUES: dict[str, list[Any]] = {
+    "continue_bonus": [0, 1, 2, 3, 5, 10, 20, 50],
+    "doubling_from": [3, 5, 7, 10, 15],
+    "penalty": [2, 2, 3, 5, 10, 20],
+    "max_continues": [0, 1, 1, 2, 3],
+}
+DEALER_VALUES = {"next_dealer": ["winner"]}
+DOVOLNO_VALUES = DEAL_VALUES | CALL_VALUES | DEALER_VALUES | {"first_snow": ["captures", "never"]}
+KOIKOI_VALUES = DEAL_VALUES | CALL_VALUES | {"style": ["nintendo"], "loser_pays": [False], "lucky_hand": [6]}

@@ -9,7 +9,10 @@ import numpy as np
 from sunwise.configs.errors import InputError, short_list
 from sunwise.configs.io.schema import whole_number
 from sunwise.envs.compile.bits import members
+from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.game import Deal
+from sunwise.envs.core.lists import BREAK, put_item, put_items
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.seasons.cards import (
     BACKS,
     FACES,
@@ -23,9 +26,10 @@ from sunwise.envs.seasons.cards import (
     check_copies,
     listed,
     parse_cards,
+    wilds_in,
 )
 from sunwise.envs.seasons.rounds import next_deck
-from sunwise.envs.seasons.state import HAND_SIZE, SETUP
+from sunwise.envs.seasons.state import ALL_CARDS, HAND_SIZE, SEATS, SETUP
 
 
 def unused_cards(backs: Iterable[int], cards: list[int]) -> list[int]:
@@ -77,18 +81,41 @@ def starters(backs: list[int], decks: list[list[int]]) -> list[int]:
     return [seat for seat, rank in ranks.items() if rank == min(ranks.values())]
 
 
-def dealt_decks(backs: list[int], state: np.void) -> list[str]:
-    """Undoes the deal. The foreign cards that went under a stock are those whose backs have been seen."""
-    decks = []
-    for seat, back in enumerate(backs):
-        top, end = int(state["stock_top"][seat]), int(state["stock_end"][seat])
-        under = end
-        while under > top and state["stock_backs"][under - 1] not in (0, 1 + back):
+@kernel
+def put_cards(out: Array, at: int, faces: Array) -> int:
+    """Writes what `listed` gives."""
+    for face in range(FACES):
+        for back in range(BACKS):
+            for _ in range(wilds_in(faces[back]) if face == WILD else faces[back] >> face & 1):
+                at = put_item(out, at, FACES * back + face)
+    return at
+
+
+@kernel
+def list_deal(state: Record, rules: Record, cards: Array) -> int:
+    """Undoes the deal: writes each seat's deck and a BREAK, and counts those.
+
+    The foreign cards that went under a stock are those whose backs have been seen.
+    """
+    at = 0
+    for seat in range(rules.players):
+        back, top, end = rules.season[seat], state.stock_top[seat], state.stock_end[seat]
+        under = end + 0
+        while under > top and state.stock_backs[under - 1] and state.stock_backs[under - 1] != 1 + back:
             under -= 1
-        turned, stocks = FACES * back + int(state["piles"][back, 0]), state["stocks"]
-        deck = [*listed(state["hands"][seat]), *stocks[under:end], turned, *stocks[top:under]]
-        decks.append(card_names(deck, back) if state["active"] >> seat & 1 else "")
-    return decks
+        if state.active >> seat & 1:
+            at = put_items(cards, put_cards(cards, at, state.hands[seat]), state.stocks[under:end])
+            at = put_items(
+                cards, put_item(cards, at, FACES * back + state.piles[back, 0]), state.stocks[top:under]
+            )
+        at = put_item(cards, at, BREAK + 0)
+    return at
+
+
+def dealt_decks(backs: list[int], rules: np.void, state: np.void) -> list[str]:
+    cards = np.empty(ALL_CARDS + SEATS, np.int64)
+    decks = np.split(cards, np.flatnonzero(cards[: list_deal(state, rules, cards)] == BREAK) + 1)
+    return [card_names(deck[:-1], back) for deck, back in zip(decks, backs, strict=False)]
 
 
 def _parse_decks(backs: list[int], typed: Any) -> list[list[int]]:

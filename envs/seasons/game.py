@@ -24,7 +24,7 @@ from sunwise.envs.seasons import (
 from sunwise.envs.seasons.cards import CARDS, MONTHS
 from sunwise.envs.seasons.deck import Deck, Points, load_deck
 from sunwise.envs.seasons.fixed_decks import dealt_decks, parse_setup, setup_for
-from sunwise.envs.seasons.options import SeasonsOptions, rules_record
+from sunwise.envs.seasons.options import VALUES, SeasonsOptions, rules_record
 from sunwise.envs.seasons.state import BUILDING, SETUP, STATE
 from sunwise.envs.seasons.view import SeasonsView, SeasonsViews
 
@@ -34,7 +34,7 @@ class Seasons(Game):
     title = "Seasons"
     engine = "seasons"
     table_sizes = range(2, 5)
-    options_schema = SeasonsOptions
+    options_schema, house_rules = SeasonsOptions, VALUES
     verbs = Verbs(
         begin=rounds.begin,
         deal=rounds.deal,
@@ -56,6 +56,7 @@ class Seasons(Game):
     prompter = "sunwise.app.table.seasons.prompt:SeasonsPrompter"
     table_moves = "sunwise.app.table.seasons.moves:MOVES"
     insight = "sunwise.agents.seasons.insight:INSIGHT"
+    exporter = "sunwise.app.export.seasons:EXPORTER"
     reasons = "sunwise.evaluation.moves.seasons:REASONS"
     typed_view = "sunwise.envs.seasons.typed_view:typed_view"
     search_caution = 2.0  # on so long a round, the luckiest of many moves is mostly worse than the policy's
@@ -103,7 +104,7 @@ class Seasons(Game):
         return parse_setup(self.backs, options)
 
     def dealt_cards(self, state: np.void) -> list[str]:
-        return dealt_decks(self.backs, state)
+        return dealt_decks(self.backs, self.rules[0], state)
 
     def setup_for(self, state: np.void, deal: Deal) -> np.ndarray:
         return setup_for(self.backs, self.rules[0], state, deal)

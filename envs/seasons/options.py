@@ -24,6 +24,16 @@ _COPIED = (
     "max_steps",
 )
 
+# The values that random rule sets draw from.
+VALUES: dict[str, list[Any]] = {
+    "wild_on_own_melds": [True],
+    "steal_own_wild": [False],
+    "seasons_in_year": [0, 4],
+    "target_score": [100, 200, 500],
+    "stalemate_laps": [2, 5],
+    "rounds": [1, 2],
+}
+
 
 def _words(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sunwise.envs.compile.bits import members
+from sunwise.envs.compile.jit import kernel
+from sunwise.envs.compile.memory import scratch
+from sunwise.envs.core.verbs import Array, Record
 from sunwise.envs.core.view import View, Views
 from sunwise.envs.seasons.cards import (
     BACKS,
@@ -23,7 +26,7 @@ from sunwise.envs.seasons.cards import (
 )
 from sunwise.envs.seasons.knowledge import unseen_by
 from sunwise.envs.seasons.scoring import score_lines
-from sunwise.envs.seasons.state import BUILDING, LINES, PHASES, SET, STEALING
+from sunwise.envs.seasons.state import ALL_CARDS, BUILDING, LINES, PHASES, SET, STEALING, WILDS
 
 
 class TabledWild(NamedTuple):
@@ -41,26 +44,40 @@ class Meld(NamedTuple):
     wilds: list[TabledWild]
 
 
+@kernel
+def order_meld(view: Record, rules: Record, index: int, cards: Array, months: Array) -> int:
+    """Writes a meld's cards from low to high, with the month that each Wild stands for, and counts them."""
+    places, low, count = scratch(ALL_CARDS, np.int64), view.meld_month[index], 0
+    for each in range(CARDS + WILDS):
+        is_wild = each >= CARDS
+        if (view.wild_meld[each - CARDS] if is_wild else view.tabled_in[each]) != index:
+            continue
+        card = FACES * ((each - CARDS) // 2) + WILD if is_wild else each
+        face, month = card % FACES, view.wild_month[each - CARDS] + 1 if is_wild else 0
+        if view.meld_suit[index] == SET:
+            place = 2 * BIRTHDAY - 1 if is_wild else 2 * face
+        elif is_wild or face < FIRST_HOLIDAY:
+            place = 2 * (((month - 1 if is_wild else face) - low) % MONTHS)
+        else:  # a Holiday lies between two months
+            steps = (rules.gap[face - FIRST_HOLIDAY] - low) % MONTHS
+            place = 2 * (steps if steps or view.meld_leads[index] else MONTHS) - 1
+        at, count = count, count + 1
+        while at and places[at - 1] > place:
+            places[at], cards[at], months[at] = places[at - 1], cards[at - 1], months[at - 1]
+            at -= 1
+        places[at], cards[at], months[at] = place, card, month
+    return count
+
+
 def read_meld(record: np.void, rules: np.void, index: int) -> Meld:
     suit, low = int(record["meld_suit"][index]), int(record["meld_month"][index])
     wilds = [
         TabledWild(FACES * (wild // 2) + WILD, wild % 2, int(record["wild_month"][wild]) + 1)
         for wild in np.flatnonzero(record["wild_meld"] == index).tolist()
     ]
-
-    def place(card: int) -> float:
-        face = card % FACES
-        if suit == SET:
-            return face
-        if face < FIRST_HOLIDAY:
-            return (face - low) % MONTHS
-        steps = int(rules["gap"][face - FIRST_HOLIDAY] - low) % MONTHS
-        return (steps if steps or record["meld_leads"][index] else MONTHS) - 0.5
-
-    placed = [(place(card), card) for card in np.flatnonzero(record["tabled_in"] == index).tolist()]
-    placed += [(BIRTHDAY - 0.5 if suit == SET else (w.month - 1 - low) % MONTHS, w.card) for w in wilds]
+    placed, months = np.empty((2, ALL_CARDS), np.int64)
+    cards = placed[: order_meld(record, rules, index, placed, months)].tolist()
     kind, suit_name = ("set", None) if suit == SET else ("run", SUITS[suit])
-    cards = [card for _, card in sorted(placed)]
     return Meld(int(record["meld_owner"][index]), kind, suit_name, low + 1, cards, wilds)
 
 

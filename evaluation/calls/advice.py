@@ -12,6 +12,7 @@ from sunwise.envs.fishing.view import FishingView
 from sunwise.evaluation.calls.values import CallValue, make_model, value_call
 from sunwise.evaluation.moves.trials import deciding_question
 from sunwise.evaluation.reports.formatting import interval, plain
+from sunwise.evaluation.reports.outcomes import outcome_lines
 from sunwise.evaluation.statistics import Estimate
 
 SAMPLES = 4000
@@ -34,7 +35,8 @@ class Advice(NamedTuple):
 
     def __str__(self) -> str:
         reasons = [f"- {reason}" for reason in self.reasons]
-        return "\n".join([self.verdict, *reasons, f"In these figures {self.value.basis}"])
+        picture = outcome_lines(self.value.outcomes, self.value.stop_margin)
+        return "\n".join([self.verdict, *reasons, "", *picture, "", f"In these figures {self.value.basis}"])
 
 
 def _counted(count: int, noun: str) -> str:

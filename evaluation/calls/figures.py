@@ -59,7 +59,7 @@ def lead(found: Mapping[str, Finding]) -> Figure:
     """How continuing changes the chance of the match, by the lead and the rounds to come."""
     panels = {"lead": "close calls: match chance gained\nby continuing, percentage points"}
     if "match_player" in found:
-        panels["match_player"] = "how much more often\nppo,reward=win continues"
+        panels["match_player"] = "how much more often\nhard continues"
     figure = Figure(figsize=(1 + 4 * len(panels), 4.2))
     for axes, key in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         _lines(axes, found[key], "", panels[key], "rounds to come")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from sunwise.agents.calls.rule import shipped_rule
 from sunwise.agents.calls.table import shipped_table
+from sunwise.evaluation.calls.attitudes import ATTITUDES, NEUTRAL, SEEKING, column_of
 from sunwise.evaluation.calls.fitting import below, fit_threshold
 from sunwise.evaluation.calls.results import Study
 from sunwise.evaluation.calls.sampling import Trials
@@ -19,6 +20,7 @@ from sunwise.evaluation.statistics import share as share_of
 POINTS = [1, 2, 3, 5, 6, 8, 11]
 CLOSE = 1.0  # points; a call is close if the choosing samples put its two answers this near
 GAINED, OF_BEST, OF_OWN = "gain over always stopping", "share of the best gain", "share of own's gain"
+CONTINUES, POINTS_LOST, MATCHES_LOST = "continues", "points lost a match", "matches lost in 100"
 _GAIN = "The margin after continuing, less the margin for stopping, in points."
 
 
@@ -97,8 +99,52 @@ def match_player(study: Study) -> Finding | None:
         return None
     cells = _by_standing(calls, calls["match_player_continues"].astype(float) - calls["agent_continues"])
     note = "Its rate of continuing less the studied agent's, at the same calls."
-    title, labels = "How much more often ppo,reward=win continues", _counted(cells, "round", "to come")
+    title, labels = (
+        "How much more often hard, which plays to win, continues",
+        _counted(cells, "round", "to come"),
+    )
     return Finding(title, note, "before the call", cells, "+.0%", column_labels=labels)
+
+
+def _asked(study: Study) -> pd.DataFrame:
+    """The calls that were put to the attitudes. A study that an earlier release began may have none."""
+    calls = study.calls[MAIN]
+    return calls.dropna(subset=column_of(NEUTRAL)) if column_of(NEUTRAL) in calls else calls[:0]
+
+
+def attitudes(study: Study) -> Finding | None:
+    calls, everyone = _asked(study), study.calls[MAIN]
+    if not len(calls):
+        return None
+    calls_a_match = len(everyone) / (everyone["match"].max() + 1) / study.settings[MAIN].game.players
+    gains = {"points": calls["gain"], "matches": 100 * (calls["match_if_continue"] - calls["match_if_stop"])}
+    cells: dict[str, dict[str, Any]] = {}
+    for name, attitude in ATTITUDES.items():
+        less = calls_a_match * (calls[column_of(NEUTRAL)] - calls[column_of(name)])
+        costs = [mean_over(calls, less * gain) if name != NEUTRAL else "0" for gain in gains.values()]
+        cells[name] = {"calls=": attitude.policy_name, CONTINUES: mean_over(calls, calls[column_of(name)])}
+        cells[name] |= dict(zip((POINTS_LOST, MATCHES_LOST), costs, strict=True))
+    note = (
+        f"Each attitude answered the same {len(calls):,} calls, and other samples valued its answers. A cost "
+        "is "
+        "against the neutral caller's answer. It is summed over a player's calls in a match, each taken by "
+        "itself."
+    )
+    return Finding("What each attitude to risk costs", note, "attitude", cells, "+.2f", (CONTINUES,))
+
+
+def seeking_risk(study: Study) -> Finding | None:
+    if not len(calls := _asked(study)):
+        return None
+    more = calls[column_of(SEEKING)] - calls[column_of(NEUTRAL)]
+    cells = _by_standing(calls, 100 * more * (calls["match_if_continue"] - calls["match_if_stop"]))
+    note = (
+        f"What the answers of calls={ATTITUDES[SEEKING].policy_name} add to the chance of winning the match, "
+        "over a "
+        "neutral caller's, in percentage points a call. Seeking risk is right where this is above zero."
+    )
+    title, labels = "Where seeking risk is right", _counted(cells, "round", "to come")
+    return Finding(title, note, "before the call", cells, "+.1f", column_labels=labels)
 
 
 def by_rules(study: Study) -> Finding:
@@ -248,6 +294,8 @@ def findings(study: Study) -> dict[str, Finding]:
         "rival": by_rival(study),
         "lead": by_lead(study),
         "match_player": match_player(study),
+        "attitudes": attitudes(study),
+        "seeking_risk": seeking_risk(study),
         "rules": by_rules(study),
         "reaping": reaping(study),
         "policies": policies(study),

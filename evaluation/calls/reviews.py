@@ -123,6 +123,17 @@ def _calls_in(record: Record, player: str | None) -> np.ndarray:
     return np.flatnonzero(at_call(tables) & np.isin(tables.player, seats_of(record, player)))
 
 
+def call_tasks(
+    matches: Sequence[Record], source: str, player: str | None
+) -> dict[int, list[tuple[int, Record, np.ndarray]]]:
+    """By the number of each match that has a call."""
+    found = ((number, record, _calls_in(record, player)) for number, record in enumerate(matches, 1))
+    if not (tasks := {task[0]: [task] for task in found if len(task[2])}):
+        whose = "" if player is None else f" by {player!r}"
+        raise InputError(f"there is no call{whose} to review in {source}")
+    return tasks
+
+
 class CallReviewer(Reviewer[Columns]):
     """A task is a match's number, its record, and the calls to review. Those are valued in one batch."""
 
@@ -193,14 +204,7 @@ def review(
     file = None if out is None else new_path(out)
     folder = file and file.with_name(f"{file.name}.unfinished")
     matches, source = matches_of(records, player)
-    tasks = {}
-    for number, record in enumerate(matches, 1):
-        moves = _calls_in(record, player)
-        if len(moves):
-            tasks[number] = [(number, record, moves)]
-    if not tasks:
-        whose = "" if player is None else f" by {player!r}"
-        raise InputError(f"there is no call{whose} to review in {source}")
+    tasks = call_tasks(matches, source, player)
     reviewer = CallReviewer((matches[number - 1].game for number in tasks), policy, samples, seed, "margin")
     with Runner(workers, ray) as runner, reviewer.holding(folder, matches, player, resume):
         found, _ = reviewer.run(tasks, runner, folder, progress)

@@ -19,6 +19,7 @@ from sunwise.envs.core.odds import leads
 from sunwise.envs.core.playing import play_out
 from sunwise.envs.fishing.calls import call_features, margin_of
 from sunwise.envs.fishing.state import CONTINUE
+from sunwise.evaluation.calls.attitudes import attitudes_answers
 from sunwise.evaluation.calls.sampling import Trials, sample_calls, try_calls
 from sunwise.evaluation.calls.values import appraise
 from sunwise.evaluation.jobs.checkpoints import Checkpoint, encode, nested, read_checkpoint
@@ -89,6 +90,7 @@ def _value(task: ValueTask) -> pd.DataFrame:
         values["choosing_match_gain"] = choice["match_if_continue"] - choice["match_if_stop"]
         uniform = appraise(views, Model(agents, None, None), 2, keys[3])
         values["uniform_margin"] = uniform["continue_margin"]
+        values = values.join(attitudes_answers(views, model, derive(task.key, 4)))
     # One more ending, with the cards as they really lay, checks the guesses at them.
     points = tables.play(np.full(len(tables), CONTINUE)).points + play_out(tables, move)
     values["actual_margin"] = margin_of(seats, points)

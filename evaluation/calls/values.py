@@ -16,7 +16,7 @@ from sunwise.envs.fishing.state import CONTINUE
 from sunwise.evaluation.moves.models import MAX_SAMPLES, Basis, model_of, rollout_players
 from sunwise.evaluation.moves.trials import MATCH_SWING, outcomes_of
 from sunwise.evaluation.reports.formatting import estimate_in, flatten
-from sunwise.evaluation.statistics import Estimate, row_means
+from sunwise.evaluation.statistics import Distribution, Estimate, distribution, row_means
 
 SAMPLES = 2000
 TYPICAL_GAIN = 5.0  # points by which the other answer to a call changes its round, in the shipped decks
@@ -29,6 +29,7 @@ class CallValue(NamedTuple):
     expected margin after continuing, and `gain` is that less `stop_margin`. `caller_wins`, `rival_wins` and
     `drawn` are the chances of each ending after continuing. `match_if_stop` and `match_if_continue` are
     chances of winning the match. Intervals are 95%, over the sampled deals. `basis` names the agents.
+    `outcomes` pairs each margin that continuing led to with its probability.
     """
 
     points: int
@@ -41,6 +42,7 @@ class CallValue(NamedTuple):
     match_if_stop: float
     match_if_continue: Estimate
     basis: Basis
+    outcomes: Distribution
 
 
 def load_players(game: Game, policy: Any, rivals: Any) -> list[Agent]:
@@ -54,16 +56,21 @@ def make_model(game: Game, policy: Any, rivals: Any) -> Model:
     return model_of(game, policy, rivals)
 
 
-def appraise(views: Views, model: Model, samples: int, key: int) -> pd.DataFrame:
+def appraise(views: Views, model: Model, samples: int, key: int, with_outcomes: bool = False) -> pd.DataFrame:
     """`value_calls` for checked arguments. As many calls are valued at once as fit in one batch."""
     at_once = max(LANES // samples, 1)
     parts = np.split(np.arange(len(views)), range(at_once, len(views), at_once))
-    found = [flatten(_figures(views.take(part), model, samples, key)) for part in parts]
-    return pd.DataFrame({name: np.concatenate([each[name] for each in found]) for name in found[0]})
+    found, outcomes = [], []
+    for part in parts:
+        figures, margins = _figures(views.take(part), model, samples, key)
+        found.append(flatten(figures))
+        outcomes += map(distribution, margins if with_outcomes else ())
+    columns: dict[str, Any] = {name: np.concatenate([each[name] for each in found]) for name in found[0]}
+    return pd.DataFrame(columns | ({"outcomes": outcomes} if with_outcomes else {}))
 
 
-def _figures(views: Views, model: Model, samples: int, key: int) -> dict[str, Any]:
-    """The figures of CallValue, as arrays. Stopping needs no rollouts."""
+def _figures(views: Views, model: Model, samples: int, key: int) -> tuple[dict[str, Any], np.ndarray]:
+    """The figures of CallValue as arrays, and each sample's margin. Stopping needs no rollouts."""
     callers = np.arange(len(views)), views.seat
     tables, points = stopped(views)
     stop_margin = margin_of(views.seat, points)
@@ -81,7 +88,7 @@ def _figures(views: Views, model: Model, samples: int, key: int) -> dict[str, An
         **dict(zip(("caller_wins", "rival_wins", "drawn"), outcomes.stop_chances(0), strict=True)),
         "match_if_stop": model.odds.after(tables.states)[callers] if model.odds else stop_margin * np.nan,
         "match_if_continue": Estimate(*means(match, MATCH_SWING).clip(0, 1)),
-    }
+    }, margin
 
 
 def margin_swing(stop_margin: np.ndarray) -> np.ndarray:
@@ -121,7 +128,7 @@ def value_calls(
     model = make_model(views.game, policy, rivals)
     if not infer:
         model = model._replace(reading=None)
-    frame = appraise(views, model, samples, seed_key(seed, "values"))
+    frame = appraise(views, model, samples, seed_key(seed, "values"), with_outcomes=True)
     frame.attrs.update(Basis(model.agents[0].name, model.agents[-1].name, samples, seed)._asdict())
     return frame
 

@@ -11,7 +11,7 @@ from sunwise.envs import View, Views
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.odds import odds_of
 from sunwise.evaluation.moves.reasons import Contrast, Reason, reasons_of
-from sunwise.evaluation.statistics import Estimate, row_means
+from sunwise.evaluation.statistics import Distribution, Estimate, distribution, row_means
 
 MATCH_SWING = 0.5  # by how much an ending that no sample showed might move the chance of winning the match
 _REASON_SAMPLES = 1000  # rollouts of each move from which its reason is read
@@ -87,6 +87,9 @@ class Trial:
 
     def value(self, move: int) -> Figures:
         return self._figures(self._results[:, move], self._is_final(move), least_chance=0)
+
+    def distribution(self, move: int) -> Distribution:
+        return distribution(self._results[0, move])
 
     def loss(self, move: int, best: int) -> Figures:
         is_certain = move == best or (self._is_final(move) and self._is_final(best))

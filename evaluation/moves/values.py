@@ -19,7 +19,7 @@ from sunwise.evaluation.moves.models import MAX_SAMPLES, Basis, model_of
 from sunwise.evaluation.moves.reasons import Reason, reasons_of
 from sunwise.evaluation.moves.trials import Figures, Trial, deciding_question
 from sunwise.evaluation.reports.formatting import TextTable, flatten, interval, plain
-from sunwise.evaluation.statistics import Estimate, after_selection
+from sunwise.evaluation.statistics import Distribution, Estimate, after_selection
 
 ROLLOUTS = 12_000  # for all of a view's moves by default; half as many where rounds are long
 SAMPLES = 24, 2000  # the least and the most that each move then gets
@@ -42,6 +42,7 @@ class MoveValue(NamedTuple):
     match_loss: Estimate
     clear: bool  # whether the loss is beyond noise; for the best move, whether the next one's is
     reason: Reason | None  # why it is worse than the best move; for that, why the next one is
+    outcomes: Distribution  # each margin that it led to, with its probability
 
 
 def with_text_reason(row: Any) -> dict[str, Any]:
@@ -162,7 +163,7 @@ def _ranked(trial: Trial, reward: str) -> list[MoveValue]:
 
     def row(move: int, value: Figures, loss: Figures, clear: bool, reason: Reason | None) -> MoveValue:
         name = reasons_of(trial.view.game).name(trial.view, trial.moves[move])
-        return MoveValue(trial.moves[move], name, *value, *loss, clear, reason)
+        return MoveValue(trial.moves[move], name, *value, *loss, clear, reason, trial.distribution(move))
 
     best, *others = sorted(range(len(values)), key=rank, reverse=True)
     losses = {move: trial.loss(move, best) for move in others}

@@ -73,7 +73,7 @@ def plain(data: Any) -> Any:
         return {"value": plain(data.value), "ci": [plain(data.low), plain(data.high)]}
     if isinstance(data, Mapping):
         return {key: plain(value) for key, value in data.items()}
-    if isinstance(data, list):
+    if isinstance(data, list) or type(data) is tuple:
         return [plain(value) for value in data]
     return None if isinstance(data, float) and not math.isfinite(data) else data
 

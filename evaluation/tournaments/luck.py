@@ -50,8 +50,8 @@ class Luck:
         self.game, self.forecast = game, forecast
 
     def values(self, states: np.ndarray) -> np.ndarray:
-        totals, chances = self.forecast(self.game, states)
-        return np.array([margins(totals), chances])
+        points, chances, _ = self.forecast(self.game, states)
+        return np.array([margins(states["scores"][:, : self.game.players] + points), chances])
 
     def _weighted(self, luck: np.ndarray) -> np.ndarray:
         return np.rint(luck * insight_of(self.game).luck_weight * _GRAIN) / _GRAIN

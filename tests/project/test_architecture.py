@@ -28,6 +28,7 @@ FOR_ONE_ENGINE = {
     "envs.records.koikoi_ai": "imports matches of Koi-Koi",
     "agents.calls.*": "only the fishing games have calls",
     "evaluation.calls.*": "only the fishing games have calls",
+    "evaluation.risk.*": "only the fishing games have calls",
     "training.sweeps.stakes": "only the fishing games have calls",
     "app.commands.calls": "only the fishing games have calls",
     "agents.solved.*": "only fishing games are solved",

@@ -74,14 +74,15 @@ class Policy(nn.Module, ABC):
 
     def logits(self, inputs: Inputs) -> torch.Tensor:
         """`forward` without the values, which saves running a separate critic."""
-        return _padded(self._move_scores(inputs), inputs)[0].T
+        return _padded(self.move_scores(inputs), inputs)[0].T
 
-    def _move_scores(self, inputs: Inputs) -> torch.Tensor:
+    def move_scores(self, inputs: Inputs) -> torch.Tensor:
+        """A logit for each row of `inputs.moves`."""
         return self.score(inputs)[0]
 
     def log_probs(self, inputs: Inputs) -> torch.Tensor:
         """The log-probability of each row of `inputs.moves`."""
-        return _log_probs(self._move_scores(inputs), inputs)
+        return _log_probs(self.move_scores(inputs), inputs)
 
     def evaluate_actions(
         self, inputs: Inputs, actions: torch.Tensor, action_masks: None = None

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from sunwise.agents.networks.inputs import input_sizes
-from sunwise.agents.networks.scorer import Network, actor_shapes
+from sunwise.agents.networks.scorer import GATE, GATE_SCALE, LARGEST_FEATURE, Network, actor_shapes
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.core.encoders import RichEncoder
@@ -37,7 +37,7 @@ class ScoringPolicy(Policy):
             hidden,
         )
         width = settings.critic_width
-        shapes = actor_shapes(self.position_size, moves, settings.width, settings.head) | {
+        shapes = actor_shapes(self.position_size, moves, settings.width, settings.head, settings.gated) | {
             "critic_input_weight": (self.situation_size, width),
             "critic_input_bias": (width,),
             "critic_hidden_weight": (width, width),
@@ -48,6 +48,8 @@ class ScoringPolicy(Policy):
         generator = torch.Generator().manual_seed(seed)
         self.weights = nn.ParameterDict({name: torch.zeros(shape) for name, shape in shapes.items()})
         for name, weight in self.weights.items():
+            if name == GATE:
+                continue
             if weight.dim() == 2:
                 nn.init.orthogonal_(weight, 1.0, generator)
             elif name.endswith("weight"):  # small, so that play starts close to uniform
@@ -61,7 +63,7 @@ class ScoringPolicy(Policy):
     def score(self, inputs: Inputs) -> tuple[torch.Tensor, torch.Tensor]:
         return self._actor(inputs), self._critic(inputs.situations)
 
-    def _move_scores(self, inputs: Inputs) -> torch.Tensor:
+    def move_scores(self, inputs: Inputs) -> torch.Tensor:
         return self._actor(inputs)
 
     def predict_values(self, situations: torch.Tensor) -> torch.Tensor:
@@ -86,9 +88,20 @@ class ScoringPolicy(Policy):
     def _actor(self, inputs: Inputs) -> torch.Tensor:
         first, first_bias, second, second_bias, move, head, head_bias = self._hidden_layers(*_ACTOR[:-1])
         positions = as_rows(inputs.situations[:, : self.position_size], self.products)
-        context = torch.addmm(second_bias, self._relu(torch.addmm(first_bias, positions, first)), second)
-        hidden = context.index_select(0, as_rows(inputs.owners, self.products, torch.int64))
-        hidden = self._relu(hidden.addmm_(as_rows(inputs.moves, self.products), move))
+        is_gated, moves = GATE in self.weights, as_rows(inputs.moves, self.products)
+        positions = positions.clamp(-LARGEST_FEATURE, LARGEST_FEATURE) if is_gated else positions
+        seen, owners = (
+            self._relu(torch.addmm(first_bias, positions, first)),
+            as_rows(inputs.owners, self.products, torch.int64),
+        )
+        hidden = torch.addmm(second_bias, seen, second).index_select(0, owners)
+        if is_gated:
+            gates = torch.addmm(
+                torch.ones_like(second_bias), seen, *self._hidden_layers(GATE), alpha=GATE_SCALE
+            )
+            hidden = self._relu(hidden.addcmul_(moves @ move, gates.index_select(0, owners)))
+        else:
+            hidden = self._relu(hidden.addmm_(moves, move))
         scores = self._relu(torch.addmm(head_bias, hidden, head)).float() @ self.weights["score_weight"]
         return scores[: len(inputs.moves)]
 
@@ -137,7 +150,7 @@ class ScoringPolicy(Policy):
         else:
             own = {name: array for name, array in own.items() if not name.startswith("critic")}
         for name, array in own.items():
-            old = given[name]
+            old = given.get(name, np.zeros((0, 0)))  # a gate that is new stays open
             (array[:, : old.shape[1]] if old.ndim == 2 else array).fill(0)
             array[tuple(map(slice, old.shape))] = old
         self.load_arrays(own)

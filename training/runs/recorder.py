@@ -3,12 +3,13 @@
 import json
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from stable_baselines3.common.logger import Logger
 
@@ -25,6 +26,7 @@ from sunwise.evaluation.jobs.news import Progress
 from sunwise.evaluation.plots import as_png
 from sunwise.evaluation.reports.formatting import as_csv, json_records
 from sunwise.evaluation.tournaments.running import against_table
+from sunwise.training.algorithms.expert_iteration import ExpertIteration
 from sunwise.training.runs import provenance, state
 from sunwise.training.runs.events import EventFile
 from sunwise.training.runs.run_folder import (
@@ -34,6 +36,8 @@ from sunwise.training.runs.run_folder import (
     EVENTS,
     FORMAT,
     RECORD,
+    VALUE_FUNCTION,
+    Callback,
     identity_changes,
     preset_digest,
     read_record,
@@ -49,8 +53,10 @@ log = logging.getLogger(__name__)
 class Recorder:
     """The checkpoint alone says where a run stands. The other files are written from that."""
 
-    def __init__(self, model: SelfPlay, folder: Path, name: str, progress: Progress) -> None:
-        self.model, self.folder, self._progress = model, folder, progress
+    def __init__(
+        self, model: SelfPlay, folder: Path, name: str, progress: Progress, callback: Callback | None = None
+    ) -> None:
+        self.model, self.folder, self._progress, self._callback = model, folder, progress, callback
         self._callers: BaseException | None = None  # what the caller raised to stop the run
         self.config = model.config
         self.checkpoints, self.interrupts = Checkpoints(folder), Interrupts()
@@ -69,11 +75,29 @@ class Recorder:
         }
 
     def progress(self, stage: str, done: int, total: int) -> None:
+        self._call(self._progress, stage, done, total)
+
+    def _call(self, callers: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            self._progress(stage, done, total)
+            return callers(*arguments)
         except BaseException as error:
             self._callers = error
             raise
+
+    def _is_called_off(self, new_rows: list[dict[Any, Any]]) -> bool:
+        """By the callback."""
+        if not self._callback:
+            return False
+        model = self.model
+        metrics = {
+            "steps": model.num_timesteps,
+            "progress": min(model.progress, 1.0),
+            "seconds": time.perf_counter() - self.started,
+            "losses": dict(model.losses),
+            "curve": json_records(pd.DataFrame(new_rows)),
+        }
+        answer = self._call(self._callback, metrics)
+        return isinstance(answer, bool | np.bool_) and not answer
 
     def run(self, seconds: float) -> None:
         """Finishes the run, or stops at a checkpoint after `seconds`."""
@@ -82,8 +106,8 @@ class Recorder:
         with self.interrupts:
             try:
                 self._checkpoint("running")
-                if not self._train(deadline):
-                    self._checkpoint("running")
+                if status := self._train(deadline):
+                    self._checkpoint(status)
                     return
                 self._checkpoint("trained")
                 results = self._evaluate(settings.matches, settings.seed, self.progress)
@@ -137,11 +161,11 @@ class Recorder:
             self.started -= saved["seconds"]
         model.set_logger(Logger(None, [self.events]))
 
-    def _train(self, deadline: float) -> bool:
-        """Whether it reached the end. It makes one update at least, so that every call gets on."""
+    def _train(self, deadline: float) -> str:
+        """Gives a status if the run ends early. It makes one update at least, so that each call gets on."""
         model, config = self.model, self.config
         total = int(60 * config.minutes + 1) if config.minutes else config.steps or 1
-        updated = False
+        updated, told = False, len(self.curve)
         while True:
             if model.is_imitating:
                 self.progress("imitating", model.imitated, config.imitation.steps)
@@ -151,10 +175,14 @@ class Recorder:
                 self.progress("training", int(min(model.progress, 1) * total), total)
                 if (reached := int(model.progress * config.evaluation.curve_points)) > self.points:
                     self._add_curve_point(reached)
-                if model.progress >= 1:
-                    return True
+            if updated:
+                new_rows, told = self.curve[told:], len(self.curve)
+                if self._is_called_off(new_rows):
+                    return "stopped"
+            if model.progress >= 1 and not model.is_imitating:
+                return ""
             if updated and time.perf_counter() > deadline:
-                return False
+                return "running"
             if self.checkpoints.due:
                 self._checkpoint("running")
             with self.interrupts.step():
@@ -219,6 +247,8 @@ class Recorder:
             "ppo_cpu_seconds": round(model.cpu_seconds, 1),
         }
         model.save_agent(self.folder / NAME_IN_RUN, facts)
+        if isinstance(model.algorithm, ExpertIteration) and (forecast := model.algorithm.forecast()):
+            write_atomically(self.folder / VALUE_FUNCTION, forecast.encoded())
         record = {"format": FORMAT, "status": status, "progress": min(model.progress, 1.0), **facts}
         self._write_record(record | dict(results or {}))
 

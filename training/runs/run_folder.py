@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from io import StringIO
@@ -36,17 +36,20 @@ from sunwise.training.trust import TRUSTED, code_named
 FORMAT = 1
 RUNS = Path("runs")
 CONFIG, DECK, RECORD, CURVE = "config.yaml", "deck.yaml", "run.json", "curve.csv"
+VALUE_FUNCTION = "value-function.safetensors"  # of expert iteration
 EVENTS = "tensorboard/events.out.tfevents.sunwise"
+
+Callback = Callable[[dict[str, Any]], object]
 
 
 @dataclass
 class Run:
-    """A finished run. Name `folder` wherever an agent is wanted."""
+    """A run that has finished, or that a callback stopped. Name `folder` wherever an agent is wanted."""
 
     folder: Path
     config: Config
     curve: pd.DataFrame  # the learning curve, as in curve.csv
-    results: pd.DataFrame  # the agent alone against each baseline, at each table size
+    results: pd.DataFrame  # the agent alone against each baseline, at each table size; empty if stopped
     steps: int
     seconds: float  # the time spent in self-play
     imitation_steps: int = 0  # before self-play, and not counted in `steps`
@@ -72,13 +75,19 @@ def is_finished(folder: Path) -> bool:
 
 def read_run(folder: Path, config: Config) -> Run:
     record = read_record(folder)
+    is_stopped = record["status"] == "stopped"
     try:  # run.json has the curve only if its own file could not be written
         source = StringIO(record["curve"]) if "curve" in record else folder / CURVE
-        curve = pd.read_csv(source, converters={"baseline": str})
+        has_none = is_stopped and not (folder / CURVE).exists()  # it was still imitating
+        curve = (
+            pd.DataFrame(columns=["baseline"])
+            if has_none
+            else pd.read_csv(source, converters={"baseline": str})
+        )
     except (OSError, ValueError) as error:
         raise InputError(f"{folder / CURVE} is missing or damaged: {error}") from None
-    results = from_json_records(record["results"])
-    as_typed = dict(zip(as_text(results["baseline"]), results["baseline"], strict=True))
+    results, names = from_json_records(record.get("results", [])), pd.Series(config.evaluation.baselines)
+    as_typed = dict(zip(as_text(names), names, strict=True))
     curve["baseline"] = curve["baseline"].replace(as_typed)  # the file guards spreadsheets from formulas
     return Run(
         folder,

@@ -24,8 +24,8 @@ from sunwise.training.config import (
     source_name,
 )
 from sunwise.training.runs import run_folder
-from sunwise.training.runs.run_folder import CONFIG, Run
-from sunwise.training.schema import Config
+from sunwise.training.runs.run_folder import CONFIG, Callback, Run
+from sunwise.training.schema import EXPERT_ITERATION, Config
 from sunwise.training.selfplay.participants import Participants
 
 log = logging.getLogger(__name__)
@@ -39,6 +39,8 @@ def train(
     resume: bool = False,
     name: str | None = None,
     progress: Progress | None = None,
+    callback: Callback | None = None,
+    ray: str | None = None,
 ) -> Run:
     """Trains by self-play, saves the agent, and plays it against the baselines.
 
@@ -50,6 +52,10 @@ def train(
             with this config's run in `runs`. A finished run is left as it is, and a missing one begun.
         name: what the run is called; by default after its preset.
         progress: told the stage, how much of it is done and how much there is.
+        callback: called after each update with a dictionary of `steps`, `progress`, `seconds`, `losses`
+            and `curve`, the rows of any new point of the learning curve. If it returns `False`,
+            the run stops at a checkpoint, with its agent saved and no final results.
+        ray: the address of a Ray cluster, on which `expert-iteration` then runs its search.
     """
     source = source_name(config)
     request = _request(config, overrides, None if out is None else user_path(out), resume, name)
@@ -69,13 +75,16 @@ def train(
                 return run_folder.read_run(finished, typed.config)
             raise
         participants = Participants(config)
+    if ray is not None and config.algorithm != EXPERT_ITERATION:
+        raise InputError(f"only the algorithm {EXPERT_ITERATION} runs on Ray; for many runs, use a sweep")
     participants.parts.warn_of_nameless()
     if resume:
         folder = folder or run_folder.find_run(name, config, participants)
         if folder is None or not folder.exists():
             log.warning("There is no run to resume in %s, so a new one begins.", folder or run_folder.RUNS)
     with compiled_beside(participants.games[0], "heuristic"):
-        return run_folder.read_run(advance(config, participants, folder, name, resume, progress), config)
+        folder = advance(config, participants, folder, name, resume, progress, callback=callback, ray=ray)
+        return run_folder.read_run(folder, config)
 
 
 class _Request(NamedTuple):
@@ -129,6 +138,8 @@ def advance(
     resume: bool,
     progress: Progress | None = None,
     seconds: float = float("inf"),
+    callback: Callback | None = None,
+    ray: str | None = None,
 ) -> Path:
     """Trains in the folder, to the end or to a checkpoint after `seconds`, and returns that folder."""
     if folder is not None:  # answers before the wait for torch and the compiler
@@ -144,17 +155,17 @@ def advance(
     from sunwise.training.trainer import SelfPlay
 
     threads = torch.get_num_threads()
-    has_own_threads = config.overlap and participants.parts.spec is None
+    has_own_threads = (config.overlap or config.algorithm == EXPERT_ITERATION) and not participants.parts.spec
     torch.set_num_threads(1 if has_own_threads else config.threads or 1)
     try:
-        model = SelfPlay(config, participants)
+        model = SelfPlay(config, participants, ray=ray)
         folder = folder or run_folder.new_folder(name)
         with closing(model), held_folder(folder, CONFIG, resume):
             run_folder.check_same_run(
                 folder, config, participants
             )  # another process may have been here meanwhile
             if not run_folder.is_finished(folder):
-                Recorder(model, folder, name, progress or (lambda *_: None)).run(seconds)
+                Recorder(model, folder, name, progress or (lambda *_: None), callback).run(seconds)
     finally:
         torch.set_num_threads(threads)
     return folder

@@ -19,6 +19,7 @@ from sunwise.training.selfplay.rollout import CUT_OFF, ENDED, Rollout
 # The learner's inputs for some views, which legal action it takes in each, and their log-probabilities.
 Choices = tuple[Features, np.ndarray, np.ndarray]
 Chooser = Callable[[Views], Choices]
+Decider = Callable[["Arena", np.ndarray], np.ndarray]  # gives the learner's actions in some lanes
 NO_ROW = -1
 # Lanes begin up to this many random moves apart, so that a minibatch mixes all stages of a round.
 STAGGER = 64
@@ -70,13 +71,17 @@ class Arena:
 
     def step(self, choose: Chooser, rollout: Rollout) -> int:
         """Makes a move in every lane, and returns how many were the learner's decisions."""
+        return self.move(lambda _, lanes: self._decide(lanes, choose, rollout), rollout)
+
+    def move(self, decide: Decider, rollout: Rollout) -> int:
+        """The same, where `decide` keeps what it needs of those decisions."""
         tables, player = self.tables, self.tables.player
         movers = np.where(player == self.learner_seat, LEARNER, self.opponent)
         movers[tables.counts == 1] = UNSEATED
         learning = np.flatnonzero(movers == LEARNER)
         actions = tables.options[:, 0].astype(np.int64)
         if len(learning):
-            actions[learning] = self._decide(learning, choose, rollout)
+            actions[learning] = decide(self, learning)
         ask_agents(tables, movers, self.league.agents.items(), actions)
 
         self.lengths += player == self.learner_seat

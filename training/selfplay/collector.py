@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sunwise.training.schema import Config
-from sunwise.training.selfplay.arena import Arena, Chooser
+from sunwise.training.selfplay.arena import Arena, Chooser, Decider
 from sunwise.training.selfplay.league import League
 from sunwise.training.selfplay.participants import Participants
 from sunwise.training.selfplay.rollout import Rollout
@@ -22,21 +22,36 @@ class Collector:
     ) -> None:
         self.league, self.rollout = league, rollout
         others = round(config.ppo.games * config.other_rules_share) if participants.other_games else 0
+        drawn = round(config.ppo.games * config.random_rules_share) if participants.random_games else 0
         self.arenas = [
             Arena(game, max(lanes // len(games), 1), config, participants.parts.reward, league, random)
             for games, lanes in (
-                (participants.games, config.ppo.games - others),
+                (participants.games, config.ppo.games - others - drawn),
                 (participants.other_games, others),
+                (participants.random_games, drawn * len(participants.random_games)),
             )
             for game in games
         ]
+        self._steady = len(self.arenas) - len(participants.random_games)
+
+    def _moving(self) -> list[Arena]:
+        """Random rule sets take turns, since a move in a few lanes of each would be slow."""
+        drawn = sorted(self.arenas[self._steady :], key=lambda arena: arena.moves_played)
+        return self.arenas[: self._steady] + drawn[:1]
+
+    def watch(self, decide: Decider, wanted: int) -> int:
+        """Plays at least so many decisions, which the rollout is not told of. Gives their number."""
+        steps = 0
+        while steps < wanted:
+            steps += sum(arena.move(decide, self.rollout) for arena in self._moving())
+        return steps
 
     def play(self, choose: Chooser, wanted: int, whole_returns: bool) -> Iterator[int]:
         """Plays until there are `wanted` new decisions and some to learn from. Yields each move's count."""
         steps = 0
         self.rollout.reset()
         while steps < wanted or self.rollout.ready(whole_returns).sum() < 2:
-            made = sum(arena.step(choose, self.rollout) for arena in self.arenas)
+            made = sum(arena.step(choose, self.rollout) for arena in self._moving())
             steps += made
             yield made
 

@@ -16,6 +16,7 @@ class Participants:
     def __init__(self, config: Config) -> None:
         self.games = config.games()
         self.other_games = config.other_games()
+        self.random_games = config.random_games()
         self.parts = Parts(config)
         self.deck = Path(config.rules["deck"]).read_bytes() if config.rules.get("deck") else None
         first = self.games[0]

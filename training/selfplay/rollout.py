@@ -208,6 +208,11 @@ class Rollout:
         self.size, self.is_finished, self.weights = 0, False, None
         self._put(rows)
 
+    def clear(self) -> None:
+        """Begins with no decisions, and carries none on."""
+        self.reset(self._take(np.zeros(0, np.int64)))
+        self.is_finished = True
+
     def tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(self._given(array)).to(self.device)
 
@@ -223,11 +228,15 @@ class Rollout:
         )
         return inputs if self.weights is None else inputs._replace(weights=self.tensor(self.weights[rows]))
 
-    def get(self, batch_size: int) -> Iterator[Minibatch]:
-        """Minibatches in random order. Neighbouring rows come from different matches, so none is copied."""
+    def batches(self, batch_size: int) -> Iterator[slice]:
+        """Rows in random order. Neighbouring ones come from different matches, so none is copied."""
         count = max(round(self.size / batch_size), 1)
-        for index in self.random.permutation(count):
-            rows = slice(self.size * index // count, self.size * (index + 1) // count)
+        for index in self.random.permutation(count).tolist():
+            yield slice(self.size * index // count, self.size * (index + 1) // count)
+
+    def get(self, batch_size: int) -> Iterator[Minibatch]:
+        """Minibatches in random order."""
+        for rows in self.batches(batch_size):
             decisions = self.decisions[rows]
             slots, log_probs = decisions["slot"].copy(), decisions["log_prob"].copy()
             yield Minibatch(

@@ -84,6 +84,7 @@ class FishingMoves(Moves):
             "points": int(stopped(trial.view.batch)[1][0, trial.view.seat]),
             "stop": {"margin": stop.margin.value, "match": stop.match.value},
             "continue": {"margin": margin, "interval": ends, "match": more.match.value, **endings},
+            "outcomes": more.outcomes,
         }
 
     def endings(self, before: FishingView, after: FishingView, mover: int) -> list[Event]:

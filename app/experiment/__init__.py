@@ -1,0 +1,1 @@
+"""The call task: an experiment for participants, which runs from any static host."""

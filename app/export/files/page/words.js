@@ -1,0 +1,36 @@
+// The page's phrases, in English and in Russian. An event's has its kind as the key.
+
+const WORDS = {
+  you: ["You", "Вы"],
+  other: ["Русский", "English"],
+  again: ["New match", "Заново"],
+  sure: ["Leave this match unfinished?", "Бросить эту партию?"],
+  round: ["round", "раунд"],
+  total: ["total", "всего"],
+  points: ["this round", "в раунде"],
+  trump: ["trump month", "козырной месяц"],
+  hand: ["hand", "рука"],
+  stock: ["stock", "колода"],
+  pile: ["discards", "сброс"],
+  meld: ["meld", "№"],
+  select: ["Your move. Tap a card to select it.", "Ваш ход. Коснитесь карты, чтобы выбрать её."],
+  stake: ["Stopping scores", "Если остановиться, вы получите"],
+  reap: ["Win with this hand", "Выиграть с этой рукой"],
+  decline: ["Play on", "Играть дальше"],
+  next: ["Next round", "Следующий раунд"],
+  won: ["Won by:", "Победа:"],
+  cut: ["The match was cut short.", "Партия прервана."],
+  record: ["Save the record", "Сохранить запись"],
+  "did.play": ["played", "ход"],
+  "did.choose": ["chose", "выбор"],
+  "did.draw": ["drew", "из колоды"],
+  "did.capture": ["took", "взято"],
+  "did.take": ["took", "взято"],
+  "did.discard": ["discarded", "сброс"],
+  "did.steal": ["stole a Wild", "забран джокер"],
+  "did.stop": ["stopped", "остановка"],
+  "did.continue": ["played on", "продолжаем"],
+  "did.declare": ["won with the dealt hand", "победа с раздачи"],
+};
+
+export const word = (key, language) => WORDS[key]?.[Number(language === "ru")];
