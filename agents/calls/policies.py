@@ -131,10 +131,8 @@ def stand_in(agent: Agent) -> Agent:
 def _attitude(word: str) -> Attitude:
     if not re.fullmatch(r"prospect((-\d*\.?\d+){2,3})?", word):
         raise InputError(
-
-                f"calls={word} needs a curvature, a loss aversion and, if any, a noise, as in "
-                "calls=prospect-0.8-2-0.5"
-
+            f"calls={word} needs a curvature, a loss aversion and, if any, a noise, as in "
+            "calls=prospect-0.8-2-0.5"
         )
     return Attitude(*map(float, word.split("-")[1:])) if "-" in word else TYPICAL
 

@@ -1,7 +1,7 @@
 """The `insight` hook of Seasons."""
 
 from sunwise.agents.insight import Insight
-from sunwise.agents.seasons import belief, chance, endgame
+from sunwise.agents.seasons import belief, chance, endgame, prospects
 
 INSIGHT = Insight(
     standing=endgame.standing,
@@ -13,7 +13,8 @@ INSIGHT = Insight(
     describe_seats=chance.describe_seats,
     recall=belief.recall,
     seat_sizes=chance.seat_sizes,
-    inputs={},
+    inputs={"prospects": prospects.PROSPECTS},
+    seat_input=prospects.SEAT_PROSPECTS,
     luck_weight=0.8,
     horizon=2,
 )

@@ -181,7 +181,7 @@ def stage(sketch: Record, rules: Record, scene: Scene, spare: int) -> Stage:
 
 
 @kernel
-def _sketch_out(sketch: Record, view: Record, rules: Record, action: int) -> int:
+def sketch_out(sketch: Record, view: Record, rules: Record, action: int) -> int:
     """Takes any legal action but a discard, and all that it binds the mover to. Returns the spare cards."""
     copy_record(sketch, view)
     if action < TAKE:
@@ -196,7 +196,7 @@ def _sketch_out(sketch: Record, view: Record, rules: Record, action: int) -> int
 def cards_left_after(view: Record, rules: Record, action: int) -> int:
     """`look_ahead(...).every.left`, without the work of the rest."""
     sketch = scratch(1, STATE)[0]
-    spare = _sketch_out(sketch, view, rules, action)
+    spare = sketch_out(sketch, view, rules, action)
     for in_own_area in (True, False):
         table_more(sketch, rules, spare, in_own_area)
     return hand_size(sketch, view.seat + 0) + spare
@@ -206,7 +206,7 @@ def cards_left_after(view: Record, rules: Record, action: int) -> int:
 def look_ahead(view: Record, rules: Record, scene: Scene, action: int) -> Outlook:
     """For any legal action but a discard. A card from a stock counts as a month card that fits nowhere."""
     sketch = scratch(1, STATE)[0]
-    spare = _sketch_out(sketch, view, rules, action)
+    spare = sketch_out(sketch, view, rules, action)
     bound = own = every = stage(sketch, rules, scene, spare)
     for in_own_area in (True, False):
         if table_more(sketch, rules, spare, in_own_area):

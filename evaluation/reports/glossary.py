@@ -49,13 +49,13 @@ _CALLS = {
     "calls=": "After an agent's name, it sets the call policy: who answers the calls. The agent still plays "
     "its cards.",
     "combination": "A set of cards that scores under the game's rules.",
-    "curvature": "How a margin's worth grows with its size. At 1 it grows in step. Below 1, ten points feel like less "
-    "than twice five.",
+    "curvature": "How a margin's worth grows with its size. At 1 it grows in step. Below 1, ten points "
+    "feel like less than twice five.",
     "loss aversion": (
         "How many times more a loss weighs than a gain of the same size. At 1 they weigh the same."
     ),
-    "prospect-": "The call policy of a caller with an attitude to risk. Its three numbers are the curvature, the loss "
-    "aversion and how noisy its choices are.",
+    "prospect-": "The call policy of a caller with an attitude to risk. Its three numbers are the "
+    "curvature, the loss aversion and how noisy its choices are.",
     "Reaping": "Four cards of one month in a dealt hand. The player may declare it, which scores and ends "
     "the round at once, or decline it and play.",
     "rollout": "Guessing the hidden cards, and playing the round out from there. As a call policy, it does "

@@ -68,7 +68,7 @@ class Gambles:
         return Gambles([self.each[at] for at in which])
 
     def gains(self, curvature: Any, loss_aversion: Any) -> np.ndarray:
-        """The value of continuing less that of stopping. The arguments broadcast, and the gambles come last."""
+        """The value of continuing less that of stopping. The arguments broadcast; gambles come last."""
         curvature, loss_aversion = np.asarray(curvature)[..., None], np.asarray(loss_aversion)[..., None]
         sizes, stops = np.abs(self.margins) ** curvature, np.abs(self.stops) ** curvature
         won, lost = (

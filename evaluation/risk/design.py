@@ -55,7 +55,7 @@ def _information(gambles: Gambles, random: np.random.Generator) -> np.ndarray:
 
 
 def _most_telling(vectors: np.ndarray, count: int, taken: list[int]) -> list[int]:
-    """Adds the calls that most shrink the people's uncertainty, one at a time: a Bayesian D-optimal design."""
+    """Adds the calls that most shrink the uncertainty, one at a time: a Bayesian D-optimal design."""
     known = np.eye(3) + np.einsum("pci,pcj->pij", vectors[:, taken], vectors[:, taken])
     while len(taken) < min(count, vectors.shape[1]):
         merits = np.log1p(((vectors @ np.linalg.inv(known)) * vectors).sum(axis=-1)).mean(axis=0)

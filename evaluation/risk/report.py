@@ -21,16 +21,16 @@ _TERMS = {
     name: TERMS[name]
     for name in ("call", "combination", "curvature", "loss aversion", "margin", "percentage point")
 } | {
-    "call table": "A rule of thumb that looks at the points, the hand and the rival's captures. As a model, each "
-    "player follows it with a chance of their own.",
+    "call table": "A rule of thumb that looks at the points, the hand and the rival's captures. As a model, "
+    "each player follows it with a chance of their own.",
     "credible interval": (
         "The range that holds a parameter with 95% probability, given the answers and the model."
     ),
     "held-out": "Left out while a model was fitted, so that it is a fair test of the model's predictions.",
-    "noise": "How erratic a player's answers are. When one answer is worth this much more to them, they give it "
-    "73% of the time.",
-    "prospect theory": "The model in which a player weighs each margin by a curvature and a loss aversion. Here "
-    "chances are taken as they are.",
+    "noise": "How erratic a player's answers are. When one answer is worth this much more to them, they "
+    "give it 73% of the time.",
+    "prospect theory": "The model in which a player weighs each margin by a curvature and a loss aversion. "
+    "Here chances are taken as they are.",
     "unidentified": "The player's own answers say little about this parameter.",
 }
 

@@ -35,14 +35,12 @@ class Fit:
         return self.players["unidentified"].str.contains(parameter)
 
     def wider_of_pairs(self) -> Estimate | None:
-        """How much more often the wider call of a pair with equal means was continued than the narrower one."""
+        """Of two calls with equal means, how much more often the wider one was continued."""
         each, (_, names, player, gamble, continued) = self.choices.gambles.each, self.choices
         answers = np.full((len(names), len(each)), np.nan)
         answers[player, gamble] = continued
         paired = sorted((one.pair, one.spread, at) for at, one in enumerate(each) if one.pair is not None)
-        pairs = [
-            (one[2], other[2]) for one, other in itertools.pairwise(paired) if one[0] == other[0]
-        ]
+        pairs = [(one[2], other[2]) for one, other in itertools.pairwise(paired) if one[0] == other[0]]
         more = np.diff(answers[:, pairs], axis=2)[..., 0] if pairs else answers[:, :0]
         counts = np.isfinite(more).sum(axis=1)
         return ratio(np.nansum(more, axis=1)[counts > 0], counts[counts > 0]) if counts.any() else None
@@ -63,10 +61,8 @@ class Fit:
         if curvature := known.get("curvature"):
             double = Estimate(*(2**end for end in curvature))
             told.append(
-
-                    f"Twice the points feel {interval(double, '.2f')} times as good, a curvature of "
-                    f"{curvature.value:.2f}."
-
+                f"Twice the points feel {interval(double, '.2f')} times as good, a curvature of "
+                f"{curvature.value:.2f}."
             )
         return " ".join(told) or "These answers cannot tell how the players feel about risk."
 
@@ -93,18 +89,14 @@ class Fit:
             if lacking := int(self.lacking(name).sum()):
                 whom = "anyone" if lacking == count else f"{lacking} of the {count} players"
                 lines.append(
-
-                        f"The data cannot identify the {words} of {whom}. Those figures lean on the others' "
-                        "and on the priors."
-
+                    f"The data cannot identify the {words} of {whom}. Those figures lean on the others' "
+                    "and on the priors."
                 )
         if (more := self.wider_of_pairs()) is not None:
             shown = interval(Estimate(*(100 * end for end in more)), "+.0f")
             lines.append(
-
-                    "Between two calls of equal mean, a wider spread changed how often they continued by "
-                    f"{shown} percentage points."
-
+                "Between two calls of equal mean, a wider spread changed how often they continued by "
+                f"{shown} percentage points."
             )
         if count < FEW_PLAYERS:
             lines.append(
