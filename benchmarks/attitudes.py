@@ -27,7 +27,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_task(folder, trials=given.trials, seed=SEED)
         for seed in range(SEED, SEED + given.experiments):
-            truth = np.random.default_rng(seed).uniform(*np.transpose(RANGES), (given.participants, 3))
+            low, high = np.transpose(RANGES)
+            truth = np.random.default_rng(seed).uniform(low, high, (given.participants, 3))
             people = {f"{at:05}": Attitude(*row) for at, row in enumerate(truth)}
             responses, began = simulate_responses(folder, people, seed), time.perf_counter()
             players = fit_attitudes(responses, folder, seed=seed).players

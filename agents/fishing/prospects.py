@@ -11,7 +11,7 @@ import numpy as np
 from sunwise.agents.fishing.fates import Sight, fates, look_up, open_sight, own_sight, placed
 from sunwise.agents.insight import Input
 from sunwise.envs import Game
-from sunwise.envs.compile.bits import bit, lowest, size, without_lowest
+from sunwise.envs.compile.bits import as_int64, bit, lowest, size, without_lowest
 from sunwise.envs.compile.blocks import block, load, root, store, where
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
@@ -81,7 +81,7 @@ def _put_prospects(
         chances[i] = 0
     _settle(chances, view.captures[seat], block((1.0, 1.0, 0.0, 0.0)))
     _settle(chances, view.captures[(seat + 1) % rules.players], block((0.0, 0.0, 1.0, 1.0)))
-    look_up(table, ~np.int64(0), view.hands[seat] | pending, view.table, sight, chances)
+    look_up(table, ~as_int64(0), view.hands[seat] | pending, view.table, sight, chances)
     for k in range(size(rules.combinations)):
         _put_combination(view, rules, seat, k, chances, out)
     _put_sums(rules, chances, out)

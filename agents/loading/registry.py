@@ -26,11 +26,14 @@ from sunwise.agents.names import (
     split_name,
     without_server,
 )
-from sunwise.agents.networks.shipped import NEWEST
+from sunwise.agents.networks.forecast import shipped_forecast
+from sunwise.agents.networks.shipped import NEWEST, usual_version
 from sunwise.agents.search.expert import ExpertAgent, usual_budget
 from sunwise.agents.search.pimc import SearchAgent
+from sunwise.agents.search.valuation import horizon_of
 from sunwise.agents.solved.agent import load_solved
 from sunwise.agents.solved.strategy import holds_strategy
+from sunwise.agents.trained import TrainedAgent
 from sunwise.agents.user_bot import Bot, UserBot, import_bot, made_bot
 from sunwise.configs.code.parts import names_code
 from sunwise.configs.errors import InputError, unknown
@@ -60,7 +63,7 @@ class SearchSettings(Schema):
 
 
 class PinnedSettings(Schema):
-    version: Annotated[Whole, Field(ge=1, le=NEWEST)] = NEWEST
+    version: Annotated[Whole, Field(ge=1, le=NEWEST)] | None = None
 
 
 class HardSettings(PinnedSettings):
@@ -69,6 +72,8 @@ class HardSettings(PinnedSettings):
 
 class ExpertSettings(PinnedSettings):
     budget: Annotated[Whole, Field(ge=1, le=10**7)] | None = None
+    policy: str | None = None  # the network to search on top of, in place of `hard`
+    trust: bool = False  # for a stored policy
 
 
 def load_agent(name: AgentSpec, env: object, seed: int | None = None) -> Agent:
@@ -136,8 +141,8 @@ def _search(request: Request) -> Agent:
     return SearchAgent(game, policy, chosen.samples, caution, chosen.threads, seed)
 
 
-def _policy_name(chosen: SearchSettings) -> str:
-    """With the settings that search takes on its behalf."""
+def _policy_name(chosen: SearchSettings | ExpertSettings) -> str:
+    """With the settings that a searching agent takes on its behalf."""
     words = [str(chosen.policy)]
     if chosen.trust:
         words.append("trust=true")
@@ -150,24 +155,33 @@ def _ppo(request: Request) -> Agent:
     return load_shipped(request.settings, request.game, request.seed)
 
 
-def _newest(request: Request, **settings: Any) -> Agent:
-    return load_shipped({"version": NEWEST, **settings}, request.game, request.seed, request.word)
+def _level(request: Request, version: int | None = None, **settings: Any) -> Agent:
+    version = version or max(usual_version(), 2)  # the levels came with version 2
+    return load_shipped({"version": version, **settings}, request.game, request.seed, request.word)
 
 
 def _casual(request: Request) -> Agent:
     _no_settings(request)
-    return CasualAgent(_newest(request), HABITS[request.game.name][request.word], request.seed)
+    return CasualAgent(_level(request), HABITS[request.game.name][request.word], request.seed)
 
 
 def _hard(request: Request) -> Agent:
-    return _newest(request, reward="win", **dict(HardSettings.parse(request.settings, "the agent hard")))
+    return _level(request, reward="win", **dict(HardSettings.parse(request.settings, "the agent hard")))
 
 
 def _expert(request: Request) -> Agent:
     chosen = ExpertSettings.parse(request.settings, "the agent expert")
-    policy = _newest(request, reward="win", version=chosen.version)
-    policy.name = "hard"
-    return ExpertAgent([policy], "win", chosen.budget or usual_budget(request.game), request.seed)
+    game, budget = request.game, chosen.budget or usual_budget(request.game)
+    if chosen.policy is None:
+        policy = _level(request, chosen.version, reward="win")
+        policy.name = "hard"
+    elif not isinstance(policy := load_agent(_policy_name(chosen), game, request.seed), TrainedAgent):
+        raise InputError(
+            f"the agent expert: policy: {chosen.policy} is not a network; give ppo, a run folder or an agent "
+            f"file, or use search,policy={chosen.policy}"
+        )
+    forecast = shipped_forecast(game, chosen.version) if horizon_of(game) else None
+    return ExpertAgent([policy], "win", budget, request.seed, forecast=forecast)
 
 
 def _ismcts(request: Request) -> Agent:

@@ -14,7 +14,7 @@ from pydantic import Field
 from sunwise.agents.insight import MOST_SEATS, add_to_seat, compiled, describe_seats, insight_of, settle
 from sunwise.agents.networks.agent_file import weights_digest
 from sunwise.agents.networks.scorer import Network, actor_shapes
-from sunwise.agents.networks.shipped import usual_version
+from sunwise.agents.networks.shipped import FORECASTS, usual_version
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.array_files import encode_arrays, read_arrays
 from sunwise.configs.io.schema import Real, Schema, check_format
@@ -27,7 +27,6 @@ from sunwise.envs.core.verbs import NOBODY, PLAYING, Array
 from sunwise.envs.core.view import Features
 
 FORMAT = 2  # in which a seat's row has the engine's `seat_input` too
-FORECASTS = Path(__file__).parent / "forecasts"
 OUTPUTS = 2  # for each seat: the points still to come, and how far its margin may be from the forecast
 _ROWS = 1024  # seats described at once, which stay in cache
 _KIND = "forecast"
@@ -174,9 +173,8 @@ def read_forecast(path: Path, game: Game) -> Forecast:
         raise InputError(f"{path} was fitted for {facts.get('game')}, not for {game.name}")
     # Compiled code trusts these shapes.
     width = max(len(np.atleast_1d(weights.get("move_weight", ()))), insight_of(game).seat_sizes(game)[0])
-    shapes = actor_shapes(
-        2 * width, width, *(np.size(weights.get(f"{at}_bias", ())) for at in ("position", "head"))
-    )
+    units, head = (np.size(weights.get(f"{at}_bias", ())) for at in ("position", "head"))
+    shapes = actor_shapes(2 * width, width, units, head)
     shapes["score_weight"] = OUTPUTS, *shapes["score_weight"]
     for name, shape in shapes.items():
         if name not in weights or weights[name].shape != shape or not np.isfinite(weights[name]).all():

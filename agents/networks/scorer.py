@@ -89,7 +89,7 @@ def choose_by(
 
 
 def actor_shapes(
-    positions: int, moves: int, width: int, head: int, gated: bool = False
+    positions: int, moves: int, width: int, head: int, *, gated: bool = False
 ) -> dict[str, tuple[int, ...]]:
     """Each array's shape, in the order in which `Network` uses them. Matrices are inputs × outputs."""
     return {

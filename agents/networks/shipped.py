@@ -1,30 +1,36 @@
 """Finds the packaged weights for a table. Each file has the name of the preset that trains it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
-from sunwise.agents.networks.agent_file import read_agent
+from safetensors.numpy import load_file
+
+from sunwise.agents.networks.agent_file import weights_digest
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 
 WEIGHTS = Path(__file__).parent / "weights"
-NEWEST = 2
+FORECASTS = Path(__file__).parent / "forecasts"  # named as GAME-VERSION
+NEWEST = 3
 # By version and reward: how a file's name begins. Table sizes follow, as in `prigorok-2-7`.
 _STEMS = {
     (1, "margin"): "{game}-",
     (1, "win"): "{game}-win-",
     (2, "margin"): "ppo-{game}-",
     (2, "win"): "hard-{game}-",
+    (3, "margin"): "ppo-v3-{game}-",
+    (3, "win"): "hard-v3-{game}-",
 }
 
 _usual_version = ContextVar("usual_version", default=NEWEST)
 
 
 def usual_version() -> int:
-    """Of the weights that `ppo` stands for."""
+    """Of the weights that `ppo` and the levels stand for."""
     return _usual_version.get()
 
 
@@ -44,18 +50,21 @@ def shipped_weights(
 
 
 @cache
-def _digests(newest: bool) -> list[str]:
-    paths = (
-        path for path in WEIGHTS.glob("*.safetensors") if path.name.startswith(("ppo-", "hard-")) == newest
-    )
-    return [read_agent(path).metadata["sha256"][:16] for path in paths]
+def _versions() -> dict[str, int]:
+    """By the digest of each shipped network and value function."""
+    versions = {}
+    for path in [*WEIGHTS.glob("*.safetensors"), *FORECASTS.glob("*.safetensors")]:
+        named = re.match(r"(?:ppo|hard)-(?:v(\d+)-)?", path.name)
+        number = path.stem.rpartition("-")[2] if path.parent == FORECASTS else (named[1] or 2) if named else 1
+        versions[weights_digest(load_file(path))[:16]] = int(number)
+    return versions
 
 
 @contextmanager
 def weights_as_in(record: str) -> Iterator[None]:
-    """For resuming a job. If its record has digests of version 1 alone, that is what `ppo` meant."""
-    first, newest = (bool(record) and any(each in record for each in _digests(age)) for age in (False, True))
-    token = _usual_version.set(1 if first and not newest else usual_version())
+    """For resuming a job: names stand for the newest version of which its record has a digest."""
+    found = [number for digest, number in _versions().items() if digest in record] if record else []
+    token = _usual_version.set(max(found, default=usual_version()))
     try:
         yield
     finally:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sunwise.agents.base import Agent
+from sunwise.agents.networks.forecast import Forecast
 from sunwise.agents.search.best_move import Search, best_move
 from sunwise.agents.search.rollouts import Move, view_keys
 from sunwise.agents.search.valuation import Model, horizon_of, reading_for
@@ -29,18 +30,27 @@ class ExpertAgent(Agent):
     lanes = 32
 
     def __init__(
-        self, agents: Sequence[Agent], reward: str, budget: int, seed: int | None = None, sure: bool = False
+        self,
+        agents: Sequence[Agent],
+        reward: str,
+        budget: int,
+        seed: int | None = None,
+        sure: bool = False,
+        forecast: Forecast | None = None,
     ) -> None:
         super().__init__(agents[0].game, seed)
         self.policy, self.rival = agents[0], agents[-1]
         self.reward, self.budget, self.sure = reward, budget, sure
+        self.forecast = forecast
         self.threadsafe = self.policy.threadsafe and self.rival.threadsafe
         self.reading = reading_for(self.game, agents)
 
     def decide(self, views: Views) -> np.ndarray:
         actions, game = views.options[:, 0].astype(np.int64), views.game
         odds = odds_of(game) if self.reward == "win" else None
-        model = Model([self.policy, self.rival], self.reading, odds, horizon_of(game), self.sure)
+        model = Model(
+            [self.policy, self.rival], self.reading, odds, horizon_of(game), self.sure, forecast=self.forecast
+        )
         search = Search(model, self.reward, self.budget)
         for lane in np.flatnonzero(views.counts > 1).tolist():
             view = views.take([lane])

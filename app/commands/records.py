@@ -39,6 +39,7 @@ def check(
     epilog=examples(
         "records dataset matches.jsonl --out matches.npz",
         "records dataset matches.jsonl --out ppo.npz --player ppo --encoder history --reward win",
+        "records dataset matches.jsonl --out valued.npz --values",
     )
 )
 def dataset(
@@ -53,10 +54,26 @@ def dataset(
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep this player's moves alone.")
     ] = None,
+    values: Annotated[
+        bool,
+        typer.Option(
+            "--values",
+            help="Add every legal move's value by rollouts: the round's margin, or with --reward win "
+            "or equity the chance of the match.",
+        ),
+    ] = False,
+    policy: Annotated[
+        str | None,
+        typer.Option(metavar="AGENT", help="Plays those rollouts. Default: ppo, or hard for the match."),
+    ] = None,
+    samples: Annotated[int, typer.Option(help="Guesses at the hidden cards, for each value.")] = 128,
+    seed: Annotated[int, typer.Option(help="Decides those guesses.")] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Write each move's observation, mask, action, seat and return as arrays, for offline learning."""
+    from sunwise.configs.errors import InputError
     from sunwise.configs.io.json_files import read_lines
+    from sunwise.configs.io.schema import fold
     from sunwise.configs.machine import user_path
     from sunwise.envs.records import Record, read_records, write_dataset
 
@@ -67,8 +84,15 @@ def dataset(
             if total:
                 report("matches", done, total)
 
+    valuer = None
+    if values:
+        from sunwise.evaluation.moves import ActionValues
+
+        valuer = ActionValues(policy, samples, seed, "win" if fold(reward) in ("win", "equity") else "margin")
+    elif policy is not None:
+        raise InputError("--policy plays the rollouts of --values, so it needs that too")
     with progress_bars() as report:
-        rows = write_dataset(counted(report), out, encoder, reward, player)
+        rows = write_dataset(counted(report), out, encoder, reward, player, valuer)
     if as_json:
         print_json({"decisions": rows, "out": str(out)})
     else:

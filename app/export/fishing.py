@@ -1,11 +1,9 @@
 """The `exporter` hook of the fishing games."""
 
-import numpy as np
-
 from sunwise.app.export.engine import MISDEAL, OUT_OF_RANGE, WRONG_CARDS, Exporter, Field
 from sunwise.app.table.words import phrase
 from sunwise.envs.art.decks import DeckArt
-from sunwise.envs.compile.bits import bit, lowest, size
+from sunwise.envs.compile.bits import as_int64, bit, lowest, size
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import clear_record, scratch
 from sunwise.envs.core.lists import BREAK, put_item, put_items, put_members
@@ -41,7 +39,7 @@ PHASE, DEALER, TRUMP, HAND, TABLE, PENDING, STOCK, HAND_SIZES, CONTINUED, STAKES
 
 @kernel
 def read_field(view: Record, rules: Record, field: int, index: int, out: Array) -> int:
-    none, players = np.int64(0), rules.players
+    none, players = as_int64(0), rules.players
     if field in (PHASE, DEALER, STOCK):
         return put_item(
             out,

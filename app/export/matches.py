@@ -18,6 +18,7 @@ from sunwise.app.export.engine import (
     read_field,
 )
 from sunwise.app.export.seeds import AGENT, DEALS, key_of
+from sunwise.envs.compile.bits import as_int64
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import clear_record, copy_record, scratch
 from sunwise.envs.compile.streams import derive
@@ -80,7 +81,7 @@ def new_match(state: np.dtype, setup: np.dtype, most_legal: int, cells: int) -> 
         ((1, COLUMNS), np.int64),
         (1 + log.KEY_CELLS + cells, np.int16),
     )
-    return Match(*(np.zeros(*each) for each in (*kept, (4, state), setups, given, (most_legal, np.int16))))  # type: ignore[call-overload]
+    return Match(*(np.zeros(*each) for each in (*kept, (4, state), setups, given, (most_legal, np.int16))))
 
 
 def deal_first(state: Record, rules: Record, setup: Record, seed: int, first: int, cards: Array) -> int:
@@ -92,7 +93,7 @@ def deal_first(state: Record, rules: Record, setup: Record, seed: int, first: in
     if error:
         return error
     clear_record(state)
-    begin(state, rules, derive(derive(key_of(seed, DEALS), np.int64(0)), np.int64(0)), setup)
+    begin(state, rules, derive(derive(key_of(seed, DEALS), as_int64(0)), as_int64(0)), setup)
     deal(state, rules, setup)
     return 0
 
@@ -121,7 +122,7 @@ def start(match: Match, rules: Array, seed: int, first: int, cards: Array) -> in
     copy_record(match.setups[0], match.spare_setups[0])
     notes, mark = match.notes, match.marks[0]
     notes[SEED], notes[FIRST], notes[AGENT_KEY] = seed, first, key_of(seed, AGENT)
-    notes[GIVEN], mark[END] = put_items(match.given, np.int64(0), cards), 0
+    notes[GIVEN], mark[END] = put_items(match.given, as_int64(0), cards), 0
     write_begin(match.tape, mark, match.states[0].key)
     write(match.tape, mark, log.DEAL + 0)
     return 0
@@ -145,7 +146,7 @@ def seat_to_move(match: Match) -> int:
 def legal_actions(match: Match, rules: Array, out: Array) -> int:
     if match.states[0].status != PLAYING or not match.states[0].round:
         return 0 if match.states[0].round else NOT_STARTED
-    return put_items(out, np.int64(0), match.options[: legal(match.states[0], rules[0], match.options)])
+    return put_items(out, as_int64(0), match.options[: legal(match.states[0], rules[0], match.options)])
 
 
 def look(match: Match, rules: Record, seat: int) -> int:
@@ -161,7 +162,7 @@ def view_field(match: Match, rules: Array, seat: int, field: int, index: int, ou
     error = look(match, rules[0], seat)
     if error:
         return error
-    view, none = match.spare_states[3], np.int64(0)
+    view, none = match.spare_states[3], as_int64(0)
     if field < 0 or index < 0:
         return OUT_OF_RANGE
     if field >= OWN_FIELDS:

@@ -6,6 +6,7 @@ the signs folded in, as three planes of bytes.
 
 import numpy as np
 
+from sunwise.envs.compile.bits import as_int64
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.core.verbs import Array
 
@@ -27,7 +28,7 @@ def unpack(planes: Array, chances: Array) -> int:
                 across = 0
                 for j in range(plane.shape[1]):
                     folded = (
-                        np.int64(planes[0, at]) | np.int64(planes[1, at]) << 8 | np.int64(planes[2, at]) << 16
+                        as_int64(planes[0, at]) | as_int64(planes[1, at]) << 8 | as_int64(planes[2, at]) << 16
                     )
                     across, at = across + (folded >> 1 ^ -(folded & 1)), at + 1
                     plane[i, j] = across / _WHOLE + (plane[i - 1, j] if i else 0)

@@ -4,8 +4,6 @@ In little-endian order: the letters SUNW, the format (2 bytes), the export's id 
 seat or -1 (2), how many cards were given (2), those cards and then the actions (2 each), and a checksum (8).
 """
 
-import numpy as np
-
 from sunwise.app.export.engine import DAMAGED, NEWER_SAVE, NOT_STARTED, OTHER_EXPORT
 from sunwise.app.export.matches import (
     FIRST,
@@ -18,6 +16,7 @@ from sunwise.app.export.matches import (
     start,
     take_action,
 )
+from sunwise.envs.compile.bits import as_int64
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.streams import derive
 from sunwise.envs.core.lists import put_item
@@ -41,15 +40,15 @@ def _get(data: Array, at: int, length: int) -> int:
     """As a signed number."""
     number = 0
     for byte in range(length):
-        number |= np.int64(data[at + byte]) << 8 * (byte + 8 - length)
+        number |= as_int64(data[at + byte]) << 8 * (byte + 8 - length)
     return number >> 8 * (8 - length)
 
 
 @kernel
 def _checksum(data: Array) -> int:
-    key = np.int64(len(data))
+    key = as_int64(len(data))
     for byte in data:
-        key = derive(key, np.int64(byte))
+        key = derive(key, as_int64(byte))
     return key
 
 
@@ -57,7 +56,7 @@ def _checksum(data: Array) -> int:
 def save(match: Match, export: int, out: Array) -> int:
     if not match.states[0].round:
         return NOT_STARTED
-    notes, at = match.notes, np.int64(0)
+    notes, at = match.notes, as_int64(0)
     for number, length in (
         (_MAGIC, 4),
         (FORMAT, 2),

@@ -7,6 +7,7 @@ import numpy as np
 from sunwise.app.export.engine import MISDEAL, OUT_OF_RANGE, WRONG_CARDS, Exporter, Field
 from sunwise.app.table.words import phrase
 from sunwise.envs.art.decks import DeckArt
+from sunwise.envs.compile.bits import as_int64
 from sunwise.envs.compile.jit import kernel
 from sunwise.envs.compile.memory import scratch
 from sunwise.envs.core.lists import BREAK, put_item, put_items, put_members
@@ -71,7 +72,7 @@ def _of_seat(view: Record, rules: Record, field: int, seat: int) -> int:
 
 @kernel
 def read_field(view: Record, rules: Record, field: int, index: int, out: Array) -> int:
-    none = np.int64(0)
+    none = as_int64(0)
     if field in (PHASE, STARTER):
         return put_item(out, none, 0 + (view.phase if field == PHASE else view.starter))
     if field == ACTIVE:

@@ -6,7 +6,7 @@ players: 2
 reward: equity
 steps: 36_000_000
 keep_share: 0.4
-start_from: ppo,players=2
+start_from: ppo,version=2,players=2
 other_rules:
   - {penalty: 2, doubling_from: 7}
   - {rounds: 3}

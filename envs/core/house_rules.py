@@ -19,7 +19,7 @@ def random_rules(game: Game, key: int) -> dict[str, Any]:
     random, own = np.random.default_rng(key % 2**64), game.changed_rules()
     for _ in range(_TRIES):
         changes = {
-            name: values[random.integers(len(values))]
+            name: values[int(random.integers(len(values)))]
             for name, values in game.house_rules.items()
             if random.random() < CHANGED
         }

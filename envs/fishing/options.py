@@ -182,4 +182,10 @@ CALL_VALUES: dict[str, list[Any]] = {
 }
 DEALER_VALUES = {"next_dealer": ["winner"]}
 DOVOLNO_VALUES = DEAL_VALUES | CALL_VALUES | DEALER_VALUES | {"first_snow": ["captures", "never"]}
-KOIKOI_VALUES = DEAL_VALUES | CALL_VALUES | {"style": ["nintendo"], "loser_pays": [False], "lucky_hand": [6]}
+KOIKOI_VALUES: dict[str, Any] = {
+    **DEAL_VALUES,
+    **CALL_VALUES,
+    "style": ["nintendo"],
+    "loser_pays": [False],
+    "lucky_hand": [6],
+}

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,7 @@ from sunwise.configs.io.writing import new_path, write_new, writing
 from sunwise.envs.core.encoders import Encoder, EncoderSpec, make_encoder
 from sunwise.envs.core.rewards import Reward, RewardSpec, make_reward
 from sunwise.envs.core.tables import Tables
+from sunwise.envs.core.view import Views
 from sunwise.envs.records.files import read_records
 from sunwise.envs.records.record import Record
 
@@ -57,6 +58,12 @@ def dataset(
         reward: what the returns add up, as for `make`.
         player: keeps only the decisions that were made under this name.
     """
+    return (decisions for decisions, _ in _batches(records, encoder, reward, player))
+
+
+def _batches(
+    records: Records, encoder: EncoderSpec, reward: RewardSpec, player: str | None
+) -> Iterator[tuple[Decisions, Views]]:
     names: set[str] = set()
     first: Encoder | None = None
     seen: set[bytes] = set()
@@ -113,7 +120,7 @@ def _round_rewards(record: Record, tables: Tables, payer: Reward) -> np.ndarray:
 
 def _decisions(
     record: Record, number: int, encoder: Encoder, payer: Reward, seats: list[int]
-) -> Iterator[Decisions]:
+) -> Iterator[tuple[Decisions, Views]]:
     tables, actions = record.tables(), np.array(record.actions, np.int64)
     rewards = _round_rewards(record, tables, payer)
     returns = rewards[::-1].cumsum(axis=0)[::-1]
@@ -121,7 +128,7 @@ def _decisions(
     for start in range(0, len(kept), ROWS):
         views = tables.views(rows := kept[start : start + ROWS])
         places = views.round - 1, views.seat
-        yield Decisions(
+        decisions = Decisions(
             observations=encoder.encode(views),
             masks=views.action_mask.view(bool),
             actions=actions[rows],
@@ -132,6 +139,7 @@ def _decisions(
             rounds=views.round,
             finished=np.full(len(rows), record.finished),
         )
+        yield decisions, views
 
 
 def write_dataset(
@@ -140,18 +148,26 @@ def write_dataset(
     encoder: EncoderSpec = "cards",
     reward: RewardSpec = "margin",
     player: str | None = None,
+    values: Callable[[Views], np.ndarray] | None = None,
 ) -> int:
-    """Writes `dataset` to a new file for `numpy.load`, whole or not at all, and counts its rows."""
-    rows, sample = 0, None
+    """Writes `dataset` to a new file for `numpy.load`, whole or not at all, and counts its rows.
+
+    `values`, such as an `ActionValues`, makes one more array of that name.
+    """
+    rows, sample = 0, {}
     with writing(path := new_path(out)), ExitStack() as stack:
         path.parent.mkdir(parents=True, exist_ok=True)
         # An array's header holds its length, which is known only at the end.
-        columns = [stack.enter_context(TemporaryFile(dir=path.parent)) for _ in Decisions._fields]
-        for sample in dataset(records, encoder, reward, player):
-            rows += len(sample.actions)
-            for column, array in zip(columns, sample, strict=True):
-                column.write(array.tobytes())
-        if sample is None:
+        fields = [*Decisions._fields, *["values"] * bool(values)]
+        columns = {name: stack.enter_context(TemporaryFile(dir=path.parent)) for name in fields}
+        for decisions, views in _batches(records, encoder, reward, player):
+            rows, sample = (
+                rows + len(views),
+                decisions._asdict() | ({"values": values(views)} if values else {}),
+            )
+            for name, column in columns.items():
+                column.write(sample[name].tobytes())
+        if not sample:
             raise InputError("these records hold no decisions")
         names = [
             part if isinstance(part, str) else getattr(part, "name", part_name(part))
@@ -163,15 +179,19 @@ def write_dataset(
 
 
 def _pack(
-    columns: Sequence[IO[bytes]], sample: Decisions, rows: int, facts: dict[str, object], file: IO[bytes]
+    columns: Mapping[str, IO[bytes]],
+    sample: Mapping[str, np.ndarray],
+    rows: int,
+    facts: dict[str, object],
+    file: IO[bytes],
 ) -> None:
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, column, array in zip(Decisions._fields, columns, sample, strict=True):
+        for name, array in sample.items():
             header = npy.header_data_from_array_1_0(array) | {"shape": (rows, *array.shape[1:])}
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 npy.write_array_header_1_0(member, header)
-                column.seek(0)
-                shutil.copyfileobj(column, member)
+                columns[name].seek(0)
+                shutil.copyfileobj(columns[name], member)
         for name, fact in facts.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, np.array(fact))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sunwise.agents.networks.shipped import weights_as_in
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
 from sunwise.configs.io.writing import new_path, write_new
@@ -18,6 +19,7 @@ from sunwise.envs.records import Record
 from sunwise.evaluation.calls.tabulate import Finding, mean_over
 from sunwise.evaluation.calls.values import appraise
 from sunwise.evaluation.jobs.news import Progress
+from sunwise.evaluation.jobs.plans import plan_text
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.moves.reviewing import FEW_PLAYERS, Records, Reviewer, matches_of, seats_of
 from sunwise.evaluation.reports.formatting import for_spreadsheets, plain
@@ -205,7 +207,10 @@ def review(
     folder = file and file.with_name(f"{file.name}.unfinished")
     matches, source = matches_of(records, player)
     tasks = call_tasks(matches, source, player)
-    reviewer = CallReviewer((matches[number - 1].game for number in tasks), policy, samples, seed, "margin")
+    with weights_as_in(plan_text(folder)):
+        reviewer = CallReviewer(
+            (matches[number - 1].game for number in tasks), policy, samples, seed, "margin"
+        )
     with Runner(workers, ray) as runner, reviewer.holding(folder, matches, player, resume):
         found, _ = reviewer.run(tasks, runner, folder, progress)
         calls = pd.concat(map(pd.DataFrame, found.values()), ignore_index=True)

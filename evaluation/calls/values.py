@@ -60,7 +60,8 @@ def appraise(views: Views, model: Model, samples: int, key: int, with_outcomes: 
     """`value_calls` for checked arguments. As many calls are valued at once as fit in one batch."""
     at_once = max(LANES // samples, 1)
     parts = np.split(np.arange(len(views)), range(at_once, len(views), at_once))
-    found, outcomes = [], []
+    found = []
+    outcomes: list[Any] = []
     for part in parts:
         figures, margins = _figures(views.take(part), model, samples, key)
         found.append(flatten(figures))

@@ -1,5 +1,6 @@
 """The value of any move, with its reason: for one view, and for every decision of recorded matches."""
 
+from sunwise.evaluation.moves.action_values import ActionValues
 from sunwise.evaluation.moves.matches import Decision, MatchReview, review_match
 from sunwise.evaluation.moves.reasons import Reason
 from sunwise.evaluation.moves.results import Review
@@ -7,6 +8,7 @@ from sunwise.evaluation.moves.reviews import review
 from sunwise.evaluation.moves.values import MoveValue, Valuation, value_moves
 
 __all__ = [
+    "ActionValues",
     "Decision",
     "MatchReview",
     "MoveValue",

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from sunwise.agents.networks.shipped import weights_as_in
 from sunwise.configs.errors import InputError
 from sunwise.configs.machine import user_path
 from sunwise.evaluation.jobs.folders import check_folder
 from sunwise.evaluation.jobs.news import Progress
-from sunwise.evaluation.jobs.plans import PLAN
+from sunwise.evaluation.jobs.plans import PLAN, plan_text
 from sunwise.evaluation.jobs.runner import Runner
 from sunwise.evaluation.moves.matches import MoveReviewer, tasks_of
 from sunwise.evaluation.moves.results import Review
@@ -52,7 +53,8 @@ def review(
             tasks[number] = tasks_of(record, seats)
     if not tasks:
         raise InputError(f"there is no move to review in {source}")
-    reviewer = MoveReviewer((matches[number - 1].game for number in tasks), policy, samples, seed, reward)
+    with weights_as_in(plan_text(folder)):
+        reviewer = MoveReviewer((matches[number - 1].game for number in tasks), policy, samples, seed, reward)
     with Runner(workers, ray) as runner, reviewer.holding(folder, matches, player, resume):
         found, any_new = reviewer.run(tasks, runner, folder, progress)
         reviewed = {number: (matches[number - 1], match) for number, match in found.items()}

@@ -1,11 +1,12 @@
 """Calls as gambles, the answers given to them, and the file in which a task keeps its own."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from sunwise.agents.calls.table import shipped_table
@@ -40,7 +41,7 @@ class Gamble(BaseModel):
         return float(np.sqrt(np.cov(margins, aweights=chances, ddof=0)))
 
 
-def gambles_of(views: Views, values: Mapping[Any, Any]) -> list[Gamble]:
+def gambles_of(views: Views, values: pd.DataFrame) -> list[Gamble]:
     """`values` are those calls' columns from `appraise`, with their outcomes."""
     game: Game = views.game
     answers = shipped_table(game).continues(call_features(views)).tolist()

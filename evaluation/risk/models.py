@@ -10,7 +10,9 @@ from sunwise.evaluation.risk.pooling import Model, Parameter
 def _positive(
     name: str, ends: tuple[float, float], points: int, usual: float, doubt: float, spread: float
 ) -> Parameter:
-    return Parameter(name, np.linspace(*np.log(ends), points), np.exp, np.log(usual), doubt, spread)
+    return Parameter(
+        name, np.log(np.geomspace(ends[0], ends[1], points)), np.exp, np.log(usual), doubt, spread
+    )
 
 
 def _noise(points: int) -> Parameter:

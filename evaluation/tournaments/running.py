@@ -96,10 +96,9 @@ def tournament(
     seed = whole_number("seed", seed, 0)
     deals = deals_asked(game, len(agents), matches, precision)
     folder, records = (None if path is None else user_path(path) for path in (out, records))
-    luck = luck_in(game, adjust_luck)
     begun = plan_text(folder) if resume else ""
     with weights_as_in(begun):
-        entrants = Entrants.load(game, agents, seed)
+        luck, entrants = luck_in(game, adjust_luck), Entrants.load(game, agents, seed)
     if workers is not None:
         entrants.use_one_thread_each()
 

@@ -48,7 +48,8 @@ class ExpertIteration(Algorithm):
         self.followed: list[tuple[Game, Followed]] = []
 
     def forecast(self) -> Forecast | None:
-        return self.learner and self.learner.frozen([self.policy.game.deck_id], {"by": "expert iteration"})
+        decks, history = [self.policy.game.deck_id], {"by": "expert iteration"}
+        return self.learner.frozen(decks, history) if self.learner else None
 
     def collect(self, collector: Collector, runner: Runner) -> int:
         """Fills the collector's rollout with the valued actions. Gives how many decisions were played."""
