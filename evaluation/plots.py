@@ -136,20 +136,22 @@ def standings(results: Results) -> Figure:
 
 @styled
 def head_to_head(results: Results) -> Figure:
-    """Draws how each pair of agents fared against each other."""
+    """Draws by how many points a round each agent led each other one."""
     names, count = results.agents, len(results.agents)
-    matrix = (
-        results.head_to_head.pivot_table("above", "agent", "rival", dropna=False).loc[names, names].to_numpy()
-    )
+    leads = results.head_to_head.pivot_table("margin_per_round", "agent", "rival", dropna=False)
+    matrix = leads.loc[names, names].to_numpy()
+    reach = 1.7 * np.abs(np.nan_to_num(matrix)).max() or 1
     longest = max(len(short(name)) for name in names)
     figure = Figure(figsize=(1.5 + 0.08 * longest + 0.8 * count, 1.2 + 0.035 * longest + 0.55 * count))
     axes = figure.subplots()
-    axes.imshow(matrix, cmap="RdBu", vmin=-0.35, vmax=1.35, aspect="auto")
+    axes.imshow(matrix, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
     for row, column in zip(*np.nonzero(np.isfinite(matrix)), strict=True):
-        axes.text(column, row, f"{matrix[row, column]:.0%}", ha="center", va="center")
+        axes.text(
+            column, row, f"{matrix[row, column]:+z.{2 if reach < 17 else 1}f}", ha="center", va="center"
+        )
     axes.set_xticks(range(count), map(short, names), rotation=25, ha="right")
     axes.set_yticks(range(count), map(short, names))
-    axes.set(xlabel="finishes above this one", ylabel="how often this agent")
+    axes.set(xlabel="over this one, in points a round", ylabel="this agent's lead")
     return figure
 
 

@@ -171,10 +171,10 @@ def advise(
         print_json(valued.summary())
         return
     print(*map(escaped, [*str(view).split("\n"), "", valued.verdict()]), sep="\n")
+    for first, *twins in (map(valued.moves.__getitem__, group) for group in valued.shortlist[1:]):
+        alike = f" (and {len(twins)} like it)" if twins else ""
+        print(escaped(f"- {first.name}{alike}: {first.reason}"))
     print_table(valued.table())
     named = {move.name: move for move in valued.moves}
     if set(named) == {"stop", "continue"}:
         print("", *outcome_lines(named["continue"].outcomes, named["stop"].margin.value), sep="\n")
-    if clear := [move for move in valued.moves[2:] if move.clear][:8]:
-        print("\nWhy others are worse")
-        print(*(escaped(f"- {move.name}: {move.reason}") for move in clear), sep="\n")

@@ -334,4 +334,4 @@ def fit(
     print(found.heading, "", *(fill(line, WIDTH) for line in found.conclusion()), sep="\n")
     for table in found.tables():
         print_table(table, WIDTH + 30)
-    print(escaped(f"\nWrote {out / 'report.html'}, with players.csv and summary.json beside it."))
+    print("", escaped(f"Wrote {out / 'report.html'}, with players.csv and summary.json beside it."), sep="\n")

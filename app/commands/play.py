@@ -33,7 +33,7 @@ def play(
             metavar="[GAME] [AGENT]...",
             help="The game to start with, then opponents to offer besides the built-in ones: run folders, "
             "agent files or module:attribute. In a terminal they take the other seats in turn, "
-            "and the default is ppo.",
+            "and the default is medium.",
             show_default=False,
         ),
     ] = None,
@@ -135,14 +135,14 @@ def _play_in_text(
     game: "Game", agents: list[str], adviser: str | None, seed: int | None, seat: int, save: Path | None
 ) -> None:
     from sunwise.agents import load_agent
+    from sunwise.app.table.lobby import usual_opponent
     from sunwise.app.table.match import start_match
     from sunwise.app.table.terminal_table import TerminalTable
     from sunwise.envs.records import record_writer
-    from sunwise.evaluation.moves.models import default_policy
 
     if len(agents) >= game.players:
         raise InputError(f"{len(agents)} opponents are too many for a table of {game.players}")
-    opponents = ((agents or [default_policy(game).name]) * game.players)[: game.players - 1]
+    opponents = ((agents or [usual_opponent(game)]) * game.players)[: game.players - 1]
     with ExitStack() as stack:
         write = stack.enter_context(record_writer(save)) if save else None  # refused now, not after the match
         match = start_match(game, opponents, seat, load_agent(adviser, game, 0) if adviser else None, seed)

@@ -12,6 +12,7 @@ from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import Event
 from sunwise.envs import View
 from sunwise.envs.art.calendar import LANGUAGES
+from sunwise.evaluation.moves import MoveValue
 from sunwise.evaluation.moves.values import drafts_for, valued_trial
 
 Goal = Literal["win", "margin"]  # the match, or this round's points
@@ -36,8 +37,17 @@ def rollouts_by(adviser: Agent | None) -> dict[str, Any]:
     return {"policy": adviser, "samples": SLOW_SAMPLES}
 
 
-def in_languages(reason: Any) -> dict[str, str]:
-    return {language: reason.text(language) if reason else "" for language in LANGUAGES}
+def in_languages(reason: Any, part: str = "text") -> dict[str, str]:
+    """`part` is a method of a `Reason`."""
+    return {language: getattr(reason, part)(language) if reason else "" for language in LANGUAGES}
+
+
+def _told(value: MoveValue, is_best: bool) -> dict[str, Any]:
+    """Beside the best move's reason, another move needs only the first sentence of its own."""
+    brief = value.reason if is_best else value.reason and value.reason._replace(facts=value.reason.facts[:1])
+    figures = {name: list(getattr(value, name)) for name in ("margin", "match", "loss", "match_loss")}
+    words = {"reason": in_languages(value.reason), "brief": in_languages(brief, "plain")}
+    return figures | words | {"clear": bool(value.clear), "verdict": value.verdict}
 
 
 def shape_of(event: Event) -> str:
@@ -86,7 +96,9 @@ def preferences(agent: Agent, view: View) -> list[dict[str, Any]]:
 
 
 def advise(adviser: Agent | None, view: View, goal: Goal = "win", draft: int | None = None) -> dict[str, Any]:
-    """`moves` are the advice: every legal move, ranked by its figures for the goal, with its reason.
+    """`moves` are the advice: every legal move, the best for the goal first, with its reason.
+
+    `shortlist` has the best move and its real alternatives, each as the places of some near twins.
 
     The adviser plays the moves out, and `choices` are what it would do itself. With none, a shipped agent
     plays them out, and `choices` has the best move alone.
@@ -105,14 +117,16 @@ def advise(adviser: Agent | None, view: View, goal: Goal = "win", draft: int | N
     offers = _as_offers(view, [each.actions for each in found.moves])
     for value, offer in zip(found.moves, offers, strict=True):
         if offer and (shape := shape_of(offer.event)) not in rows:
-            figures = {name: list(getattr(value, name)) for name in ("margin", "match", "loss", "match_loss")}
-            told = {"clear": bool(value.clear), "reason": in_languages(value.reason)}
-            rows[shape] = offer.as_json() | figures | told | {"share": shares.get(shape)}
+            rows[shape] = offer.as_json() | _told(value, not rows) | {"share": shares.get(shape)}
+    places = {shape: at for at, shape in enumerate(rows)}
+    shown = [places[shape_of(offer.event)] if offer else None for offer in offers]
+    groups = ([*dict.fromkeys(shown[at] for at in group if offers[at])] for group in found.shortlist)
     best = [{"move": row["move"], "event": row["event"], "share": 1.0} for row in list(rows.values())[:1]]
     return {
         "goal": goal,
         "basis": found.basis._asdict(),
         "moves": list(rows.values()),
+        "shortlist": [*filter(None, groups)],
         "complete": found.complete,
         "rough": draft is not None,
         "adviser": adviser.name if adviser else found.basis.agent,

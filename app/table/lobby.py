@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sunwise.agents import BUILT_IN, LEVELS, Agent, load_agent
+from sunwise.agents.baselines import baselines
 from sunwise.agents.names import without_server
 from sunwise.app.table.forms import FIXED_RULES, form
 from sunwise.app.table.legend import ENGINES, check_drawn
@@ -16,7 +17,7 @@ from sunwise.app.table.match import Match, resume_match, start_match
 from sunwise.app.table.open_matches import OpenMatches
 from sunwise.app.table.preparation import STAGES, Preparation
 from sunwise.app.table.rehearsal import rehearse
-from sunwise.app.table.saved import Note
+from sunwise.app.table.saved import Note, Retry
 from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import RefusalError
 from sunwise.configs.errors import InputError, unknown
@@ -39,6 +40,10 @@ def _fits(agent: str, game: Game) -> bool:
     with suppress(InputError):
         return load_agent(agent, game, 0) is not None
     return False
+
+
+def usual_opponent(game: Game) -> str:
+    return USUAL_LEVEL if _fits(USUAL_LEVEL, game) else baselines(game)[-1]
 
 
 def _stand_in(game: Game) -> str:
@@ -163,13 +168,14 @@ class Lobby:
         else:
             rivals = [str(self._on_offer(name, game)) for name in rivals]
         match = resume_match(record, len(record.actions), rivals, seat, self.adviser_for(game), note.seed)
-        match.names, match.turn, match.scenes = record.names, note.turn, []
+        match.names, match.turn, match.retry, match.scenes = record.names, note.turn, note.retry, []
         return match
 
-    def try_again(self, record: Record, move: int, adviser: Agent | None, own: bool) -> Match:
+    def try_again(self, record: Record, move: int, adviser: Agent | None, original: str | None) -> Match:
         """A new match at the position before a record's action, from 1, with the person in the mover's seat.
 
-        Only a match of this table's `own` keeps its opponents.
+        `original` is the id of the record's match, if it is this table's own. Only then are its opponents
+        kept.
         """
         game, played = record.game, whole_number("move", move, 1, len(record.actions)) - 1
         env = record.after(played)
@@ -177,8 +183,10 @@ class Lobby:
             raise InputError(f"move {move} is in the middle of a play; choose the move that opens it")
         seat = env.view().seat
         rivals = [name for at, name in enumerate(record.names) if at != seat]
-        rivals = [(own and self._on_offer(name, game)) or _stand_in(game) for name in rivals]
-        return resume_match(record, played, rivals, seat, adviser, None)
+        rivals = [(original and self._on_offer(name, game)) or _stand_in(game) for name in rivals]
+        match = resume_match(record, played, rivals, seat, adviser, None)
+        match.retry = Retry(move=move, original=original)
+        return match
 
     def prepare(self, name: str) -> dict[str, Any]:
         """Has a game compiled in the background, and says how far that is."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sunwise.agents import Agent, load_agent
 from sunwise.app.table.advice import Goal, advise, ask
 from sunwise.app.table.moves import Gesture, Offer, Scene
+from sunwise.app.table.saved import Retry
 from sunwise.app.table.turns import Move, dealt, make_move, make_moves, moves_of
 from sunwise.app.table.words import Event, RefusalError
 from sunwise.configs.io.schema import whole_number
@@ -51,6 +52,7 @@ class Match:
         self.names = [PERSON if each == seat else self._agents[each].name for each in range(env.game.players)]
         # It counts the person's moves alone: a count of all steps would tell of a declined Reaping.
         self.turn = 0
+        self.retry: Retry | None = None
         self.log: list[Event] = []
         self.sheet: list[Event] = []
         self.scenes: list[Scene] = []  # since the person's last move
@@ -103,13 +105,13 @@ class Match:
             raise RefusalError("over", 409)
         return view
 
-    def _check_turn(self, turn: int) -> None:
-        if turn != self.turn:
+    def check_turn(self, turn: int | None) -> None:
+        if turn not in (None, self.turn):
             raise RefusalError("stale", 409)
 
     def move(self, gesture: Gesture, turn: int) -> None:
         """Makes the person's move and the rivals' answers on a copy, which is kept only if all goes well."""
-        self._check_turn(turn)
+        self.check_turn(turn)
         actions = self._moves.resolve(self.view_to_move(), gesture)
         env, made, scenes = deepcopy(self._env), [], []
         for move in make_moves(env, actions):
@@ -122,7 +124,7 @@ class Match:
 
     def take_back(self, turn: int) -> None:
         """Undoes the person's last move, if it showed nothing hidden and the turn has not ended."""
-        self._check_turn(turn)
+        self.check_turn(turn)
         if not self._earlier:
             raise RefusalError("take_back", 409)
         (self._env, self.log), self.scenes = self._earlier.pop(), []
@@ -160,6 +162,7 @@ class Match:
             "names": self.names,
             "seat": self.seat,
             "turn": self.turn,
+            "retry": self.retry and self.retry.model_dump(),
             "board": read_board(view),
             "offers": [offer.as_json() for offer in self._moves.offers(view)],
             "usable": self._moves.usable(view),

@@ -92,7 +92,8 @@ class OpenMatches:
         view = match.view
         shown = {"game": match.game.name, "names": match.names, "round": view.round, "totals": view.scores}
         result = {"over": view.over, "winners": members(view.record["winners"])}
-        note = Note.parse({"seat": match.seat, "seed": match.seed, "turn": match.turn} | shown | result, key)
+        own = {name: getattr(match, name) for name in ("seat", "seed", "turn", "retry")}
+        note = Note.parse(own | shown | result, key)
         try:
             with self._saved.locked():
                 if self._saved.version(key) not in (None, entry.version):  # another server moved first

@@ -114,22 +114,25 @@ class Replay:
 class Study:
     """One record, with its replays and reviews. Each is made when it is first asked for."""
 
-    def __init__(self, record: Record, adviser: Agent | None, seat: int | None = None) -> None:
-        """A review grades the decisions of `seat`, or of everyone."""
+    def __init__(
+        self, record: Record, adviser: Agent | None, seat: int | None = None, since: int = 0
+    ) -> None:
+        """With a `seat`, reviews are of that one alone. They pass over the first `since` actions."""
         self.record, self.adviser = record, adviser
         self.replay = lru_cache(maxsize=3)(lambda viewer: Replay(record, viewer))
-        self._seats = None if seat is None else [seat]
-        self._reviews: dict[Goal, BackgroundReview] = {}
+        self._seat, self._since = seat, since
+        self._reviews: dict[tuple[Goal, int | None], BackgroundReview] = {}
 
-    def review(self, goal: Goal) -> dict[str, Any]:
+    def review(self, goal: Goal, seat: int | None = None) -> dict[str, Any]:
         """The review, or how far it has come. One that failed raises its error, and is then begun afresh."""
-        review = self._reviews.setdefault(
-            goal, BackgroundReview(self.record, self._seats, self.adviser, goal)
-        )
+        seat = seat if self._seat is None else self._seat
+        seats = None if seat is None else [whole_number("seat", seat, 0, self.record.game.players - 1)]
+        review = BackgroundReview(self.record, seats, self.adviser, goal, self._since)
+        review = self._reviews.setdefault((goal, seat), review)
         try:
             return review.poll()
         except Exception:
-            self._reviews.pop(goal, None)
+            self._reviews.pop((goal, seat), None)
             raise
 
 
@@ -169,7 +172,7 @@ class Shelf:
     def _matches(self) -> list[dict[str, Any]]:
         """The highest total need not win, as a player may be out of the match."""
         return [
-            {"names": each.names, "totals": each.totals, "finished": each.finished}
+            {"game": each.game.name, "names": each.names, "totals": each.totals, "finished": each.finished}
             | {"winners": members(each.after().view().record["winners"])}
             for each in self.records
         ]

@@ -1,7 +1,8 @@
 """A match's review, worked out in the background while the page asks how far it is."""
 
+import time
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from itertools import accumulate
 from threading import Lock, Thread
 from typing import Any
@@ -17,6 +18,7 @@ from sunwise.evaluation.moves import Decision, MatchReview, review_match
 from sunwise.evaluation.moves.models import rollout_players
 
 COSTLIEST = 8  # decisions listed for each seat
+PATIENCE = 3.0  # seconds; a page asks several times in that, even from a tab in the background
 _ONE_REVIEW = Lock()  # each takes every core
 
 
@@ -26,34 +28,43 @@ def _if_known(figures: np.ndarray) -> list[Any] | None:
 
 
 class BackgroundReview:
+    """It stops once no page has asked about it for a while, and begins again if one does."""
+
     def __init__(
-        self, record: Record, seats: Sequence[int] | None, adviser: Agent | None, goal: Goal
+        self, record: Record, seats: Sequence[int] | None, adviser: Agent | None, goal: Goal, since: int = 0
     ) -> None:
-        self._record, self._adviser, self._goal = record, adviser, goal
+        self._record, self._adviser, self._goal, self._since = record, adviser, goal, since
         self._seats = list(range(record.game.players) if seats is None else seats)
-        self._progress = {"done": 0, "total": 1}
+        self._progress: dict[str, Any] = {}
         self._result: Future[dict[str, Any]] = Future()
-        self._unstarted = Lock()
+        self._idle, self._asked = Lock(), 0.0
 
     def poll(self) -> dict[str, Any]:
-        """`done` and `total`, and at last the `review` too. The first call begins the work."""
-        if self._unstarted.acquire(blocking=False):
+        """`done`, `total`, whether it is `queued` behind another, and at last the `review` too."""
+        self._asked = time.monotonic()
+        if not self._result.done() and self._idle.acquire(blocking=False):
+            self._progress = {"done": 0, "total": 1, "queued": _ONE_REVIEW.locked()}
             Thread(target=self._work, daemon=True).start()  # an executor's thread would hold up Ctrl+C
         return self._progress | {"review": self._result.result() if self._result.done() else None}
 
     def _note(self, done: int, total: int) -> None:
-        self._progress = {"done": done, "total": total}
+        if time.monotonic() - self._asked > PATIENCE:
+            raise CancelledError
+        self._progress = {"done": done, "total": total, "queued": False}
 
     def _work(self) -> None:
         try:
             with _ONE_REVIEW:
-                rollouts = rollouts_by(self._adviser)
-                found = review_match(
-                    self._record, self._seats, reward=self._goal, progress=self._note, **rollouts
-                )
+                self._note(0, 1)
+                given = {"reward": self._goal, "progress": self._note, "since": self._since}
+                found = review_match(self._record, self._seats, **given | rollouts_by(self._adviser))
             self._result.set_result(self._as_json(found))
+        except CancelledError:
+            pass
         except Exception as error:  # the request that polls next raises it
             self._result.set_exception(error)
+        finally:
+            self._idle.release()
 
     def _as_json(self, found: MatchReview) -> dict[str, Any]:
         record = self._record
@@ -65,6 +76,7 @@ class BackgroundReview:
             "finished": record.finished,
             "winners": members(record.after().view().record["winners"]),
             "seats": self._seats,
+            "since": self._since,
             "course": _if_known(found.course),
             "deals": [0, *accumulate(len(each.actions) for each in record.rounds[:-1])],
             "margins": _if_known(found.margins),

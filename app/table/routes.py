@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import JSONResponse, Response
 from pydantic import Field
 
@@ -112,15 +112,17 @@ def match_routes(lobby: Lobby) -> APIRouter:
         return _state(lobby, key, shown)
 
     @routes.post("/plays")
-    def plays(key: str, selection: Selection) -> Response:
+    def plays(key: str, selection: Selection, turn: int | None = None) -> Response:
         with lobby.matches.match(key) as match:
+            match.check_turn(turn)
             offers = [offer.as_json() for offer in match.plays(selection.cards, selection.target)]
             why = None if offers else match.why_not(selection.cards, selection.target)
             return JSONResponse({"offers": offers, "why": why})
 
     @routes.get("/hint")
-    def hint(key: str, goal: Goal = "win", draft: Step = 0) -> Response:
+    def hint(key: str, goal: Goal = "win", draft: Step = 0, turn: int | None = None) -> Response:
         with lobby.matches.match(key) as match:
+            match.check_turn(turn)
             view = match.view_to_move()
         return JSONResponse(advise(match.adviser, view, goal, draft))  # a move need not wait for it
 
@@ -132,13 +134,14 @@ def match_routes(lobby: Lobby) -> APIRouter:
 
     @lru_cache(maxsize=8)
     def study_of(match: Match) -> Study:
-        return Study(match.record(), match.adviser, match.seat)  # which is refused until the match is over
+        since = match.retry.move - 1 if match.retry else 0
+        return Study(match.record(), match.adviser, match.seat, since)  # refused until the match is over
 
     def study(key: str) -> Study:
         with lobby.matches.match(key) as match:
             return study_of(match)
 
-    routes.include_router(_study_routes("/replay", study, lobby, own=True))
+    routes.include_router(_study_routes("/replay", study, lobby))
     return routes
 
 
@@ -148,11 +151,11 @@ def shelf_routes(shelf: Shelf, lobby: Lobby) -> APIRouter:
     def study(index: int) -> Study:
         return shelf.study(index)
 
-    return _study_routes("/api/replays/{index}", study, lobby, own=False)
+    return _study_routes("/api/replays/{index}", study, lobby)
 
 
-def _study_routes(prefix: str, find: Callable[..., Study], lobby: Lobby, own: bool) -> APIRouter:
-    """The same for a file's record and for a finished match of this table's `own`."""
+def _study_routes(prefix: str, find: Callable[..., Study], lobby: Lobby) -> APIRouter:
+    """The same for a file's record and for a finished match of this table's own."""
     routes, found = APIRouter(prefix=prefix), Depends(find)
 
     @routes.get("")
@@ -181,11 +184,12 @@ def _study_routes(prefix: str, find: Callable[..., Study], lobby: Lobby, own: bo
         return JSONResponse({"hint": study.replay(seat).hint(step, study.adviser, goal, draft)})
 
     @routes.get("/review")
-    def review(goal: Goal = "win", study: Study = found) -> Response:
-        return JSONResponse(study.review(goal))
+    def review(goal: Goal = "win", seat: int | None = None, study: Study = found) -> Response:
+        return JSONResponse(study.review(goal, seat))
 
     @routes.post("/tries")
-    def try_again(position: Position, study: Study = found) -> Response:
-        return _opened(lobby, lobby.try_again(study.record, position.move, study.adviser, own))
+    def try_again(position: Position, request: Request, study: Study = found) -> Response:
+        original = request.path_params.get("key")
+        return _opened(lobby, lobby.try_again(study.record, position.move, study.adviser, original))
 
     return routes

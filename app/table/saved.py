@@ -24,11 +24,18 @@ from sunwise.configs.io.writing import write_atomically, writing
 from sunwise.configs.machine import user_path
 from sunwise.envs.records import Record, as_line, read_records
 
-FORMAT = 1
+FORMAT = 2  # which added `retry`
 LISTED = 200  # of the latest matches
 _KEY = re.compile(r"[\w-]{1,64}", re.ASCII)  # so that no request can lead outside the folder
 
 log = logging.getLogger(__name__)
+
+
+class Retry(Schema):
+    """Where a match that tries a position again took over."""
+
+    move: Annotated[Whole, Field(ge=1)]  # the first action that was made anew, from 1
+    original: str | None  # the id of the match that it came from, unless that was a file's
 
 
 class Note(Schema):
@@ -36,6 +43,7 @@ class Note(Schema):
     seat: Annotated[Whole, Field(ge=0)]
     seed: Annotated[Whole, Field(ge=0)]  # which deals the rounds to come
     turn: Annotated[Whole, Field(ge=0)]
+    retry: Retry | None = None
     # The rest repeats the record, which cannot be read until its game is compiled.
     game: str
     names: list[str]

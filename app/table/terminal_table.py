@@ -9,6 +9,7 @@ from sunwise.app.table.turns import moves_of
 from sunwise.app.table.words import Event, endings_in_words, in_words, phrase
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import fold
+from sunwise.evaluation.moves.wording import Share
 
 HELP = "Type a move's number, `hint` (to win the match), `hint points` (for this round) or `quit`."
 _HINTS: dict[str, Goal] = {"hint": "win", "h": "win", "hint points": "margin"}
@@ -47,9 +48,10 @@ class TerminalTable:
         hint = self.match.hint(goal)
         print(f"{phrase(f'goal.{goal}')}. {phrase('hint.basis').format(**hint['basis'])}")
         print("  Match won  Round margin")
-        for each in hint["moves"]:
-            figures = f"{each['match'][0]:>11.1%}{each['margin'][0]:>+14.1f}"
-            print(f"{figures}  {self._words('do', each['event'])}. {each['reason']['en']}")
+        for each in (hint["moves"][group[0]] for group in hint["shortlist"]):
+            chance = phrase(f"hint.{each['verdict']}") if each["verdict"] else f"{Share(each['match'][0]):1}"
+            figures = f"{chance:>11}{each['margin'][0]:>+14.1f}"
+            print(f"{figures}  {self._words('do', each['event'])}. {each['brief']['en']}")
 
     def _read_move(self) -> Offer | None:
         """None if the player leaves."""

@@ -12,7 +12,7 @@ from sunwise.envs.art.boards import read_board
 from sunwise.envs.art.calendar import month_name
 from sunwise.envs.art.decks import DeckArt
 from sunwise.envs.art.raster import font, rasterise
-from sunwise.envs.art.shapes import GOLD, PAPER
+from sunwise.envs.art.shapes import GOLD, INK, PAPER
 from sunwise.envs.core.view import View
 
 FELT, PANEL = "#1d4d3b", "#173e30"
@@ -42,6 +42,11 @@ class _Canvas:
         while font(size, bold).getlength(words) > room:
             words = words[:-2] + "…"
         self.pen.text((x, y), words, fill, font(size, bold), anchor)
+
+    def tag(self, words: str, x: int, y: int) -> None:
+        """A short label that stands out on a card."""
+        self.pen.rounded_rectangle((x - 2, y, x + 4 + 7 * len(words), y + 14), 4, INK)
+        self.text(words, x + 1, y, 11)
 
     def card(self, card: int, x: float, y: int, width: int, marked: bool = False) -> None:
         sprite, left = _sprite(self.art, card, width), round(x)

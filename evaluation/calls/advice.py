@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from sunwise.agents.hard import verdicts
+from sunwise.agents.insight import LOSES, WINS
 from sunwise.configs.io.schema import fold
 from sunwise.envs import View
 from sunwise.envs.compile.streams import seed_key
@@ -136,7 +138,11 @@ def advise(
     deciding = reward if match_gain.value else "margin"
     gain, other_gain = (value.gain, match_gain) if deciding == "margin" else (match_gain, value.gain)
     continues, question = gain.value > 0, None
-    if gain.excludes_zero:
+    sure = int(verdicts(view.batch)[0]) if view.hand else 0  # about stopping
+    settles = sure == LOSES or (sure == WINS and reward == "win")
+    if settles:
+        continues = sure == LOSES
+    elif gain.excludes_zero:
         moves = [(CONTINUE,), (STOP,)] if continues else [(STOP,), (CONTINUE,)]
         model = make_model(view.game, policy, rivals)
         question = deciding_question(view, moves, model, samples, seed_key(seed, "values"), deciding)
@@ -144,11 +150,14 @@ def advise(
     words = ("Declare Reaping", "Decline Reaping") if view.phase == "reaping" else ("Stop", "Continue")
     answer, other = words[continues], words[not continues]
     verdict = _verdict(answer, gain, in_points=deciding == "margin", match_tied=deciding != reward)
-    if question:
+    if settles:
+        why = "stopping would end the match, and lose it" if continues else "that wins the match at once"
+        verdict = f"{answer}: {why}."
+    elif question:
         verdict = f"{answer}, on average. {question}"
     reasons = _reasons(view, value)
-    if other_gain.excludes_zero and (other_gain.value > 0) != continues:
+    if sure != LOSES and other_gain.excludes_zero and (other_gain.value > 0) != continues:
         goal = "to win the match" if reward == "margin" else "for points"
         reasons.append(f"So if you play {goal}, {other[0].lower()}{other[1:]} instead.")
-    clear = gain.excludes_zero and not question
+    clear = settles or (gain.excludes_zero and not question)
     return Advice("continue" if continues else "stop", clear, verdict, reasons, value)

@@ -20,7 +20,7 @@ def _worth(gain: Estimate, unit: str) -> str:
 def _policy(name: str, policies: Mapping[str, Mapping[str, Any]], row: str) -> str:
     """A share is given only with an interval, and of a gain that is clearly there."""
     gain, share = policies[row][GAINED], policies[row][OF_OWN]
-    sentence = f"{name} is worth {_worth(gain, 'points a round')}."
+    sentence = f"{name} earns {_worth(gain, 'points a round')}."
     if isinstance(share, Estimate) and not math.isnan(share.low) and policies["own"][GAINED].low > 0:
         sentence += f" That is {interval(share, '.0%')} of what the agent's own calls gain."
     return sentence
@@ -43,12 +43,15 @@ def conclusion(study: Study, found: Mapping[str, Finding]) -> list[str]:
     threshold = next(row for row in policies if row.startswith("threshold"))
     table, rule = (fitted_row(kind) if fitted_row(kind) in policies else kind for kind in ("table", "rule"))
     return [
-        f"Compared with always stopping, the calls of {agent} are worth "
-        f"{_worth(policies['own'][GAINED], 'points a round')}. Brackets hold 95% intervals.",
+        f"Knowing when to play on earns the agent {agent} "
+        f"{_worth(policies['own'][GAINED], 'points a round')} "
+        "more than if it always stopped. Brackets hold 95% intervals.",
+        _policy(f"Looking the answer up in a table of {len(study.tables[MAIN].answers)}", policies, table),
+        _policy("Working it out by a rule that counts eight things", policies, rule),
         _policy(
-            f"The table of {len(study.tables[MAIN].answers)} answers, with no arithmetic,", policies, table
+            f"Simply stopping at {threshold.partition('-')[2]} points or more ({threshold})",
+            policies,
+            threshold,
         ),
-        _policy("The longer rule, which counts eight things,", policies, rule),
-        _policy(f"Going by points alone, with {threshold},", policies, threshold),
         *_rival(study),
     ]

@@ -2,10 +2,11 @@
 
 from sunwise.evaluation.moves.action_values import ActionValues
 from sunwise.evaluation.moves.matches import Decision, MatchReview, review_match
-from sunwise.evaluation.moves.reasons import Reason
+from sunwise.evaluation.moves.ranking import MoveValue
 from sunwise.evaluation.moves.results import Review
 from sunwise.evaluation.moves.reviews import review
-from sunwise.evaluation.moves.values import MoveValue, Valuation, value_moves
+from sunwise.evaluation.moves.values import Valuation, value_moves
+from sunwise.evaluation.moves.wording import Reason
 
 __all__ = [
     "ActionValues",

@@ -19,11 +19,13 @@ from sunwise.envs.core.odds import odds_of
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.records import Record
+from sunwise.evaluation.jobs.news import tell
 from sunwise.evaluation.jobs.runner import Runner, stop_if_abandoned
-from sunwise.evaluation.moves.reasons import Reason, reasons_of
+from sunwise.evaluation.moves.reasons import reasons_of
 from sunwise.evaluation.moves.reviewing import Reviewer
-from sunwise.evaluation.moves.trials import Figures, Trial
+from sunwise.evaluation.moves.trials import Figures, Trial, is_sure_loss
 from sunwise.evaluation.moves.values import with_text_reason
+from sunwise.evaluation.moves.wording import Fact, Reason
 from sunwise.evaluation.statistics import Estimate
 from sunwise.evaluation.tournaments.luck import luck_in
 
@@ -73,9 +75,10 @@ class MatchReview(NamedTuple):
         return decision.loss if self.reward == "margin" else decision.match_loss
 
     def costliest(self, count: int = 10, seat: int | None = None) -> list[Decision]:
-        """Mistakes and blunders, by the low end of their loss, so that noise does not pick them."""
+        """Mistakes and blunders, the largest loss first. Its low end picks them, so noise does not."""
         wrong = [each for each in self.decisions if each.grade in WRONG and seat in (None, each.seat)]
-        return sorted(wrong, key=lambda each: -self.cost(each).low)[:count]
+        picked = sorted(wrong, key=lambda each: -self.cost(each).low)[:count]
+        return sorted(picked, key=lambda each: -self.cost(each).value)
 
 
 _ARRAYS = MatchReview._fields[2:]
@@ -87,10 +90,11 @@ class Task(NamedTuple):
     record: Record
     round: int  # from 0
     seats: Collection[int]
+    since: int  # the actions of the match that come before the first to review
 
 
-def tasks_of(record: Record, seats: Collection[int]) -> list[Task]:
-    return [Task(record, number, seats) for number, each in enumerate(record.rounds) if each.actions]
+def tasks_of(record: Record, seats: Collection[int], since: int = 0) -> list[Task]:
+    return [Task(record, number, seats, since) for number, each in enumerate(record.rounds) if each.actions]
 
 
 class MoveReviewer(Reviewer[MatchReview]):
@@ -121,14 +125,13 @@ class MoveReviewer(Reviewer[MatchReview]):
         tables, actions = record.tables(), np.array(record.actions, np.int64)
         lanes = np.arange(first, first + len(record.rounds[task.round].actions))
         key = derive(seed_key(self.seed, "luck"), zlib.crc32(repr(record.rounds[task.round].deal).encode()))
+        decisions = []
         with self.model_for(record.game, key) as model:
-            decisions = [
-                decision
-                for at, move in _moves_made(tables, actions, lanes)
-                if tables.states["player"][at] in task.seats
-                and (decision := self._decision(tables.views(np.array([at]))[0], at, move, model))
-            ]
-        return MatchReview(decisions, self.reward, *_fortunes(tables, actions, lanes, key))
+            for at, move in _moves_made(tables, actions, lanes):
+                if at >= task.since and tables.states["player"][at] in task.seats:
+                    decisions.append(self._decision(tables.views(np.array([at]))[0], at, move, model))
+                tell(len(move))
+        return MatchReview([*filter(None, decisions)], self.reward, *_fortunes(tables, actions, lanes, key))
 
     def _decision(self, view: View, at: int, played: Move, model: Model) -> Decision | None:
         stop_if_abandoned()
@@ -141,13 +144,17 @@ class MoveReviewer(Reviewer[MatchReview]):
         search = Search(model._replace(horizon=horizon), self.reward, budget)
         key = int(view_keys(view.batch, seed_key(self.seed, "choices"))[0])
         best = best_move(view.batch, candidates, search, key)
-        loss, grade, reason = NO_LOSS, "best", None
+        loss, grade, reason, key = NO_LOSS, "best", None, seed_key(self.seed, "values")
+        if names.ends_round(view, best) and is_sure_loss(view, best, model, key):
+            others = (move for move in candidates.moves if move != best)
+            best = next((move for move in others if not is_sure_loss(view, move, model, key)), best)
         if best != played:
-            trial = Trial(view, [played, best], model, samples, seed_key(self.seed, "values"))
-            loss = trial.loss(0, 1)
-            grade = _grade(game, loss.of(self.reward), self.reward)
-            if loss.of(self.reward).value > 0:
-                reason = trial.reason(0, 1, self.reward)
+            trial = Trial(view, [played, best], model, samples, key)
+            loss, verdict = trial.loss(0, 1), trial.verdict(0)
+            cost = loss.of(self.reward)
+            grade = "fine" if verdict == "won" else _grade(game, cost, self.reward)
+            if cost.value > 0 or verdict == "lost":
+                reason = trial.reason(0, 1, self.reward, cost.low > 0)._replace(subject=Fact("move_played"))
         facts = at, view.round, view.seat, names.kind(view, played), played, best
         told = names.name(view, played), names.name(view, best)
         return Decision(*facts, *told, *loss, grade, reason, names.continues(view, played))
@@ -199,6 +206,7 @@ def review_match(
     seed: int = 0,
     reward: str = "margin",
     progress: Callable[[int, int], None] | None = None,
+    since: int = 0,
 ) -> MatchReview:
     """Reviews the decisions of one recorded match, on every core.
 
@@ -206,19 +214,24 @@ def review_match(
         record: the match, from `read_records` or `env.record()`.
         seats: whose decisions to review (default: everyone's).
         policy: who plays the rollouts. It and the next three arguments are as for `review`.
-        progress: called with how many rounds are done, and how many there are.
+        progress: called with how many of the record's actions are done, and how many there are.
+        since: how many of those actions to pass over first.
     """
     if not isinstance(record, Record):
         raise InputError(f"review_match takes a record, such as env.record(), not {type(record).__name__}")
     last = record.game.players - 1
     seats = range(last + 1) if seats is None else [whole_number("a seat", seat, 0, last) for seat in seats]
-    if not (tasks := tasks_of(record, seats)):
+    if not (tasks := tasks_of(record, seats, whole_number("since", since, 0))):
         raise InputError("this record has no move to review")
     reviewer = MoveReviewer([record.game], policy, samples, seed, reward)
-    rounds = []
+    done = 0
+
+    def hear(actions: int) -> None:
+        nonlocal done
+        done += actions
+        if progress:
+            progress(done, len(record.actions))
+
     with Runner(None if reviewer.threadsafe else 1) as runner:
-        for done in runner.map(reviewer, tasks, len(tasks), reviewer.threadsafe):
-            rounds.append(done)
-            if progress:
-                progress(len(rounds), len(tasks))
+        rounds = list(runner.map(reviewer, tasks, len(tasks), reviewer.threadsafe, hear))
     return reviewer.join(rounds)

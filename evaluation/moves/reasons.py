@@ -1,82 +1,33 @@
-"""Why one move is worse than another, in a sentence that a player can check. `reasons.yaml` has the words."""
+"""Why one move is better than another: of the facts that tell them apart, the one that explains most."""
 
-import re
-from functools import cache
-from pathlib import Path
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sunwise.agents.search.rollouts import Move
-from sunwise.configs.errors import InputError, unknown
-from sunwise.configs.io.yaml_files import read_yaml
 from sunwise.envs import Game, View
+from sunwise.evaluation.moves.wording import BETTER, WORSE, Fact, Reason, Share, Words
 
-LANGUAGES = ("en", "ru")
-WORSE, BETTER = 0, 1
-
-
-class Words(NamedTuple):
-    """A name, in each of LANGUAGES."""
-
-    en: str
-    ru: str
-
-    @classmethod
-    def listing(cls, names: list["Words"]) -> "Words":
-        def joined(parts: tuple[str, ...], last: str) -> str:
-            return f" {last} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-        return cls(*map(joined, zip(*names, strict=True), ("and", "и")))
+LEAST_SHARE = 0.3  # of the gap between two moves, that a fact must account for to be called its cause
 
 
-@cache
-def _phrases() -> dict[str, Any]:
-    return read_yaml(Path(__file__).with_name("reasons.yaml"))
+class Tried(NamedTuple):
+    """One move, and how its rollouts ended."""
+
+    move: Move
+    endings: Any  # what `Reasons.summary` makes of their last states
+    margin: float
+    chance: float  # of winning the match
+    verdict: str | None  # "won", "shared" or "lost", if the move settles the match
 
 
-class Reason(NamedTuple):
-    """Why one move is better than another: keys of `reasons.yaml`, and the facts that they name."""
+class Cause(NamedTuple):
+    """Facts about a pair of moves, with the points of their gap that the rollouts put down to them."""
 
-    keys: tuple[str, ...]
-    facts: dict[str, Any]
-    of_next: bool = False  # whether it is told beside the better move, and so is about the next best
-
-    def text(self, language: str = "en") -> str:
-        """The reason in words, in English (`en`) or Russian (`ru`)."""
-        if language not in LANGUAGES:
-            raise InputError(unknown("language", language, LANGUAGES))
-        facts = {
-            name: getattr(it, language) if isinstance(it, Words) else it for name, it in self.facts.items()
-        }
-        facts |= _phrases()["next" if self.of_next else "this"][language]
-        text = " ".join(_phrases()[key][language].format(**facts) for key in self.keys)
-        return re.sub(r"(?<=\d)\.(?=\d)", ",", text) if language == "ru" else text
-
-    def __str__(self) -> str:
-        return self.text()
-
-
-class Contrast(NamedTuple):
-    """Two moves of one view, tried on the same deals. Each pair has the worse one first."""
-
-    view: View
-    reward: str
-    moves: tuple[Move, Move]
-    endings: tuple[np.ndarray, np.ndarray]  # the states in which their rollouts ended
-    stop_chances: tuple[list[float], list[float]]  # that the mover stops the round, a rival, and nobody
-    margins: tuple[float, ...]
-    chances: tuple[float, ...]
-
-    def reason(self, *keys: str, **facts: Any) -> Reason:
-        """Where the match is at stake and points are not, that comes first."""
-        figures = {"margins": self.margins, "chances": self.chances}
-        if self.reward == "win" and not any(key.startswith("match") for key in keys):
-            margin_misleads = keys == ("margin",) and self.margins[WORSE] > self.margins[BETTER]
-            keys = ("match",) if margin_misleads else (*keys, "match")
-        if abs(self.margins[WORSE] - self.margins[BETTER]) < 0.1:  # they would be printed alike
-            keys = tuple("level" if key == "margin" else key for key in keys)
-        return Reason(keys, facts | figures)
+    points: float
+    facts: tuple[Fact, ...]
+    figure: Fact | None = None
 
 
 class Reasons:
@@ -89,13 +40,33 @@ class Reasons:
     def name(self, view: Any, move: Move) -> str:
         return ", ".join(map(view.game.action_name, move))
 
+    def gist(self, view: Any, move: Move) -> Fact:
+        """What a sentence about another move calls this one."""
+        return Fact("named_move", {"name": Words(*[self.name(view, move)] * 2)})  # type: ignore[arg-type]
+
     def is_final(self, view: Any, move: Move) -> bool:
         """Whether it ends the round with a result that no hidden card can change."""
         return False
 
+    def ends_round(self, view: Any, move: Move) -> bool:
+        """Whether it leaves the mover no further choice in this round, by its own doing."""
+        return self.is_final(view, move)
+
     def continues(self, view: Any, move: Move) -> bool | None:
         """At a call, whether the move plays on."""
         return None
+
+    def likeness(self, view: Any, move: Move) -> Hashable:
+        """The same for near twins, of which a player needs to see one."""
+        return move
+
+    def appeal(self, view: Any, move: Move) -> float:
+        """What the move seems to gain at once. The most appealing is worth explaining, even if it is bad."""
+        return 0
+
+    def oddness(self, view: Any, move: Move) -> int:
+        """Above 0 for a move that would puzzle a player, if a level one would do."""
+        return 0
 
     def stoppers(self, game: Game, states: np.ndarray) -> np.ndarray:
         """Lanes × seats, for rounds that are over: who won by stopping the round."""
@@ -105,9 +76,53 @@ class Reasons:
         """A question that a typed position does not answer, and the position under each answer."""
         return "", []
 
-    def explain(self, contrast: Contrast) -> Reason:
-        return contrast.reason("margin")
+    def summary(self, view: Any, move: Move, endings: np.ndarray) -> Any:
+        """What `causes` needs to know of the states in which a move's rollouts ended."""
+        return None
+
+    def causes(self, view: Any, worse: Tried, better: Tried) -> Iterable[Cause]:
+        """Of equal points, the first is told."""
+        return ()
 
 
 def reasons_of(game: Game) -> Reasons:
     return game.hook("reasons") if game.reasons else Reasons()
+
+
+def _settling(worse: Tried, better: Tried, reward: str) -> tuple[Fact, ...]:
+    """What either move does to the match for certain, if that decides between them."""
+    if worse.verdict == better.verdict:
+        return ()
+    if worse.verdict == "lost":
+        return (Fact("match_lost"),)
+    if reward == "win" and better.verdict in ("won", "shared"):
+        return (Fact(f"match_{better.verdict}"),)
+    return (Fact("match_only_shared"),) if reward == "win" and worse.verdict == "shared" else ()
+
+
+def _chances(worse: Tried, better: Tried) -> tuple[Fact, ...]:
+    if worse.verdict and better.verdict:
+        return ()
+    if worse.verdict or better.verdict:
+        open_side = BETTER if worse.verdict else WORSE
+        return (Fact("match_open", {"chance": Share((worse, better)[open_side].chance)}),)
+    return (Fact("match", pair=(Share(worse.chance), Share(better.chance))),)
+
+
+def explain(view: View, worse: Tried, better: Tried, reward: str, is_clear: bool) -> Reason:
+    """Told beside the worse move. A gap that may be noise gets no cause."""
+    moves, gap = (worse.move, better.move), better.margin - worse.margin
+    margins = (Fact("margin", pair=(worse.margin, better.margin)),)
+    overall = _chances(worse, better) if reward == "win" else margins
+    if facts := _settling(worse, better, reward):
+        return Reason(facts, _chances(worse, better), moves)
+    forgone = (Fact("match_forgone"),) if worse.verdict == "won" != better.verdict else ()
+    if not is_clear:
+        return Reason((Fact("level"), *forgone), overall, moves)
+    best = max(reasons_of(view.game).causes(view, worse, better), key=lambda each: each.points, default=None)
+    if best and best.points > max(LEAST_SHARE * gap, 0):
+        figures = (best.figure,) if best.figure else ()
+        return Reason((*best.facts, *forgone), (*figures, *overall), moves)
+    if gap <= 0:
+        return Reason((Fact("match_over_points"),), (*overall, *margins), moves)
+    return Reason((Fact("unexplained"), *forgone), overall, moves)

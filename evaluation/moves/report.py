@@ -20,6 +20,18 @@ from sunwise.evaluation.reports.page import write_page
 MOST_DRAWN = 200  # matches; rounds.csv has the course of them all
 LISTED = 30  # decisions
 _PANELS = 4  # matches in one picture
+_LOSS = {
+    "margin": "Better moves would have earned {name} {loss} more points a round.",
+    "win": "In each round, better moves would have added {loss} to the chance that {name} wins the match.",
+}
+_CHOICES = {
+    "card": "which card to play",
+    "capture": "which card to capture",
+    "call": "whether to stop",
+    "draw": "where to draw from",
+    "play": "what to meld",
+    "discard": "what to discard",
+}
 
 
 def _draw_course(axes: Axes, number: int, record: Record, match: MatchReview) -> None:
@@ -57,13 +69,16 @@ def courses(review: Review, numbers: list[int]) -> Figure:
 def conclusion(review: Review) -> list[str]:
     """Who lost least by their decisions, where the others lost most, and how the luck fell."""
     stem = "loss" if review.reward == "margin" else "match_loss"
-    unit = "points" if review.reward == "margin" else "the chance of winning"
     players = review.players.nlargest(4, "decisions").sort_values(f"{stem}_per_round", kind="stable")
     losses, details = [], []
     for row in players.to_dict("records"):
-        losses.append(f"{review.loss(row)} for {review.label(row)}")
-        told = f"{review.label(row)} had a margin of {row['margin_per_round']:+z.2f} points a round"
-        told += "." if np.isnan(luck := row["luck_per_round"]) else f", of which {luck:+z.2f} was luck."
+        losses.append(_LOSS[review.reward].format(name=review.label(row), loss=review.loss(row)))
+        lead = "more" if row["margin_per_round"] >= 0 else "fewer"
+        told = (
+            f"{review.label(row)} scored {abs(row['margin_per_round']):.2f} {lead} points a round than the "
+            "rivals"
+        )
+        told += "." if np.isnan(luck := row["luck_per_round"]) else f", and luck gave it {luck:+z.2f}."
         if np.isnan(row["margin_per_round"]):
             told = f"{review.label(row)} played no round to its end."
         if wrong := row["mistakes"] + row["blunders"]:
@@ -71,10 +86,9 @@ def conclusion(review: Review) -> list[str]:
             kinds = review.kinds[own]
             worst = kinds["kind"][kinds[f"{stem}_per_round"].idxmax()]
             told += f" {wrong:,} of {row['decisions']:,} decisions were mistakes or blunders."
-            told += f" The costliest kind of decision was the {worst}."
+            told += f" Most was lost in choosing {_CHOICES.get(worst, 'moves')}."
         details.append(told)
-    first = f"The loss a round to the reviewer's choices, in {unit}, was {', and '.join(losses)}."
-    return [first, *details, "Brackets hold 95% intervals."]
+    return [" ".join(losses), *details, "Brackets hold 95% intervals."]
 
 
 def write_review(folder: Path, review: Review) -> None:

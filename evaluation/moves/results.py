@@ -150,10 +150,11 @@ class Review:
         return pd.DataFrame(row for _, kinds in self._by_player for row in kinds)
 
     def costliest(self, count: int = 10) -> pd.DataFrame:
-        """Mistakes and blunders, by the low end of their loss, so that noise does not pick them."""
+        """Mistakes and blunders, the largest loss first. Its low end picks them, so noise does not."""
         wrong = self.decisions[self.decisions["grade"].isin(WRONG)]
-        by = "loss_low" if self.reward == "margin" else "match_loss_low"
-        return wrong.sort_values(by, ascending=False, kind="stable").head(count)
+        by = "loss" if self.reward == "margin" else "match_loss"
+        picked = wrong.sort_values(f"{by}_low", ascending=False, kind="stable").head(count)
+        return picked.sort_values(by, ascending=False, kind="stable")
 
     def summary(self, count: int = 10) -> dict[str, Any]:
         """Ready for JSON. A figure that cannot be given is None."""

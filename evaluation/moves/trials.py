@@ -10,10 +10,13 @@ from sunwise.agents.search.valuation import LANES, Model, match_swing, sample_ke
 from sunwise.envs import View, Views
 from sunwise.envs.core.concealed import take_records
 from sunwise.envs.core.odds import odds_of
-from sunwise.evaluation.moves.reasons import Contrast, Reason, reasons_of
+from sunwise.envs.core.verbs import TERMINATED
+from sunwise.evaluation.moves.reasons import Tried, explain, reasons_of
+from sunwise.evaluation.moves.wording import Reason
 from sunwise.evaluation.statistics import Distribution, Estimate, distribution, row_means
 
 MATCH_SWING = 0.5  # by how much an ending that no sample showed might move the chance of winning the match
+_VERDICT_SAMPLES = 64
 _REASON_SAMPLES = 1000  # rollouts of each move from which its reason is read
 
 
@@ -66,6 +69,7 @@ class Trial:
         self.outcomes = outcomes_of(view.batch, moves, model, samples, key)
         self._results = np.array([self.outcomes.margin[0].T, self.outcomes.match[0].T])  # 2 × moves × samples
         self._reasons = reasons_of(view.game)
+        self._tried: dict[int, Tried] = {}
         margin_swing = odds_of(view.game).table.spread
         self._swings = np.array([margin_swing, min(2 * match_swing(view.batch), MATCH_SWING)])
 
@@ -95,18 +99,32 @@ class Trial:
         is_certain = move == best or (self._is_final(move) and self._is_final(best))
         return self._figures(self._results[:, best] - self._results[:, move], is_certain, least_chance=-1)
 
-    def reason(self, worse: int, better: int, reward: str) -> Reason:
-        margins, chances = self._results[:, [worse, better]].mean(axis=2).tolist()
-        contrast = Contrast(
-            self.view,
-            reward,
-            (self.moves[worse], self.moves[better]),
-            (self.endings(worse), self.endings(better)),
-            (self.stop_chances(worse), self.stop_chances(better)),
-            tuple(margins),
-            tuple(chances),
-        )
-        return self._reasons.explain(contrast)
+    def verdict(self, move: int) -> str | None:
+        return self.tried(move).verdict
+
+    def tried(self, move: int) -> Tried:
+        if move not in self._tried:
+            actions, endings = self.moves[move], self.endings(move)
+            margin, chance = self._results[:, move].mean(axis=1).tolist()
+            verdict = _verdict(self.view, endings) if self._reasons.ends_round(self.view, actions) else None
+            self._tried[move] = Tried(
+                actions, self._reasons.summary(self.view, actions, endings), margin, chance, verdict
+            )
+        return self._tried[move]
+
+    def reason(self, worse: int, better: int, reward: str, is_clear: bool) -> Reason:
+        return explain(self.view, self.tried(worse), self.tried(better), reward, is_clear)
+
+
+def _verdict(view: View, endings: np.ndarray) -> str | None:
+    """How the match has ended for the view's seat, if it has done so alike in all of these states."""
+    if (endings["status"] != TERMINATED).any():
+        return None
+    winners = endings["winners"].astype(np.int64)
+    verdicts = np.where(
+        winners == 1 << view.seat, "won", np.where(winners >> view.seat & 1, "shared", "lost")
+    )
+    return str(verdicts[0]) if (verdicts == verdicts[0]).all() else None
 
 
 def deciding_question(
@@ -119,3 +137,9 @@ def deciding_question(
         if trial.loss(0, 1).of(reward).value > 0:
             return question
     return None
+
+
+def is_sure_loss(view: View, move: Move, model: Model, key: int) -> bool:
+    """Whether the move ends the match and loses it, on every deal that is tried."""
+    is_last = reasons_of(view.game).ends_round(view, move)
+    return is_last and Trial(view, [move], model, _VERDICT_SAMPLES, key).verdict(0) == "lost"

@@ -1,12 +1,12 @@
 """What every legal move of a view is worth, in points and in the chance of winning the match."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sunwise.agents.search.network_rollouts import can_play
-from sunwise.agents.search.rollouts import Move
 from sunwise.agents.search.valuation import horizon_of
 from sunwise.agents.search.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
@@ -16,33 +16,16 @@ from sunwise.envs import Game, View
 from sunwise.envs.compile.streams import seed_key
 from sunwise.envs.core.rewards import check_reward
 from sunwise.evaluation.moves.models import MAX_SAMPLES, Basis, model_of
-from sunwise.evaluation.moves.reasons import Reason, reasons_of
-from sunwise.evaluation.moves.trials import Figures, Trial, deciding_question
+from sunwise.evaluation.moves.ranking import MoveValue, Ranking
+from sunwise.evaluation.moves.trials import Trial, deciding_question
+from sunwise.evaluation.moves.wording import Share
 from sunwise.evaluation.reports.formatting import TextTable, flatten, interval, plain
-from sunwise.evaluation.statistics import Distribution, Estimate, after_selection
 
 ROLLOUTS = 12_000  # for all of a view's moves by default; half as many where rounds are long
 SAMPLES = 24, 2000  # the least and the most that each move then gets
 MOST_MOVES = 200  # a large hand of Seasons may make thousands of plays; the policy's likeliest are kept
 # Where rounds are long, rougher figures can come first: their rollouts, and the plays that they cover.
 DRAFTS = (800, 12), (2400, 40)
-
-
-class MoveValue(NamedTuple):
-    """One move and its value. Each `Estimate` has a 95% interval over the sampled deals.
-
-    Losses are measured against the best move, on the same deals.
-    """
-
-    actions: Move
-    name: str
-    margin: Estimate  # of this round, as `reward="margin"` pays it
-    match: Estimate  # the chance of winning the match; a win that k seats share counts 1/k
-    loss: Estimate
-    match_loss: Estimate
-    clear: bool  # whether the loss is beyond noise; for the best move, whether the next one's is
-    reason: Reason | None  # why it is worse than the best move; for that, why the next one is
-    outcomes: Distribution  # each margin that it led to, with its probability
 
 
 def with_text_reason(row: Any) -> dict[str, Any]:
@@ -58,6 +41,9 @@ class Valuation(NamedTuple):
     basis: Basis
     complete: bool  # whether these are all the legal moves
     question: str | None = None  # what a typed position leaves open, if that decides the best move
+    shortlist: Sequence[
+        list[int]
+    ] = ()  # the best move and its real alternatives: near twins, by place in `moves`
 
     def frame(self) -> pd.DataFrame:
         """A row for each move. An interval's ends are NAME_low and NAME_high."""
@@ -67,7 +53,15 @@ class Valuation(NamedTuple):
         """The valuation as plain data, ready for JSON."""
         moves = [with_text_reason(move) | {"actions": list(move.actions)} for move in self.moves]
         facts = {"reward": self.reward, "best": self.moves[0].name, "complete": self.complete}
-        return plain({**self.basis._asdict(), **facts, "question": self.question, "moves": moves})
+        return plain(
+            {
+                **self.basis._asdict(),
+                **facts,
+                "question": self.question,
+                "shortlist": list(self.shortlist),
+                "moves": moves,
+            }
+        )
 
     def verdict(self) -> str:
         """The conclusion in words."""
@@ -76,8 +70,7 @@ class Valuation(NamedTuple):
             return f"The only legal move: {best.name}."
         if self.question:
             return f"The best move {goal}, on average: {best.name}. {self.question}"
-        doubt = "" if best.clear else ", though the next best is too close to be sure"
-        return f"The best move {goal}: {best.name}{doubt}. {best.reason}"
+        return f"The best move {goal}: {best.name}. {best.reason}"
 
     def table(self) -> TextTable:
         def lost(move: MoveValue) -> str:
@@ -86,7 +79,12 @@ class Valuation(NamedTuple):
             loss, style = (move.loss, "z.2f") if self.reward == "margin" else (move.match_loss, "z.1%")
             return interval(loss, style) + ("" if move.clear else " (noise)")
 
-        rows = [[m.name, interval(m.margin, "+z.2f"), interval(m.match, "z.1%"), lost(m)] for m in self.moves]
+        def chance(move: MoveValue) -> str:
+            if move.verdict:
+                return {"won": "a sure win", "shared": "a shared win", "lost": "a sure loss"}[move.verdict]
+            return f"{Share(move.match.value):1} [{move.match.low:z.1%}, {move.match.high:z.1%}]"
+
+        rows = [[m.name, interval(m.margin, "+z.2f"), chance(m), lost(m)] for m in self.moves]
         title = "Every legal move" if self.complete else f"The {len(rows)} likeliest moves"
         note = f"Brackets hold 95% intervals. In these figures {self.basis}"
         return TextTable(title, note, ["move", "margin this round", "chance of the match", "loss"], rows)
@@ -110,7 +108,8 @@ def value_moves(
             `policy`.
         samples: how many deals of the hidden cards. By default up to 2,000, and fewer for many moves.
         seed: the result depends only on this, the view and its history.
-        reward: `margin` plays for this round's points, and `win` for the match. Points settle a tie.
+        reward: `margin` plays for this round's points, and `win` for the match. Points settle a tie,
+            and for either, a sure loss of the match comes last.
     """
     return valued_trial(view, policy, rivals, samples, seed, reward)[0]
 
@@ -144,42 +143,15 @@ def valued_trial(
     if samples is None:
         samples = int(np.clip(rollouts // len(moves), *SAMPLES))
     trial = Trial(view, moves, model, whole_number("samples", samples, 2, MAX_SAMPLES), key)
-    ranked, question = _ranked(trial, reward), None
-    if len(ranked) > 1 and ranked[0].clear:
+    ranking = Ranking(trial, reward)
+    ranked, question = ranking.rows(), None
+    if (
+        len(ranked) > 1
+        and ranked[0].clear
+        and not (ranked[1].verdict == "lost" or ranked[0].verdict == "won")
+    ):
         question = deciding_question(view, [move.actions for move in ranked[:2]], model, samples, key, reward)
     if question:
         ranked[:2] = [move._replace(clear=False) for move in ranked[:2]]
     basis = Basis(model.agents[0].name, model.agents[-1].name, samples, seed)
-    return Valuation(ranked, reward, basis, complete, question), trial
-
-
-def _ranked(trial: Trial, reward: str) -> list[MoveValue]:
-    """Best first. Points decide between equal chances of winning the match."""
-    values = [trial.value(move) for move in range(len(trial.moves))]
-
-    def rank(move: int) -> tuple[float, float]:
-        margin, match = values[move]
-        return round(match.value, 4) if reward == "win" else 0, margin.value
-
-    def row(move: int, value: Figures, loss: Figures, clear: bool, reason: Reason | None) -> MoveValue:
-        name = reasons_of(trial.view.game).name(trial.view, trial.moves[move])
-        return MoveValue(trial.moves[move], name, *value, *loss, clear, reason, trial.distribution(move))
-
-    best, *others = sorted(range(len(values)), key=rank, reverse=True)
-    losses = {move: trial.loss(move, best) for move in others}
-    # The best was picked on these very samples, from all the moves that it does not clearly beat.
-    contenders = 1 + sum(loss.of(reward).low <= 0 < loss.of(reward).high for loss in losses.values())
-    rows = []
-    for move in others:
-        loss = Figures(*(after_selection(each, contenders) for each in losses[move]))
-        deciding = reward if round(loss.match.value, 4) else "margin"
-        rows.append(
-            row(move, values[move], loss, loss.of(deciding).low > 0, trial.reason(move, best, deciding))
-        )
-
-    margin, match = (after_selection(each, contenders) for each in values[best])
-    value = Figures(margin, match._replace(low=max(match.low, 0.0)))
-    first = row(best, value, trial.loss(best, best), True, None)
-    if rows and rows[0].reason:
-        first = first._replace(clear=rows[0].clear, reason=rows[0].reason._replace(of_next=True))
-    return [first, *rows]
+    return Valuation(ranked, reward, basis, complete, question, ranking.shortlist(ranked)), trial

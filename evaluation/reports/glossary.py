@@ -40,6 +40,7 @@ _AGENTS = {
     "ppo": "The neural network that comes with Sunwise. It learnt to play for points against itself.",
     "random": "An agent that picks any legal move by chance.",
     "reward=win": "After ppo: the network that learnt to play for the match, and not for points.",
+    "version=": "After an agent's name: which release's weights it plays by.",
     "search": "An agent that guesses the hidden cards many times, and plays out each legal move.",
 }
 
@@ -87,4 +88,6 @@ _REVIEWS = {
     "reviewer": "The agent that plays on from each position, in every seat, to see what a move is worth.",
 }
 
+# Names that a headline may use, and that a page explains right under it.
+NAMES = _AGENTS | {name: _CALLS[name] for name in ("calls=", "prospect-", "threshold-N")}
 TERMS = _REVIEWS | _MEASURES | _AGENTS | _CALLS | _CARDS

@@ -11,6 +11,7 @@ import jinja2
 
 from sunwise.configs.io.writing import write_atomically
 from sunwise.evaluation.reports.formatting import TextTable
+from sunwise.evaluation.reports.glossary import NAMES
 
 # A number, and what may follow it: an interval, and a short remark in parentheses.
 _FIGURE = re.compile(r"(?P<value>[-+−]?[\d∞][\d,.]*%?|-)(?: (?P<ends>\[.*\]))?(?: (?P<remark>\(\w+\)))?")
@@ -94,6 +95,7 @@ def write_page(
         heading=heading,
         conclusion=conclusion,
         sections=list(zip(sections, tables, map(_least_width, tables), strict=True)),
+        names={name: NAMES[name] for name in NAMES if _mentions("\n".join(conclusion), name)},
         terms=terms_in("\n".join(texts), terms),
         as_figure=_FIGURE.fullmatch,
         inline=lambda image: base64.b64encode(image).decode(),

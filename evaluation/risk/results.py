@@ -20,13 +20,9 @@ FEW_PLAYERS = 5
 class Fit:
     """Attitudes to risk, from `fit_attitudes`. Columns that end in `_low` and `_high` are 95% intervals."""
 
-    players: (
-        pd.DataFrame
-    )  # a row for each. `unidentified` names the parameters that its own answers leave open
+    players: pd.DataFrame  # `unidentified` names the parameters that a player's own answers leave open
     population: dict[str, Estimate]  # its median player's parameters
-    models: (
-        pd.DataFrame
-    )  # the log-likelihood of a held-out answer, and how far that is behind prospect theory's
+    models: pd.DataFrame  # the log-likelihood of a held-out answer, and its distance behind prospect theory's
     choices: Choices
     seed: int
 
@@ -87,10 +83,10 @@ class Fit:
         lines, count = [self._attitude(), self._best_model()], len(self.players)
         for name, words in PARAMETERS.items():
             if lacking := int(self.lacking(name).sum()):
-                whom = "anyone" if lacking == count else f"{lacking} of the {count} players"
+                whom = "any of the players" if lacking == count else f"{lacking} of the {count} players"
                 lines.append(
-                    f"The data cannot identify the {words} of {whom}. Those figures lean on the others' "
-                    "and on the priors."
+                    f"The data cannot identify the {words} of {whom}: their own answers say too little. "
+                    "Those figures are marked, and come mostly from the group and the priors."
                 )
         if (more := self.wider_of_pairs()) is not None:
             shown = interval(Estimate(*(100 * end for end in more)), "+.0f")
@@ -128,18 +124,15 @@ class Fit:
         return [
             TextTable(
                 "Players",
-                (
-                    "Medians and 95% credible intervals. A neutral caller has a curvature and a loss "
-                    "aversion of 1."
-                ),
+                "Medians and 95% credible intervals. A neutral caller has a curvature and a loss "
+                "aversion of 1.",
                 ["player", "calls", "continued", *PARAMETERS.values()],
                 players,
             ),
             TextTable(
                 "Models",
                 "Each was fitted to four fifths of every player's answers, and scored on the rest, five "
-                "times over. "
-                "Higher is better, and a coin toss scores −0.693.",
+                "times over. Higher is better, and a coin toss scores −0.693.",
                 ["model", "held-out log-likelihood a call", "behind prospect theory"],
                 models,
             ),

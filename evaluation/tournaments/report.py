@@ -33,8 +33,8 @@ def conclusion(results: Results) -> list[str]:
     verdicts, best = _verdicts(results), results.table.to_dict("records")[order[0]]
     first, *rest = (verdicts[min(pair), max(pair)] for pair in pairwise(order))
     figures = (
-        f"{best['agent']} had a margin of {formatting.margin(best)} points a round, and no agent had a "
-        f"higher one. It won {formatting.percent(best, 'win_rate')} of its {best['matches']:,} matches, "
+        f"{best['agent']} did best: it scored {formatting.margin(best)} points a round more than its rivals. "
+        f"It won {formatting.percent(best, 'win_rate')} of its {best['matches']:,} matches, "
         f"where equal players would each win {1 / results.game.players:.0%}. Brackets hold 95% intervals."
     )
     if results.luck:
@@ -43,9 +43,9 @@ def conclusion(results: Results) -> list[str]:
             formatting.percent(best, "adjusted_win_rate"),
         )
         figures = (
-            f"With luck taken out, {best['agent']} had the highest margin: {points} points a round, beside a "
-            f"plain {formatting.margin(best)}. Its win rate was {wins}, beside a plain "
-            f"{formatting.percent(best, 'win_rate')}. Brackets hold 95% intervals."
+            f"With luck taken out, {best['agent']} did best: it scored {points} points a round more than its "
+            f"rivals, and won {wins} of its matches. With the luck left in, those are "
+            f"{formatting.margin(best)} and {formatting.percent(best, 'win_rate')}. Brackets hold 95% intervals."
         )
     return [first, figures, *([" ".join(rest)] if rest else []), *results.remarks]
 

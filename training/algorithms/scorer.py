@@ -37,7 +37,9 @@ class ScoringPolicy(Policy):
             hidden,
         )
         width = settings.critic_width
-        shapes = actor_shapes(self.position_size, moves, settings.width, settings.head, gated=settings.gated) | {
+        shapes = actor_shapes(
+            self.position_size, moves, settings.width, settings.head, gated=settings.gated
+        ) | {
             "critic_input_weight": (self.situation_size, width),
             "critic_input_bias": (width,),
             "critic_hidden_weight": (width, width),

@@ -65,7 +65,9 @@ class FishingMoves(Moves):
         return form
 
     def why_not_rules(self, error: InputError) -> str:
-        return "deal" if isinstance(error, DealError) else "rules"
+        causes = {"starting_points": "starting_points", "a round could pay": "too_many_points"}
+        named = (code for words, code in causes.items() if words in str(error))
+        return "deal" if isinstance(error, DealError) else next(named, "rules")
 
     def has_calls(self, game: Game) -> bool:
         return has_calls(game)

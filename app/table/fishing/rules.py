@@ -5,6 +5,7 @@ from sunwise.app.table.words import Event
 from sunwise.envs.compile.bits import members
 from sunwise.envs.fishing.deck import DEALERS_POINT
 from sunwise.envs.fishing.game import FishingGame
+from sunwise.envs.fishing.scoring import doubled
 from sunwise.envs.fishing.state import MAX_HAND, SNOW_NEVER, SNOW_RULES
 from sunwise.envs.fishing.view import FishingView
 
@@ -12,7 +13,7 @@ from sunwise.envs.fishing.view import FishingView
 def topics(game: FishingGame) -> Topics:
     rules = {name: game.rules[name][0].tolist() for name in game.rules.dtype.names or ()}
     calls, scaled = rules["has_calls"], rules["adding_calls"] < MAX_HAND
-    _, reaping, long_reaping = rules["reaping"]
+    _, reaping, long_reaping = (doubled(game.rules[0], points) for points in rules["reaping"])
     possible: list[tuple[str, object, dict[str, int]]] = [
         ("goal", True, {"rounds": rules["rounds"]}),
         ("turn", True, {"hand": rules["hand_size"], "table": rules["table_size"]}),

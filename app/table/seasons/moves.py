@@ -81,6 +81,9 @@ class SeasonsMoves(Moves):
         rules["seasons_in_year"]["choices"] = [0, 3, 4]
         return form
 
+    def why_not_rules(self, error: InputError) -> str:
+        return "leap_year" if "leap_year" in str(error) else "rules"
+
     def card_name(self, game: Game, card: int) -> str:
         return card_name(card)
 

@@ -4,6 +4,8 @@ import { button, h } from "./dom.js";
 import { settle } from "./taps.js";
 import { t } from "./words.js";
 
+const LINE = 48; // pixels that an arrow key scrolls
+
 /**
  * Opens a dialog, and gives a promise that is kept when it closes. `kind` is its class.
  * One that the player did not ask for has `answer`, the words of its button, and no stray tap closes it.
@@ -11,8 +13,16 @@ import { t } from "./words.js";
 export function openDialog(kind, title, content, answer) {
   const close = button("close", answer ?? t("close"), () => dialog.close(), { primary: answer, final: answer });
   const onclick = ({ target }) => target === dialog && !answer && dialog.close(); // on the backdrop
-  const inside = [h("h2", null, title), h(".content", { tabindex: -1 }, content), close];
-  const dialog = h(`dialog.${kind}`, { onclick }, h(".paper", null, inside));
+  const body = h(".content", { tabindex: -1 }, content);
+  // The focus stays on the buttons, so the keys that scroll are passed on.
+  const onkeydown = (event) => {
+    const [page, all] = [0.9 * body.clientHeight, body.scrollHeight];
+    const by = { ArrowDown: LINE, ArrowUp: -LINE, PageDown: page, PageUp: -page, End: all, Home: -all }[event.key];
+    if (!by || event.target.matches("select")) return;
+    event.preventDefault();
+    body.scrollBy(0, by);
+  };
+  const dialog = h(`dialog.${kind}`, { onclick, onkeydown }, h(".paper", null, h("h2", null, title), body, close));
   document.body.append(dialog);
   dialog.showModal();
   close.focus({ preventScroll: true });

@@ -7,7 +7,13 @@ import { has, listed, parts, t, word } from "./words.js";
 export function seatName({ names, seat: own }, seat) {
   if (seat === own) return t("you");
   const twins = names.filter((name, at) => at !== own && name === names[seat]).length > 1;
-  return word("level", names[seat]) + (twins ? ` ${seat + 1}` : "");
+  return word("level", names[seat]) + (twins ? ` ${seat + 1 - (seat > own)}` : ""); // as the form numbers opponents
+}
+
+/** For a match that tried a position again: from which move, with a link to the match that it came from. */
+export function retryMark({ retry }) {
+  const link = retry?.original && h("a", { href: `#${new URLSearchParams({ review: retry.original, move: retry.move })}` }, t("retry.original"));
+  return retry && h("span.retry", null, h("span.tag", null, t("retry.from", retry)), link);
 }
 
 export function seatHeading(state, board, seat, ...notes) {

@@ -24,9 +24,10 @@ function control({ name, type, choices, least, most }, value, { players, deals, 
   if (!choices) {
     const number = type !== "string";
     const oninput = ({ target }) => set(target.value === "" ? null : number ? Number(target.value) : target.value);
+    const oninvalid = ({ target }) => target.closest("details")?.toggleAttribute("open", true); // or its message could not be shown
     const [hand_size, table_size] = deals[players] ?? [];
     const placeholder = { hand_size, table_size }[name] ?? "—";
-    return h("input", { type: number ? "number" : "text", name, value, min: least, max: most, placeholder, oninput });
+    return h("input", { type: number ? "number" : "text", name, value, min: least, max: most, placeholder, oninput, oninvalid });
   }
   const pairs = choices.map((choice) => [choice, word("choice", choice)]);
   if (type !== "array") return select(name, pairs, value, change);

@@ -5,7 +5,7 @@ import { combinationsTable } from "./combinations.js";
 import { anyDialog, openDialog } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
 import { prefControl } from "./prefs.js";
-import { topicSection } from "./topics.js";
+import { allTopics, topicSection } from "./topics.js";
 import { signed, t, word } from "./words.js";
 
 const pair = (head, value) => h("tr", null, h("th", null, head), h("td", null, value));
@@ -30,7 +30,7 @@ function rules() {
     target.disabled = true;
   };
   return [
-    Object.keys(deck.topics).map(topicSection),
+    Object.keys(allTopics()).map(topicSection),
     h("section", null, h("h3", null, t("help.options")), optionsTable(deck.rules)),
     h(".choices", null, prefControl("lessons"), button("again", t("lessons.again"), again)),
   ];

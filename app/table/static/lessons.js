@@ -28,10 +28,15 @@ function fishingTopics({ seats, viewer, phase, mover }) {
   ];
 }
 
-function seasonsTopics({ seats }) {
+const HELD_BACK = 5; // turns after which a rival with no meld calls for a word
+
+function seasonsTopics({ seats, viewer }, { log }) {
+  const round = log.slice(log.findLastIndex(({ verb }) => verb === "deal"));
+  const turns = (seat) => round.filter((event) => event.verb === "discard" && event.seat === seat).length;
+  const holding = seats.some((seat, at) => at !== viewer && !seat.melds.length && turns(at) >= HELD_BACK);
   const tabled = seats.flatMap((seat) => seat.melds.flatMap((meld) => meld.cards.map((id) => id % FACES)));
   const special = { 48: "holiday", 49: "holiday", 50: "holiday", 51: "holiday", 52: "birthday", 53: ["wild", "wild_anywhere"] };
-  return tabled.map((face) => special[face] ?? []);
+  return [...tabled.map((face) => special[face] ?? []), holding ? ["holding"] : []];
 }
 
 /** Those of these topics that the player has yet to read in this game. They then count as read. */
@@ -43,7 +48,7 @@ export function unread(game, topics) {
 
 /** What a board, and the event that led to it, bring up for the first time. */
 export function newTopics(state, board, event) {
-  const onBoard = (deck.engine === "seasons" ? seasonsTopics : fishingTopics)(board);
+  const onBoard = (deck.engine === "seasons" ? seasonsTopics : fishingTopics)(board, state);
   const undo = state.can_take_back && !event ? ["take_back"] : [];
   return unread(state.game, ["goal", "turn", "values", "trump", OF_VERB[event?.verb] ?? [], onBoard, undo].flat(2));
 }

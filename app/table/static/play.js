@@ -3,7 +3,7 @@
 import { api, PATIENCE, report, reportError, request } from "./api.js";
 import { deck, loadDeck } from "./cards.js";
 import { button, byId, fill, h, waitingFor } from "./dom.js";
-import { inWords, verdict } from "./events.js";
+import { inWords, retryMark, verdict } from "./events.js";
 import { showHelp } from "./help.js";
 import { hintPanel } from "./hint.js";
 import { newTopics, teach } from "./lessons.js";
@@ -114,7 +114,7 @@ export class Play {
     if (state.board.over) {
       const first = button("review", t("review.open"), () => (location.hash = `review=${this.id}`), { primary: true, final: true });
       const second = button("save", t("save"), () => this.download().catch(reportError), { final: true });
-      return this.drawBar({ text: h("p.verdict", null, verdict(state, state.board)), first, second, hint: null });
+      return this.drawBar({ text: h("p.verdict", null, verdict(state, state.board), " ", retryMark(state)), first, second, hint: null });
     }
     const undo = state.can_take_back && (() => this.send("take-back"));
     const hint = Object.assign(button("hint", t("hint"), () => this.toggleSide("hint"), { quiet: true }), { ariaPressed: `${this.side === "hint"}` });
@@ -135,7 +135,7 @@ export class Play {
     const text = inWords(state, "did", event);
     byId("spoken").textContent = text.join("");
     this.drawBar({ text, spare: button("skip", t("skip"), () => this.skip?.(), { quiet: true }) });
-    reveal(event.owner, event.seat);
+    reveal([event.owner, event.seat], event.meld);
     if (event.totals) return showPad(state, event, board.over && verdict(state, board));
     if (topics.length) return teach(topics);
     await new Promise((resolve) => {
@@ -163,7 +163,7 @@ export class Play {
     }
     if (this.left) return;
     this.handBack();
-    reveal(reply.seat);
+    reveal([reply.seat]);
     if (reply.saved === false) report(t("no.saving"));
     const topics = reply.board.over ? [] : newTopics(reply, reply.board);
     if (topics.length) await teach(topics);
@@ -200,11 +200,16 @@ export class Play {
       const reply = await api(`${this.path}/${what}`, { turn: state.turn, ...body }).finally(() => clearTimeout(notice));
       await this.answer(reply, state);
     } catch (error) {
-      const latest = error.code === "stale" && (await api(this.path).catch(() => null));
-      if (latest) await this.answer(latest, latest);
-      else this.handBack();
+      if (!(await this.caughtUp(error))) this.handBack();
       if (!this.left) report(error.message);
     }
+  }
+
+  /** If the error says that another tab has moved the match on, this one follows. */
+  async caughtUp(error) {
+    const latest = error.code === "stale" && (await api(this.path).catch(() => null));
+    if (latest) await this.answer(latest, latest);
+    return Boolean(latest);
   }
 
   /** Gets a move ready for its button in the bar. */
@@ -243,7 +248,7 @@ export class Play {
     Object.assign(this, { hint: undefined, asking });
     this.draw();
     for (let draft = 0; !draft || this.hint?.rough; draft++) {
-      const hint = await this.ask(`hint?goal=${goal}&draft=${draft}`);
+      const hint = await this.ask("hint", null, { goal, draft });
       if (this.state !== state || this.asking !== asking) return;
       this.hint = hint;
       if (!hint && this.side === "hint") this.side = null;
@@ -252,10 +257,16 @@ export class Play {
   }
 
   /** An answer about the present position, or null if it failed or a move has been made since. */
-  async ask(what, body) {
+  async ask(what, body, query) {
     const { state } = this;
     const isCurrent = () => this.state === state && !this.busy && !this.left;
-    const reply = await api(`${this.path}/${what}`, body).catch((error) => void (isCurrent() && report(error.message)));
+    const failed = async (error) => {
+      if (!isCurrent()) return;
+      if (!(await this.caughtUp(error))) return report(error.message);
+      if (what === "hint") this.toggleSide("hint");
+      report(t("caught_up"));
+    };
+    const reply = await api(`${this.path}/${what}?${new URLSearchParams({ ...query, turn: state.turn })}`, body).catch(failed);
     await lifted();
     return reply && isCurrent() ? reply : null;
   }

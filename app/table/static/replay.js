@@ -2,17 +2,18 @@
 
 import { api, report, reportError } from "./api.js";
 import { loadDeck } from "./cards.js";
+import { closing, openDialog } from "./dialogs.js";
 import { button, byId, h, pause, select } from "./dom.js";
 import { inWords, seatName, verdict } from "./events.js";
 import { showHelp } from "./help.js";
 import { hintPanel } from "./hint.js";
 import { pref } from "./prefs.js";
-import { reviewPanels } from "./review.js";
+import { reviewPanels, reviewWait } from "./review.js";
 import { endingsOf } from "./scores.js";
 import { drawSide, drawTable, IDLE, onPhone, reveal, scorePanels, seatOnShow } from "./table.js";
 import { lifted } from "./taps.js";
 import { Transport } from "./transport.js";
-import { minus, t } from "./words.js";
+import { minus, t, word } from "./words.js";
 
 const STEP_MS = 1400;
 const POLL = 400; // milliseconds between questions about a review
@@ -70,7 +71,8 @@ export class Replay {
     const { match, seat } = this.place;
     const title = (each, at) => {
       const names = each.names.map((name, own) => (each.winners?.includes(own) ? `★ ${name}` : name));
-      return [at, `${at + 1}. ${names.join(" – ")} ${each.totals.map(minus).join(":")}${each.finished ? "" : ` (${t("unfinished")})`}`];
+      const seats = names.map((name, own) => `${name}: ${minus(each.totals[own])}`).join(" · ");
+      return [at, `${at + 1}. ${word("game", each.game)} — ${seats}${each.finished ? "" : ` (${t("unfinished")})`}`];
     };
     const seats = [[null, t("all_cards")], ...this.state.names.map((_, at) => [at, t(at === this.state.seat ? "seen_by_you" : "seen_by", { seat: seatName(this.state, at) })])];
     const change = (changes, at, newDeck) => {
@@ -78,6 +80,11 @@ export class Replay {
       this.go(at, newDeck);
     };
     const toMatch = (at) => change({ match: at, seat: this.place.seat < this.matches[at].names.length ? this.place.seat : null }, { step: 0 }, true);
+    const choice = ([at, words]) => Object.assign(button(`match-${at}`, words, closing(() => toMatch(at))), { ariaPressed: `${at === match}` });
+    const chooser = () => {
+      openDialog("chooser", t("match"), h(".stack", null, this.matches.map(title).map(choice)));
+      document.querySelector(`[data-key="match-${match}"]`).focus();
+    };
     const tab = (name) =>
       Object.assign(button(`tab-${name}`, t(`tab.${name}`), () => this.openTab(name), { quiet: true }), {
         ariaPressed: `${name === this.tab && (this.drawer || !onPhone())}`,
@@ -85,7 +92,7 @@ export class Replay {
     return {
       always: button("rules", t("rules"), () => this.help(), { quiet: true }),
       more: () => [
-        this.matches.length > 1 && select("match", this.matches.map(title), match, toMatch, t("match")),
+        this.matches.length > 1 && button("match", t("match_of", { match: match + 1, matches: this.matches.length }), chooser, { quiet: true }),
         this.id && button("new", t(this.menu.matches ? "to_replay" : "new_match"), () => (location.hash = ""), { quiet: true }),
       ],
       // Another seat counts steps differently, so it is asked for the same move.
@@ -116,7 +123,7 @@ export class Replay {
     if (asked !== this.asked || this.left) return;
     report(null);
     this.asked = null;
-    this.state = { ...state, seat: this.own?.seat };
+    this.state = { ...state, seat: this.own?.seat, retry: this.own?.retry };
     Object.assign(place, { move: move ? Math.min(move, state.move) : state.move, scored: state.scored });
     history.replaceState(null, "", this.link(place.move, place.scored));
     if (newDeck) this.transport = new Transport(this);
@@ -124,7 +131,7 @@ export class Replay {
     this.draw();
     if (newDeck || this.toolsFor !== place.seat) this.retool();
     this.toolsFor = place.seat;
-    reveal(state.latest.at(-1)?.seat, state.board.mover);
+    reveal([state.latest.at(-1)?.seat, state.board.mover], state.latest.at(-1)?.meld);
   }
 
   go(at, newDeck = false) {
@@ -147,6 +154,7 @@ export class Replay {
 
   run(running) {
     clearInterval(this.timer);
+    if (running && this.state.step === this.state.steps) this.go({ step: 0 });
     this.timer = running ? setInterval(() => this.step(1), STEP_MS) : null;
     this.transport?.showRunning(running);
   }
@@ -170,25 +178,30 @@ export class Replay {
   }
 
   get reviewPath() {
-    return `${this.path}/review?goal=${pref("goal")}`;
+    const { seat } = this.place;
+    return `${this.path}/review?goal=${pref("goal")}${this.id || seat === null ? "" : `&seat=${seat}`}`;
   }
 
+  /** The server drops a review that nobody asks about, so this asks for as long as it is wanted. */
   async fetchReview() {
     const path = this.reviewPath;
     if (this.reviews.has(path)) return;
-    for (this.reviews.set(path, {}); !this.left; await pause(POLL)) {
+    for (this.reviews.set(path, {}); !this.left && path === this.reviewPath; await pause(POLL)) {
       const found = await api(path).catch((error) => ({ failed: error.message }));
       await lifted();
-      const panel = byId("side").querySelector(".review .wait progress");
       this.reviews.set(path, found);
       if (found.review || found.failed) return this.draw();
-      if (panel && found.done && path === this.reviewPath) Object.assign(panel, { max: found.total, value: found.done });
+      if (path === this.reviewPath) byId("side").querySelector(".review .wait")?.replaceWith(reviewWait(found));
     }
+    this.reviews.delete(path);
   }
 
   async tryAgain(move) {
     this.run(false);
+    if (this.trying) return;
+    this.trying = true;
     await api(`${this.path}/tries`, { move }).then(this.started, reportError);
+    this.trying = false;
   }
 
   adviceSide(failed) {
@@ -230,7 +243,7 @@ export class Replay {
     byId("match").dataset.step = state.step;
     const told = latest.map((event) => [inWords(state, "did", event), ". ", event.totals && `${endingsOf(state, event).join(" ")} `]);
     const coming = made && [h("b", null, t("next_move", { seat: seatName(state, board.mover) })), inWords(state, "do", made)];
-    this.transport.show(state, board.over ? [h("b", null, verdict(state, board)), " ", told.at(-1)] : [told, coming]);
+    this.transport.show(state, board.over ? [told, h("b", null, verdict(state, board))] : [told, coming]);
     this.transport.showRunning(this.timer);
   }
 

@@ -1,7 +1,7 @@
 // A match's review: the chance to win, the result with luck taken out, and the costliest decisions.
 
 import { button, h, waitingFor } from "./dom.js";
-import { moveLabel, seatName, verdict } from "./events.js";
+import { moveLabel, retryMark, seatName, verdict } from "./events.js";
 import { courseGraph } from "./graph.js";
 import { points } from "./hint.js";
 import { prefControl } from "./prefs.js";
@@ -49,16 +49,18 @@ function decisionsSection(state, review, seats, actions) {
     seats.map((seat) => row(seatName(state, seat), GRADES.map((grade) => count(seat, grade)))),
   );
   const list = worst.length ? h("ol", null, worst.slice(0, LISTED).map((each) => decision(state, review, each, actions))) : h("p", null, t("review.flawless"));
-  return section("costliest", tally, list, h("p.faint", null, t("review.basis", review)));
+  return section("costliest", tally, list, h("p.faint", null, t("review.basis", review), " ", review.since > 0 && t("review.since", { move: review.since + 1 })));
 }
+
+export const reviewWait = ({ done, total, queued }) => waitingFor(t(queued ? "review.queued" : "review.waiting"), done, done && total);
 
 /** `found` is the server's latest word: progress, and at last the review. `focus` is a seat, or null for all. */
 export function reviewPanels(state, found, focus, actions) {
-  const { review, done, total, failed } = found ?? {};
+  const { review, failed } = found ?? {};
   const heading = h("h2", null, t("review.title"), prefControl("goal", actions.regoal));
   if (failed) return h("section.review", null, heading, h("p", null, failed), button("retry", t("retry"), actions.regoal));
-  if (!review) return h("section.review", null, heading, waitingFor(t("review.waiting"), done, done && total));
-  const result = review.finished && h("p.ending", null, verdict(state, review));
+  if (!review) return h("section.review", null, heading, reviewWait(found ?? {}));
+  const result = review.finished && h("p.ending", null, verdict(state, review), " ", retryMark(state));
   const seats = review.seats.includes(focus) ? [focus] : review.seats;
   const graph = review.course && courseGraph(state, review, seats.length === 1 ? seats[0] : null, actions.go);
   return [

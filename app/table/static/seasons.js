@@ -166,7 +166,7 @@ export function promptOf(state, board, { offers, plays, why, selected, picked, m
   const words = last ? inWords(state, "do", last.event) : t(drawing ? "brief.draw" : "brief.discard");
   const second = button(drawing ? "draw" : "discard", words, last && (() => move(last.move)), { final: true });
 
-  const asked = board.dug === null ? t(`ask.${board.phase}`) : t("ask.dug", { card: deck.names[board.dug] });
+  const asked = board.dug === null ? t(drawing && !draws.length ? "ask.no_stock" : `ask.${board.phase}`) : t("ask.dug", { card: deck.names[board.dug] });
   const refused = why && why !== "draw_first" && !(selected.length === 1 && parseInt(selected[0]) === board.dug) && t(`no.${why}`);
   return { text: plays.length === 1 ? inWords(state, "do", plays[0].event) : refused || asked, first, second };
 }

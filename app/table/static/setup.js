@@ -78,12 +78,14 @@ export class Setup {
     };
   }
 
-  /** A style sets every rule that it has an opinion on, and leaves the deal alone. */
+  /** A style sets every rule that it has an opinion on, but not a number of rounds that the player has typed. */
   restyle(style) {
-    const styles = Object.values(this.game.styles);
-    for (const [name, value] of Object.entries(this.game.styles[style])) {
-      if (styles.some((other) => other[name] !== value)) this.rules[name] = value;
+    const { styles } = this.game;
+    const typed = this.rules.rounds !== styles[this.rules.style].rounds && { rounds: this.rules.rounds };
+    for (const [name, value] of Object.entries(styles[style])) {
+      if (Object.values(styles).some((other) => other[name] !== value)) this.rules[name] = value;
     }
+    Object.assign(this.rules, typed);
   }
 
   ruleFields(house) {

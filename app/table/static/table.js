@@ -13,7 +13,7 @@ import { setGame, t } from "./words.js";
 export const IDLE = { active: false, offers: [], plays: [], usable: [], selected: [] };
 
 export const engine = () => ({ fishing, seasons })[deck.engine];
-export const onPhone = () => matchMedia("(max-width: 900px)").matches;
+export const onPhone = () => matchMedia("(max-width: 900px), (max-height: 500px)").matches;
 
 /** Whose hand and combinations are on show: the viewer's or, with all cards shown, the mover's. */
 export const seatOnShow = (board, latest) => board.viewer ?? board.mover ?? latest?.seat ?? 0;
@@ -47,10 +47,11 @@ export function drawSide(name, open, ...panels) {
   side.dataset.holds = name;
 }
 
-/** Scrolls the board as little as it can to show these seats. If they do not all fit, the last wins. */
-export function reveal(...seats) {
+/** Scrolls the board as little as it can to show these seats, and any meld. If they do not all fit, the last wins. */
+export function reveal(seats, meld) {
   const board = byId("board");
-  for (const panel of seats.map((seat) => board.querySelector(`[data-seat="${seat}"]`)).filter(Boolean)) {
+  const wanted = [...seats.map((seat) => `[data-seat="${seat}"]`), `[data-key="meld-${meld}"]`];
+  for (const panel of wanted.map((each) => board.querySelector(each)).filter(Boolean)) {
     const [own, room] = [panel.getBoundingClientRect(), board.getBoundingClientRect()];
     board.scrollTop += Math.min(Math.max(own.bottom - room.bottom, 0), own.top - room.top);
   }

@@ -33,12 +33,14 @@ def _melds(canvas: Canvas, melds: list[Board], y: int) -> None:
         step = max(min(width * 0.6, (room - len(part) * (width + 8)) / max(covered, 1)), 1)
         x = float(MARGIN)
         for meld in part:
+            left = round(x)
             for card, month in zip(meld["cards"], meld["stands"], strict=True):
                 canvas.card(card, x, y + 47 * line, width)
                 if month and not crowded:
                     canvas.text(f"={month}", round(x) + 3, y + 41, 11, INK, room=max(round(step) - 3, 22))
                 x += step
             x += width + 8 - step
+            canvas.tag(str(meld["index"] + 1), left, y + 47 * line + round(1.5 * width) - 13)
 
 
 class SeasonsArtist(Artist):
