@@ -28,6 +28,7 @@ def positions(game: str, seed: int = SEED) -> Iterator[Any]:
     agents = [load_agent(name, env, seed) for name in ("medium", "hard")]
     for number in count():
         env.reset(seed=seed + number)
+        view: Any
         while not (view := env.view()).over:
             is_free = len(view.legal_actions) > 1 and view.phase not in ("building", "stealing")
             if is_free and (random.random() < KEPT or view.phase == "call"):
@@ -69,16 +70,12 @@ def main() -> None:
             for each in (named, others)
         ]
         rows.append(
-
-                f"| {game} | {len(named)} | {' | '.join(shares)} | {false} of {facts:,} | {misranked} of "
-                f"{losses} |"
-
+            f"| {game} | {len(named)} | {' | '.join(shares)} | {false} of {facts:,} | {misranked} of "
+            f"{losses} |"
         )
     print(
-
-            "| Game | Clear advice | Of it, specific | Of clearly worse alternatives | False facts | Sure "
-            "losses misranked |"
-
+        "| Game | Clear advice | Of it, specific | Of clearly worse alternatives | False facts | Sure "
+        "losses misranked |"
     )
     print("|---|--:|--:|--:|--:|--:|", *rows, sep="\n")
 

@@ -56,7 +56,7 @@ class BackgroundReview:
         try:
             with _ONE_REVIEW:
                 self._note(0, 1)
-                given = {"reward": self._goal, "progress": self._note, "since": self._since}
+                given: dict[str, Any] = {"reward": self._goal, "progress": self._note, "since": self._since}
                 found = review_match(self._record, self._seats, **given | rollouts_by(self._adviser))
             self._result.set_result(self._as_json(found))
         except CancelledError:

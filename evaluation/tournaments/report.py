@@ -45,7 +45,8 @@ def conclusion(results: Results) -> list[str]:
         figures = (
             f"With luck taken out, {best['agent']} did best: it scored {points} points a round more than its "
             f"rivals, and won {wins} of its matches. With the luck left in, those are "
-            f"{formatting.margin(best)} and {formatting.percent(best, 'win_rate')}. Brackets hold 95% intervals."
+            f"{formatting.margin(best)} and {formatting.percent(best, 'win_rate')}. "
+            "Brackets hold 95% intervals."
         )
     return [first, figures, *([" ".join(rest)] if rest else []), *results.remarks]
 

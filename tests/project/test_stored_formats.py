@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from places import FIXTURES
+from sunwise.agents.networks.forecast import read_forecast
 from sunwise.app.cli import main
 from sunwise.envs import make_game
 from sunwise.evaluation import tournament
@@ -29,6 +30,11 @@ from sunwise.training import sweep, train
 )
 def test_decks_of_format_1(game, deck):
     assert make_game(game, deck=FIXTURES / "decks-1" / f"{deck}.yaml").deck_id == make_game(game).deck_id
+
+
+def test_a_value_function_of_format_2():
+    forecast = read_forecast(FIXTURES / "forecast-2.safetensors", game := make_game("dovolno"))
+    assert forecast.facts.format == 2 and forecast.knows_deck(game)
 
 
 def play(**arguments):

@@ -24,6 +24,7 @@ function stored(key, value) {
 const cell = (value) => `"${String(value).replace(/^(?=[=+\-@\t\r])/, "'").replaceAll('"', '""')}"`;
 
 async function run(address, { jatos } = window) {
+  document.body.replaceChildren(); // the note for a page whose scripts cannot load
   const jsPsych = initJsPsych();
   const { randomID, setSeed, shuffle } = jsPsych.randomization;
   const wanted = address.lang ?? calls.language ?? navigator.language.slice(0, 2);

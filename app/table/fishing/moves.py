@@ -38,6 +38,7 @@ class FishingMoves(Moves):
         (action,) = actions
         if action < CARDS:
             event = {"verb": "play" if view.phase == "play" else "choose", "cards": [action]}
+            event |= {"takes": view.matches(action)} if view.phase == "play" else {}
             return Offer(Gesture(kind="card", cards=[action]), event, (action,))
         kind: Any = _CALLS[action]
         verb = _REAPINGS[action] if view.phase == "reaping" else kind

@@ -40,7 +40,9 @@ export function inWords(state, tense, event, pictures = false) {
 export function moveLabel(state, event) {
   const named = ["play", "choose", "take", "dig", "discard"].includes(event.verb);
   const picture = named && fan("tiny", [card(event.cards[0])]);
-  return h("span.move", null, picture, h("span", null, inWords(state, "do", event, !named)));
+  const lying = event.takes?.map((id) => cardName(id)) ?? [];
+  const takes = lying.length > 0 && t("and_take", { cards: listed(lying, lying.length === 2 ? "disjunction" : "conjunction") });
+  return h("span.move", null, picture, h("span", null, inWords(state, "do", event, !named), takes));
 }
 
 export function verdict(state, { winners }) {

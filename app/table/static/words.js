@@ -36,7 +36,7 @@ export const t = (key, fields) => parts(key, fields).join("");
 /** The phrase for a name, or the name itself if a user's own game or agent brought it. */
 export const word = (prefix, name, otherwise = name) => (has(`${prefix}.${name}`) ? t(`${prefix}.${name}`) : otherwise);
 
-export const listed = (names) => new Intl.ListFormat(language).format(names);
+export const listed = (names, type) => new Intl.ListFormat(language, { type }).format(names);
 
 export function decimal(number, digits = 0, signDisplay = "negative") {
   const format = { signDisplay, minimumFractionDigits: digits, maximumFractionDigits: digits };

@@ -225,46 +225,39 @@ class Comparison:
             else self._fact("that_card", card=[MONTHS * suit + month])
         )
 
-    def draws(self) -> Iterator[Cause]:
-        worse, better, hand = self.worse, self.better, self.view.hand
-        if better.taken and better.sought not in worse.taken:
-            card, above = better.sought, len(better.taken) - 1
-            if use := self._use(card, hand + better.taken):
-                fact = self._fact("digs" if above else "picks_up", card=[card], does=use, count=above)
-                yield Cause(
-                    self.own if above else max(self.own, self._about(card, TABLED)),
-                    (fact,),
-                    self._figure(TABLED, HELD),
-                )
-            elif above:
-                yield Cause(
-                    self.own,
-                    (self._fact("digs", card=[card], does=Fact("is_playable"), count=above),),
-                    self._figure(TABLED, HELD),
-                )
-            for each in set(better.taken) - set(worse.taken):
-                if danger := self._danger(each):
-                    fact = self._fact("takes_from_rival", card=[each], does=danger)
-                    yield Cause(
-                        min(self._about(each, THEIRS), self.rivals), (fact,), self._rates(each, False)
-                    )
-        elif extra := [card for card in better.taken if card not in worse.taken]:
+    def draws_made(self) -> Iterator[Cause]:
+        worse, better, card = self.worse, self.better, self.better.sought
+        extra, above = [each for each in better.taken if each not in worse.taken], len(better.taken) - 1
+        if better.is_play or not extra:
+            return
+        if card not in extra:
             yield Cause(self.own, (self._fact("digs_deeper", cards=extra),), self._figure(TABLED))
+        elif (use := self._use(card, self.view.hand + better.taken)) or above:
+            does = use or Fact("is_playable")
+            fact = self._fact("digs" if above else "picks_up", card=[card], does=does, count=above)
+            points = self.own if above else max(self.own, self._about(card, TABLED))
+            yield Cause(points, (fact,), self._figure(TABLED, HELD))
+        for each in extra:
+            if danger := self._danger(each):
+                fact = self._fact("takes_from_rival", card=[each], does=danger)
+                yield Cause(min(self._about(each, THEIRS), self.rivals), (fact,), self._rates(each, False))
+
+    def draws_passed_up(self) -> Iterator[Cause]:
+        worse, better, card = self.worse, self.better, self.worse.sought
+        if worse.is_play or not worse.taken:
+            return
         if len(worse.taken) > max(len(better.taken), 1):
-            above = [card for card in worse.taken if card != worse.sought]
-            cost = -sum(face_in_hand(self.view.game.rules[0], card % FACES) for card in above)
-            fact = self._fact("dig_costs", card=[worse.sought], count=len(above), cost=int(cost))
-            yield Cause(
-                self.parts[HELD] + max(self.rivals, 0),
-                (fact, *self._pressure()),
-                self._figure(HELD, THEIRS, THEIR_HANDS),
-            )
-        if worse.taken and not better.taken:
-            is_lone = worse.sought % FACES < FIRST_HOLIDAY and not self.fits_rival >> worse.sought % FACES & 1
-            is_idle = len(worse.taken) == 1 and is_lone and not self._use(worse.sought, hand)
-            fact = self._fact("takes_idle" if is_idle else "takes_early", card=[worse.sought])
+            above = list((Counter(worse.taken) - Counter([card])).elements())
+            cost = -sum(face_in_hand(self.view.game.rules[0], each % FACES) for each in above)
+            fact = self._fact("dig_costs", card=[card], count=len(above), cost=int(cost))
+            figure = self._figure(HELD, THEIRS, THEIR_HANDS)
+            yield Cause(self.parts[HELD] + max(self.rivals, 0), (fact, *self._pressure()), figure)
+        if not better.taken:
+            is_lone = card % FACES < FIRST_HOLIDAY and not self.fits_rival >> card % FACES & 1
+            is_idle = len(worse.taken) == 1 and is_lone and not self._use(card, self.view.hand)
+            fact = self._fact("takes_idle" if is_idle else "takes_early", card=[card])
             yield Cause(self.own, (fact,), self._figure(TABLED, HELD))
 
     def causes(self) -> Iterator[Cause]:
-        for kind in self.endings, self.plays_made, self.plays_held_back, self.discards, self.draws:
-            yield from kind()
+        yield from (*self.endings(), *self.plays_made(), *self.plays_held_back(), *self.discards())
+        yield from (*self.draws_made(), *self.draws_passed_up())

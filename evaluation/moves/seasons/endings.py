@@ -97,5 +97,3 @@ class Endings(Made):
         return float(
             (self._states[("wild_meld")][:, wilds] != self.states["wild_meld"][0, wilds]).any(axis=1).mean()
         )
-
-

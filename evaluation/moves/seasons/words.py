@@ -1,6 +1,6 @@
 """Cards of Seasons as a reason names them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from sunwise.envs.art.calendar import SUITS
@@ -10,11 +10,11 @@ from sunwise.envs.seasons.view import SeasonsView
 from sunwise.evaluation.moves.wording import LANGUAGES, Count, Words
 
 
-def card_words(view: SeasonsView, cards: Iterable[int]) -> Words:
+def card_words(view: SeasonsView, cards: Sequence[int]) -> Words:
     """Without their backs, which seldom matter to a reason."""
     game: Any = view.game
-    named = [(*(name(game, card, each).rpartition(" (")[0] for each in LANGUAGES), (card,)) for card in cards]
-    return Words.listing([Words(*each) for each in named])
+    names = {card: [name(game, card, each).rpartition(" (")[0] for each in LANGUAGES] for card in cards}
+    return Words.listing([Words(names[card][0], names[card][1], (card,)) for card in cards])
 
 
 def meld_words(view: SeasonsView, cards: Sequence[int]) -> Words:
@@ -38,5 +38,3 @@ def meld_words(view: SeasonsView, cards: Sequence[int]) -> Words:
         return first._replace(ids=tuple(cards))
     more = card_words(view, rest)
     return Words(f"{first.en} with {more.en}", f"{first.ru} и {more.ru}", tuple(cards))
-
-

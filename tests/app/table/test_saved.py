@@ -52,11 +52,17 @@ def test_a_match_of_format_1_goes_on(tmp_path):
     assert moved(client, path, state, {"kind": "stop"})["sheet"][0]["lines"] == [{"Harvest": 5}, {}]
 
 
+def test_a_retry_of_format_2_keeps_its_mark(tmp_path):
+    shutil.copy(FIXTURES / "table-2.match", tmp_path)
+    state = visit(folder=tmp_path).get("/api/matches/table-2").json()
+    assert (state["retry"], state["board"]["phase"]) == ({"move": 4, "original": "table-1"}, "call")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "code", "told"),
     [
         ('"greedy"', '"table_client:Declines"', "opponent", ""),
-        ('{"format": 1', '{"format": 2', "damaged", "reads up to 1; upgrade it"),
+        ('{"format": 1', '{"format": 3', "damaged", "reads up to 2; upgrade it"),
         ('"actions":[28', '"actions":[47', "damaged", "illegal action 47"),
         ("}\n{", "}{", "damaged", "should have two lines"),
     ],

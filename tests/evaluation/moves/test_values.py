@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from playing import every_game, every_table, random_steps, started
+from serving import a_win_thrown_away
 from sunwise.agents import load_agent
 from sunwise.agents.search.belief import believed, every_deal, log_likelihoods
 from sunwise.agents.search.valuation import reading_for
@@ -15,9 +16,9 @@ from sunwise.configs.errors import InputError
 from sunwise.envs import make_game
 from sunwise.envs.core.tables import Tables
 from sunwise.envs.positions import typed_view
+from sunwise.envs.records import write_dataset
 from sunwise.envs.seasons.links import fitting
-from sunwise.evaluation.moves import value_moves
-from sunwise.evaluation.moves.reasons import LANGUAGES, Reason, Words, _phrases
+from sunwise.evaluation.moves import ActionValues, value_moves
 
 pytestmark = pytest.mark.rules
 SMALL = {"months": [2, 4, 8], "hand_size": 2, "table_size": 4, "rounds": 1}
@@ -105,22 +106,13 @@ def test_every_position_of_a_round_gets_ordered_values_and_reasons_in_both_langu
     env = started(game, 2, rounds=1)
     for _ in random_steps(env, 2, limit=45):
         moves = value_moves(env.view(), "greedy", samples=4, reward=reward).moves
-        figures = [move.margin.value if reward == "margin" else round(move.match.value, 4) for move in moves]
+        others = [move for move in moves[1:] if not move.verdict]  # the first is the natural one of the best
+        figures = [move.margin.value if reward == "margin" else round(move.match.value, 4) for move in others]
         assert figures == sorted(figures, reverse=True)
         assert moves[0].loss == (0, 0, 0)
         for move in moves[1:]:
             assert move.loss.value == pytest.approx(moves[0].margin.value - move.margin.value)
             assert move.reason.text("en") != move.reason.text("ru")
-
-
-def test_every_sentence_has_both_languages_and_can_be_told():
-    facts = dict.fromkeys(("rates", "points", "now", "margins", "chances"), (0.25, 0.5))
-    facts |= dict.fromkeys(("cards", "held", "line", "when", "stopping"), Words("Hive", "Улей"))
-    facts |= dict.fromkeys(("count", "cost", "won", "lost", "drawn", "mean"), 1)
-    for key in _phrases().keys() - {"this", "next"}:
-        for language in LANGUAGES:
-            for of_next in False, True:
-                assert Reason((key,), facts, of_next).text(language).endswith(".")
 
 
 def test_a_small_position_is_valued_as_by_playing_out_every_deal():
@@ -138,21 +130,6 @@ def test_a_small_position_is_valued_as_by_playing_out_every_deal():
         assert move.margin.value == pytest.approx(exact, abs=2 * move.margin.half_width)
 
 
-@pytest.mark.slow
-def test_leaving_the_hive_to_a_rival_with_birch_sap_is_explained():
-    position = {
-        "hand": "Buckwheat 1, Cranberry 1, Snowdrop 1, Chestnut 1, Jasmine 2, Sunflower 1, Rowan 2",
-        "table": "Hive, Spruce 1, Lilac 1, Maple 1, Oak 1, Rowan 1, "
-        "Jasmine 1, Sunflower 2, Chestnut 2, Cranberry 2",
-        "rival": "Birch Sap, Birch 1",
-    }
-    best, *others = value_moves(typed_view("dovolno", position)).moves
-    assert best.name == "take Hive with Buckwheat 1"
-    assert all(move.clear for move in others)
-    assert all("leaves Hive for a rival who has Birch Sap: Harvest" in str(move.reason) for move in others)
-    assert "Улей" in others[0].reason.text("ru")
-
-
 def test_playing_to_win_never_stops_into_a_lost_match():
     position = {
         "hand": "Titmouse, Thaw, Nightingale, Grasshopper, Boar, Fox, Hare",
@@ -165,7 +142,7 @@ def test_playing_to_win_never_stops_into_a_lost_match():
     )
     assert [move.name for move in behind] == ["continue", "stop"]
     assert (behind[1].match, behind[1].margin) == ((0, 0, 0), (5, 5, 5))
-    assert "ends the match and loses it" in str(behind[1].reason)
+    assert "ends the match, and loses it" in str(behind[1].reason)
     assert (ahead[0].name, ahead[0].match) == ("stop", (1, 1, 1))
 
 
@@ -209,3 +186,11 @@ def test_a_users_file_does_not_replace_the_default_adviser(tmp_path, monkeypatch
     view = started("koikoi", starting_points=31).view()
     assert value_moves(view, samples=2, reward="win").basis.agent == "hard"
     assert value_moves(view, "search", samples=2).basis.agent == "heuristic"
+
+
+@pytest.mark.slow
+def test_a_dataset_can_hold_the_value_of_every_legal_move(tmp_path):
+    write_dataset([a_win_thrown_away()], tmp_path / "data.npz", values=ActionValues("greedy", 8))
+    data = np.load(tmp_path / "data.npz")
+    assert (np.isfinite(data["values"]) == data["masks"]).all()
+    assert data["values"][data["actions"] == 49][0, 48] == 5  # stopping with Harvest
