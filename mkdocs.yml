@@ -15,6 +15,7 @@ nav:
       - Architecture: architecture.md
   - Tutorials:
       - tutorials/train-an-opponent.md
+      - tutorials/correct-a-deck.md
       - tutorials/benchmark-a-strategy.md
       - tutorials/study-the-call.md
   - Guides:
@@ -38,10 +39,12 @@ nav:
           - guides/language-models.md
           - guides/review.md
           - guides/call-tools.md
+          - guides/risk.md
           - guides/solving.md
       - Playing:
           - guides/play.md
           - guides/records.md
+          - guides/export.md
   - Games:
       - games/dovolno.md
       - games/prigorok.md
@@ -100,7 +103,7 @@ plugins:
           paths: [.typing]
           options:
             extensions: [docs/hooks.py]
-            allow_inspection: false  # the source is read, never imported, so nothing compiles
+            allow_inspection: false  # the source is read, never imported
             docstring_section_style: spacy
             filters:  # these methods serve other modules of ours, and are not public
               - "!^_"

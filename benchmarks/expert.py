@@ -1,4 +1,4 @@
-"""How `expert` does against `ppo,version=1`, what it gains over `hard`, and how long it thinks.
+"""How `expert` does against `hard,version=2`, what it gains over `hard`, and how long it thinks.
 
 python benchmarks/expert.py [--games dovolno seasons] [--matches N]
 
@@ -29,7 +29,7 @@ from sunwise.evaluation import tournament
 from sunwise.evaluation.reports.formatting import percent
 from sunwise.evaluation.statistics import mean
 
-MATCHES = {"dovolno": 240, "prigorok": 160, "koikoi": 200, "seasons": 40}
+MATCHES = {"dovolno": 80, "prigorok": 40, "koikoi": 50, "seasons": 24}
 STOCKS = 96  # orders of the stock on which both moves are played to the end of the round
 
 

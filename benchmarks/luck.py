@@ -27,7 +27,6 @@ CONTESTS = [
     ("prigorok", "ppo", 1000),
     ("koikoi", "ppo", 2000),
     ("seasons", "ppo", 800),
-    ("seasons", "ppo,version=1", 800),
 ]
 SMALL_GAME = {"months": [2, 4, 8], "hand_size": 2, "table_size": 4, "rounds": 1}
 

@@ -1,4 +1,4 @@
-"""Adds to the site the changelog, and a page for each module of the names that reference/api.md lists."""
+"""Adds to the site the changelog, a page for each module in reference/api.md, and the games to play."""
 
 import ast
 import re
@@ -10,6 +10,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
+
+from sunwise.app.export.exporting import export
+from sunwise.envs import GAMES
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = "configs", "envs", "agents", "evaluation", "training", "app"
@@ -62,9 +65,17 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     files.append(File.generated(config, "changelog.md", content=changelog))
 
 
+def on_post_build(config: MkDocsConfig) -> None:
+    for game in GAMES:
+        if not (folder := Path(config.site_dir, "play", game)).exists():
+            export("medium", folder, game)
+
+
 def on_page_markdown(markdown: str, page: Page, **_: Any) -> str:
-    """Links each name in the list to its entry, and the changelog to its copy in the site."""
+    """Links each name in the list to its entry, the changelog to its copy in the site, and the games."""
     markdown = markdown.replace("../CHANGELOG.md", "changelog.md")
+    games = ", ".join(f'<a href="play/{name}/index.html">{kind.title}</a>' for name, kind in GAMES.items())
+    markdown = markdown.replace("<!-- games to play -->", f"**Play before you install anything:** {games}.")
 
     def linked(section: re.Match[str]) -> str:
         def link(name: re.Match[str]) -> str:

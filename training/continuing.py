@@ -22,7 +22,7 @@ from sunwise.configs.io.schema import fold
 from sunwise.envs import GAMES, Game
 from sunwise.envs.core.rewards import REWARDS, Ended, Reward, make_reward
 from sunwise.training.parts import start_agent
-from sunwise.training.schema import Config, ModelConfig
+from sunwise.training.schema import EXPERT_ITERATION, Config, ModelConfig
 
 # The rates with which a run begins from scratch would undo a trained agent in a few updates.
 SAFE_RATES: dict[str, Any] = {
@@ -59,7 +59,7 @@ def _aims(trained: Mapping[str, Any]) -> dict[str, Any]:
     """A stored file names no code, so a reward of its maker's own is not taken."""
     if trained.get("reward") not in REWARDS:
         return {}
-    ppo = trained.get("ppo", {})
+    ppo = {} if trained.get("algorithm") == EXPERT_ITERATION else trained.get("ppo", {})  # it has no critic
     values = trained["reward"], ppo.get("horizon"), ppo.get("reward_scale")
     return {key: value for key, value in zip(_AIMS, values, strict=True) if value is not None}
 

@@ -155,7 +155,8 @@ class NetworkConfig(Schema):
         "its chance of winning the match. The fishing games also have `months` (cards, by where "
         "the other cards of their month are), `cards` (the cards themselves, and what the next "
         "seat has played and passed over), `prospects` (what each card does to the chance of every "
-        "combination), and `rules` and `stakes` (the house rules of the call).",
+        "combination), and `rules` and `stakes` (the house rules of the call). In Seasons, `prospects` is "
+        "what each move does to the cards' chances of being tabled.",
     )
 
 

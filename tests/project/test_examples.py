@@ -125,10 +125,10 @@ SHORT_RUN = [*SMALL_RUN, "--set=steps=1024", "--set=evaluation.matches=4"]
 
 
 def shrunk(words):
-    """The same command at a size that takes a moment. One that serves, or needs a cluster, is only parsed."""
+    """The same command at a size that takes a moment. One that serves, or needs more, is only parsed."""
     command, text = words[0], " ".join(words)
     if (
-        command == "play"
+        command in ("play", "export")
         or "--ray" in words
         or "PATH" in words
         or (command == "replay" and "--gif" not in words)
@@ -148,6 +148,8 @@ def shrunk(words):
         return [*words, "--precision=2" if "--precision" in words else "--matches=2"]
     if command == "evaluate":
         return [*words, "--positions=4" if "--positions" in words else "--matches=4"]
+    if words[:2] == ["calls", "task"]:
+        return [*words, "--trials=4", "--agent=greedy"]
     if command == "bench":
         return [*words, "--seconds=0.001", "--repeats=2"]
     if words[:2] in (["calls", "study"], ["calls", "stakes"]):

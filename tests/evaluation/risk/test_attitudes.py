@@ -16,8 +16,9 @@ from sunwise.envs.fishing.state import CONTINUE, STOP
 from sunwise.envs.positions import typed_view
 from sunwise.envs.records import dataset
 from sunwise.evaluation.moves import value_moves
-from sunwise.evaluation.risk import choose_calls, fit_attitudes, simulate_responses
+from sunwise.evaluation.risk import fit_attitudes, simulate_responses
 from sunwise.evaluation.risk.choices import Gamble, Gambles, read_task
+from sunwise.evaluation.risk.design import choose_calls
 from sunwise.evaluation.risk.responses import read_responses
 
 TASK = FIXTURES / "trials-1.json"
