@@ -22,10 +22,10 @@ class Habits(NamedTuple):
 
 # Set so that they win about 15% and 35% of two-player matches against `hard`: see benchmarks/opponents.py.
 HABITS = {
-    "dovolno": {"easy": Habits(0.0, 0.35), "medium": Habits(0.54, 0.0)},
-    "prigorok": {"easy": Habits(0.0, 0.06), "medium": Habits(0.57, 0.0)},
-    "koikoi": {"easy": Habits(0.0, 0.15), "medium": Habits(0.68, 0.0)},
-    "seasons": {"easy": Habits(0.57, 0.0), "medium": Habits(0.87, 0.0)},
+    "dovolno": {"easy": Habits(0.0, 0.31), "medium": Habits(0.57, 0.0)},
+    "prigorok": {"easy": Habits(0.0, 0.02), "medium": Habits(0.6, 0.0)},
+    "koikoi": {"easy": Habits(0.0, 0.14), "medium": Habits(0.69, 0.0)},
+    "seasons": {"easy": Habits(0.7, 0.0), "medium": Habits(0.91, 0.0)},
 }
 
 

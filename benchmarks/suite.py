@@ -26,7 +26,7 @@ from sunwise.evaluation.statistics import Estimate, mean, ratio
 PAIR = "ppo,version=2", "heuristic"
 AGENTS = [
     *(REFERENCE, *PAIR, "ppo,version=1", "ppo,version=2,temperature=2", "ppo,version=2,temperature=5"),
-    *("medium", "easy", "greedy", "random"),
+    *("hard,version=3", "ppo,version=3", "medium", "easy", "greedy", "random"),
 ]
 SCALE_MATCHES = 1000
 POWER = (stats.norm.ppf(0.975) + stats.norm.ppf(0.8)) ** 2  # to show a difference at 95%, four times in five

@@ -45,6 +45,7 @@ def taken_from_start(config: Config, chosen: Set[str]) -> dict[str, Any]:
     agent = start_agent(config, config.games()[0])
     settings = SAFE_RATES | ({} if "reward" in chosen else _aims(agent.config))
     unused = {"mmd", "dmc", "expert_iteration"} - {name_of(config.algorithm).replace("-", "_")}
+    unused |= {"ppo"} if config.algorithm == EXPERT_ITERATION else set()
     free = {
         key: value
         for key, value in settings.items()
@@ -109,6 +110,7 @@ def with_true_start(config: Config) -> Config:
         fold(base) != "ppo"
         or "version" in settings
         or isinstance(own, ModelConfig)
+        or own.gated
         or config.game not in GAMES
     ):
         return config

@@ -1,6 +1,4 @@
-"""Attitudes to risk, in the form of prospect theory (Kahneman and Tversky, 1979), with chances taken as they
-are.
-"""
+"""Attitudes to risk, as in prospect theory (Kahneman and Tversky, 1979). Chances are taken as they are."""
 
 from typing import Any, NamedTuple
 

@@ -5,7 +5,7 @@ seed: 0
 players: 2
 algorithm: expert-iteration
 reward: equity
-steps: 10_000_000
+steps: 7_000_000
 start_from: ppo,version=3
 opponents: {current: 0.6, "hard,version=2": 0.4}
 random_rules: 64

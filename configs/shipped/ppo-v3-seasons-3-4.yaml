@@ -4,10 +4,10 @@ game: seasons
 seed: 0
 players: [3, 4]
 algorithm: expert-iteration
-steps: 3_000_000
+steps: 1_500_000
 start_from: ppo,version=3,players=2
 opponents: {current: 0.6, "ppo,version=2": 0.4}
 network: {width: 160, head: 64, gated: true, inputs: [prospects], precision: auto}
 ppo: {games: 4096, rollout: 32768, batch_size: 1024}
 expert_iteration: {value_function: 3, breadth: 3, learning_rate: [1e-3, 0]}
-evaluation: {baselines: ["ppo,version=2"], curve_points: 1, curve_matches: 100, matches: 2000, seed: 500}
+evaluation: {baselines: ["ppo,version=2"], curve_points: 1, curve_matches: 100, matches: 240, seed: 500}

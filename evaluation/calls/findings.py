@@ -126,9 +126,8 @@ def attitudes(study: Study) -> Finding | None:
         cells[name] |= dict(zip((POINTS_LOST, MATCHES_LOST), costs, strict=True))
     note = (
         f"Each attitude answered the same {len(calls):,} calls, and other samples valued its answers. A cost "
-        "is "
-        "against the neutral caller's answer. It is summed over a player's calls in a match, each taken by "
-        "itself."
+        "is against the neutral caller's answer. It is summed over a player's calls in a match, each taken "
+        "by itself."
     )
     return Finding("What each attitude to risk costs", note, "attitude", cells, "+.2f", (CONTINUES,))
 
@@ -140,8 +139,7 @@ def seeking_risk(study: Study) -> Finding | None:
     cells = _by_standing(calls, 100 * more * (calls["match_if_continue"] - calls["match_if_stop"]))
     note = (
         f"What the answers of calls={ATTITUDES[SEEKING].policy_name} add to the chance of winning the match, "
-        "over a "
-        "neutral caller's, in percentage points a call. Seeking risk is right where this is above zero."
+        "over a neutral caller's, in percentage points a call. Seeking risk is right where this is positive."
     )
     title, labels = "Where seeking risk is right", _counted(cells, "round", "to come")
     return Finding(title, note, "before the call", cells, "+.1f", column_labels=labels)

@@ -17,7 +17,7 @@ from sunwise.evaluation.statistics import Distribution, Estimate, distribution, 
 
 MATCH_SWING = 0.5  # by how much an ending that no sample showed might move the chance of winning the match
 _VERDICT_SAMPLES = 64
-_REASON_SAMPLES = 1000  # rollouts of each move from which its reason is read
+_REASON_SAMPLES = 2000  # rollouts of each move from which its reason is read
 
 
 class Outcomes(NamedTuple):

@@ -12,9 +12,7 @@ from sunwise.evaluation.risk.choices import Gambles, read_task
 
 
 def simulate_responses(task: str | Path, attitudes: Mapping[str, Attitude], seed: int = 0) -> pd.DataFrame:
-    """The responses of participants with these names and attitudes, who know the odds, to the task in a
-    folder.
-    """
+    """The responses to the task in a folder, of participants who have these attitudes and know the odds."""
     trials, random = read_task(task).trials, np.random.default_rng(seed_key(seed, "participants") % 2**64)
     gambles, rows = Gambles(trials), []
     for name, attitude in attitudes.items():

@@ -144,7 +144,7 @@ def test_the_levels_take_their_own_settings_and_no_file_takes_their_names(tmp_pa
     for name, cause in (
         ("easy,budget=3", "takes no settings"),
         ("expert,budget=0", "budget"),
-        ("ppo,version=3", "version"),
+        ("ppo,version=4", "version"),
     ):
         with pytest.raises(InputError, match=cause):
             load_agent(name, game)

@@ -48,7 +48,7 @@ def test_a_wider_network_with_more_inputs_starts_out_as_the_agent_that_it_grew_f
     assert new.scores(features) == pytest.approx(scores, abs=1e-3)
     assert features.positions[:, len(old.weights["position_weight"]) :].any(axis=0).mean() > 0.7
     with torch.no_grad():
-        trained = model.policy._move_scores(ragged_inputs(*features[:2], views.counts)).numpy()
+        trained = model.policy.move_scores(ragged_inputs(*features[:2], views.counts)).numpy()
     assert trained == pytest.approx(scores, abs=tolerance * float(np.abs(scores).max()))
 
 

@@ -148,7 +148,8 @@ def test_a_call_has_one_value_whoever_asks():
     moves = {move.actions: move for move in value_moves(view, "heuristic", samples=1500).moves}
     stop, more = moves[STOP,], moves[CONTINUE,]
     assert stop.margin.value == call.stop_margin == 5  # Harvest
-    assert (more.margin.value, more.match.value, stop.match.value, stop.reason.facts["won"]) == pytest.approx(
+    won = stop.reason.figures[0].names["won"]
+    assert (more.margin.value, more.match.value, stop.match.value, won) == pytest.approx(
         (call.continue_margin.value, call.match_if_continue.value, call.match_if_stop, call.caller_wins)
     )
 
@@ -191,7 +192,7 @@ def test_the_lines_add_up_to_what_stopping_pays(position, words):
 
 def test_points_decide_when_the_match_is_won_either_way():
     # Nobody can take the spruces from Maslenitsa, which adds Revels, and no round makes up 900 points.
-    view = parse_position({**HARVEST, "round": 12, "totals": "900, 0"})
+    view = parse_position({**HARVEST, "round": 11, "totals": "900, 0"})
     advice = advise(view, "heuristic", samples=1000, reward="WIN")
     assert advice.value.match_if_stop == advice.value.match_if_continue.value == 1
     assert advice.verdict.startswith("Continue: the chance of winning the match is the same either way")

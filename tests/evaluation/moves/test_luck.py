@@ -67,7 +67,7 @@ def test_a_forecast_sees_no_stocks_order_and_its_chances_add_up(game, players):
     table, states = env.game, take_records(env.snapshot().states, [0, 0])
     table.hook("insight").reshuffle(states[1], table.rules[0], 5)
     assert states[0].tobytes() != states[1].tobytes()
-    totals, chances = shipped_forecast(table)(table, states)
+    totals, chances, _ = shipped_forecast(table)(table, states)
     assert totals[0].tolist() == totals[1].tolist()
     assert chances.sum(axis=1) == pytest.approx(1)
 
@@ -186,7 +186,7 @@ def test_a_value_function_of_format_1_opens_and_bad_ones_are_named(tmp_path):
             encode_arrays("forecast", weights | {"move_weight": weights["move_weight"][:3]}, facts),
             "damaged",
         ),
-        ("newer", encode_arrays("forecast", weights, facts | {"format": 2}), "format 2"),
+        ("newer", encode_arrays("forecast", weights, facts | {"format": 3}), "format 3"),
         ("other", encode_arrays("forecast", weights, facts | {"game": "koikoi"}), "fitted for koikoi"),
         ("agent", FIXTURE.with_name("agent-2.safetensors").read_bytes(), "not a value function"),
         ("cut", FIXTURE.read_bytes()[:100], "damaged"),

@@ -71,7 +71,7 @@ def test_the_conclusion_goes_down_the_order_of_merit():
         tournament("dovolno", ["random", "heuristic", "greedy"], 400, workers=1)
     )
     assert first == "heuristic is ahead of greedy on points and on matches won."
-    assert figures.startswith("heuristic had a margin of +") and "of its 800 matches" in figures
+    assert figures.startswith("heuristic did best: it scored +") and "of its 800 matches" in figures
     assert rest == "greedy is ahead of random on points and on matches won."
 
 
