@@ -5,7 +5,7 @@
 
 # What moves are called
 this_move: {en: "this move", ru: "этот ход"}
-move_played: {en: "the move played", ru: "сделанный ход"}
+move_played: {en: "the move made", ru: "сделанный ход"}
 best_move: {en: "the best move", ru: "лучший ход"}
 better_move: {en: "the better move", ru: "лучший ход"}
 named_move: {en: "the move “{name}”", ru: "ход «{name}»"}

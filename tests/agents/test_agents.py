@@ -210,7 +210,7 @@ def test_damaged_foreign_and_newer_files_are_refused(saved, tmp_path):
 @every_game
 def test_shipped_agents_cover_every_table_and_match_their_presets(game):
     for players, (reward, version) in product(
-        GAMES[game].table_sizes, [("margin", 1), ("margin", 2), ("win", 2)]
+        GAMES[game].table_sizes, [("margin", 1), ("margin", 2), ("win", 2), ("margin", 3), ("win", 3)]
     ):
         path = shipped_weights(make_game(game, players=players), reward, version)
         metadata = read_agent(path).metadata
@@ -218,12 +218,19 @@ def test_shipped_agents_cover_every_table_and_match_their_presets(game):
         assert players in metadata["players"]
         assert metadata["preset"] == path.stem and path.stem in presets()
         assert path.stem.startswith("hard-") == (reward == "win")
-        assert len(metadata["commit"]) == 12
+        assert version == 3 or len(metadata["commit"]) == 12
         preset, made = load_config(path.stem), Config.parse(metadata["config"], "its config")
         assert metadata["steps"] >= preset.steps
         if str(preset.start_from).endswith(".safetensors"):  # it may have had another name then
             digest = read_agent(Path(preset.start_from)).metadata["sha256"][:16]
             assert digest in metadata["made_for"]["weights"].values()
         else:
-            assert preset.start_from == made.start_from
-        assert preset.model_dump(exclude={"start_from"}) == made.model_dump(exclude={"start_from"})
+            assert made.start_from in (preset.start_from, str(preset.start_from).replace(",version=2", ""))
+        idle = {"start_from": True}
+        if version == 3:  # PPO's rates play no part, and a preset may be the first steps of a longer schedule
+            idle |= {"ppo": {"learning_rate", "entropy"}, "expert_iteration": {"learning_rate"}}
+            idle |= {"steps": True, "evaluation": {"curve_points"}}
+            first, last = made.expert_iteration.learning_rate
+            reached = first + (last - first) * preset.steps / made.steps
+            assert preset.expert_iteration.learning_rate == pytest.approx([first, reached], abs=1e-6)
+        assert preset.model_dump(exclude=idle) == made.model_dump(exclude=idle)

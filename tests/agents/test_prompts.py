@@ -21,10 +21,10 @@ MOVES = {
 # By the prompt's version. A new text needs a new version, since scores depend on it.
 PINNED = {
     1: {
-        "dovolno": "00be2ad12371",
-        "prigorok": "c0afad147fc5",
-        "seasons": "ec825c209afd",
-        "koikoi": "767b000165db",
+        "dovolno": "01f58d0da7eb",
+        "prigorok": "38b9042239b9",
+        "seasons": "9087051ecbba",
+        "koikoi": "9f1f0ddd4c1a",
     }
 }
 

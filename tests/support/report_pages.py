@@ -13,6 +13,10 @@ _FIND_CLIPPED = """() => {
   const tell = (fault, node) => faults.push(`${fault}: ${node.textContent.trim().slice(0, 40) || node.alt}`);
   for (const element of document.body.querySelectorAll("*")) {
     if (!element.checkVisibility()) continue;
+    // A chart scrolls, so that its labels are no smaller than on a page of 700 pixels.
+    const isShrunk = element.matches("img") && element.width < Math.min(element.naturalWidth, 700);
+    if (isShrunk) tell("shrunk", element);
+    if (element.matches(".chart, .chart img")) continue;
     if (!within(element.getBoundingClientRect(), 0, page)) tell("off the page", element);
     const hides = getComputedStyle(element).overflow !== "visible" && element.tagName !== "IMG";
     const more = element.scrollWidth - element.clientWidth + element.scrollHeight - element.clientHeight;
@@ -37,7 +41,7 @@ _FIND_CLIPPED = """() => {
 
 
 def clipped(*paths, widths=WIDTHS):
-    """A line for each table, text or image of these HTML files that is cut, hidden or must be scrolled to.
+    """A line for each table, text or image of these HTML files that is cut, hidden or shrunk.
 
     A short word that is broken between two lines counts as cut.
     """

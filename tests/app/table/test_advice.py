@@ -31,7 +31,8 @@ def test_every_legal_move_is_ranked_by_its_figure_with_a_reason(game, goal, figu
         str(each["move"]) for each in state["offers"]
     )
     values = [round(each[figure][0], 4) for each in hint["moves"]]
-    assert values == sorted(values, reverse=True) and len(values) > 1
+    assert values[1:] == sorted(values[1:], reverse=True) and len(values) > 1
+    assert values[0] >= values[1] or not hint["moves"][1]["clear"]  # of level moves, the natural one is first
     assert all(each["reason"]["en"] and each["reason"]["ru"] for each in hint["moves"])
     assert (hint["choices"][0]["move"], hint["adviser"], hint["basis"]["agent"]) == (
         hint["moves"][0]["move"],

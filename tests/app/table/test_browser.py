@@ -45,7 +45,7 @@ def test_dovolno_through_a_call_and_its_hint_to_a_record_and_a_review(visit, tmp
         play_card(page, key(page, "card-12"))
         expect(page.locator("#bar")).to_contain_text("Stop and score 5")
         key(page, "hint").click()
-        expect(page.locator(".valued.best")).to_contain_text("Stop100.0%+5.0")  # Harvest, in the only round
+        expect(page.locator(".figured.best")).to_contain_text("Stopwon+5.0")  # Harvest, in the only round
         expect(page.locator(".hint .basis")).to_contain_text("play by hard")
         key(page, "goal").select_option("For this round's points")
         expect(page.locator(".hint .basis")).to_contain_text("play by ppo")
@@ -62,7 +62,7 @@ def test_dovolno_through_a_call_and_its_hint_to_a_record_and_a_review(visit, tmp
         (record,) = read_records(tmp_path / "saved.jsonl")
         assert record.finished and 49 in record.actions
         key(page, "review").click()
-        expect(page.locator(".decision", has_text="Play on")).to_contain_text("Stopping wins the match")
+        expect(page.locator(".decision", has_text="Play on")).to_contain_text("could be won at once")
         expect(page.locator(".luck thead")).to_contain_text("You")
 
 
@@ -208,7 +208,7 @@ def test_a_match_outlasts_a_failed_request_and_a_new_match_and_is_listed(visit, 
         assert page.url == address
         key(page, "retry").click()
         key(page, "new").click()
-        expect(page.locator(".saved li")).to_contain_text(["You 0 · Medium 0"])
+        expect(page.locator(".saved li")).to_contain_text(["You: 0 · Medium: 0"])
         page.get_by_role("link", name="Go on").click()
         expect(page.locator(".near .chips")).to_contain_text("Harvest 1/2")
         key(page, "new").click()
@@ -245,12 +245,12 @@ def test_a_wait_is_shown(visit, control, route, words):
 def test_a_hint_of_seasons_shows_first_figures_and_then_refines_them(visit):
     with seated(played("seasons", moves=0)) as url:
         page, held = visit(url), []
-        page.route("**/hint?*draft=1", lambda asked: held.append(asked))
+        page.route("**/hint?*draft=1&*", lambda asked: held.append(asked))
         key(page, "hint").click()
         expect(page.locator("section.hint")).to_contain_text("First figures")
         expect(page.locator(".hint .valued .reason").first).to_be_visible()
-        rough = page.locator(".hint .basis").inner_text()
+        rough = page.locator(".hint .basis").text_content()
         held[0].continue_()
-        expect(page.locator(".hint .tag.best")).to_be_visible()
+        expect(page.locator(".advice .tag.best")).to_be_visible()
         expect(page.locator("section.hint")).not_to_contain_text("First figures")
-        assert page.locator(".hint .basis").inner_text() != rough
+        assert page.locator(".hint .basis").text_content() != rough

@@ -92,7 +92,7 @@ def test_a_stalemate_an_elimination_and_a_tie_are_stated(visit):
         select(page, "P11")
         move(page, key(page, "discard"))
         expect(page.locator(".pad .ending")).to_contain_text(
-            ["A stalemate", "greedy 3 can no longer be dealt a hand"]
+            ["A stalemate", "greedy 2 can no longer be dealt a hand"]
         )
         expect(page.locator(".pad h3")).to_have_text(["A stalemate", "Elimination"])
     game = make_game("seasons", rounds=1, stalemate_laps=1)

@@ -40,7 +40,7 @@ def test_a_replay_steps_marks_what_was_played_and_keeps_names_as_text(visit):
     with shelved(record, replace(record, names=["Anna", "Boris"])) as url:
         page = visit(url, failures=True, **LAPTOP)
         expect(page.locator(".near .name")).to_contain_text(name)
-        expect(page.locator(".valued:has(.played)")).to_contain_text(env.view().card_name(record.actions[0]))
+        expect(page.locator(".advice:has(.played)")).to_contain_text(env.view().card_name(record.actions[0]))
         assert not page.locator(".hand.closed").count() and "✓" not in page.inner_text(".hint")
         key(page, "tab-score").click()
         for step, (at, _) in zip(range(4), record.replay(), strict=False):
@@ -55,7 +55,8 @@ def test_a_replay_steps_marks_what_was_played_and_keeps_names_as_text(visit):
         key(page, "next_round").click()
         expect(page.locator("h1")).to_contain_text("round 2 of 2")
         expect(page.locator("#problem")).to_be_hidden()
-        key(page, "match").select_option(index=1)
+        key(page, "match").click()
+        key(page, "match-1").click()
         at_step(page, 0)
         assert "seat=1" in page.url
         winners = [
@@ -63,7 +64,11 @@ def test_a_replay_steps_marks_what_was_played_and_keeps_names_as_text(visit):
             for own, total in zip(["Anna", "Boris"], record.totals, strict=True)
             if total == max(record.totals)
         ]
-        assert [own for own in ("Anna", "Boris") if f"★ {own}" in key(page, "match").input_value()] == winners
+        key(page, "match").click()
+        assert [
+            own for own in ("Anna", "Boris") if f"★ {own}" in key(page, "match-1").inner_text()
+        ] == winners
+        page.keyboard.press("Escape")
         assert not page.locator("img[src=x]").count()
 
 

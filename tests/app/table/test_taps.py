@@ -156,8 +156,8 @@ def test_a_hinted_move_is_selected_and_never_made(visit):
     with seated(played("koikoi", moves=0)) as url:
         page = visit(url, **PHONE)
         key(page, "hint").tap()
-        best = page.locator(".valued.best .move").inner_text()
-        assert page.locator("button.valued").count() == page.locator("#held .card").count() == 8
+        best = page.locator(".advice.best .move").inner_text().partition(",")[0]
+        assert page.locator("button.figured").count() == page.locator("#held .card").count() == 8
         key(page, "advice-0").tap()
         expect(key(page, "confirm")).to_have_text(best)
         expect(page.locator('#held [aria-pressed="true"] .badge')).to_have_text("★")

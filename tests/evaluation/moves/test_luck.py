@@ -90,7 +90,7 @@ def test_a_deal_that_wins_at_once_is_lucky():
     ("game", "options"),
     [
         ("dovolno", {"players": 3, "rounds": 2}),
-        ("prigorok", {"players": 5, "rounds": 1}),
+        ("prigorok", {"players": 4, "rounds": 1}),
         ("koikoi", {"style": "nintendo", "rounds": 2}),
         ("seasons", {"rounds": 1}),
     ],

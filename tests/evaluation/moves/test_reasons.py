@@ -107,7 +107,7 @@ def test_a_review_by_points_forgives_a_stop_that_won():
     assert (call.best_name, call.grade) == ("continue", "fine") and call.loss.low > 0
     assert "But it wins the match at once." in call.reason.plain()
     thrown = review_match(a_win_thrown_away(), [0], reward="win").costliest(1)[0]
-    assert thrown.reason.plain() == "The move played plays on, although the match could be won at once."
+    assert thrown.reason.plain() == "The move made plays on, although the match could be won at once."
 
 
 def test_of_level_moves_the_natural_one_is_first_whatever_the_seed():

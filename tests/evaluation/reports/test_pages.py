@@ -57,7 +57,7 @@ def test_a_report_explains_its_own_terms_and_no_others(pages):
 def test_a_study_shows_its_lookup_table_first(pages):
     titles = re.findall("<h2>(.*?)</h2>", pages["study"].read_text("utf-8"))
     assert titles[1] == "The table fitted here" and "The rule fitted here" in titles
-    assert "with no arithmetic" in words(pages["study"]).partition("The table fitted here")[0]
+    assert "the answer up in a table" in words(pages["study"]).partition("The table fitted here")[0]
 
 
 def test_a_term_is_found_as_a_word_and_brings_the_terms_of_its_meaning():
