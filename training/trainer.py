@@ -397,7 +397,8 @@ class SelfPlay:
             )
         facts = {"players": config.players, "steps": self.num_timesteps, **(history or {})}
         facts["config"] = config.model_dump(mode="json")
-        if decks := {game.deck_id for game in self.participants.other_games} - {self.games[0].deck_id}:
+        others = self.participants.other_games + self.participants.random_games
+        if decks := {game.deck_id for game in others} - {self.games[0].deck_id}:
             facts["other_decks"] = sorted(decks)
         inputs = getattr(network, "inputs", ())
         weights = network.weights

@@ -32,6 +32,8 @@ TILE = 32
 GATE, GATE_SCALE = "gate_weight", 0.25
 # A gated scorer reads no feature of a position as larger than this. Some grow with a house rule's stakes.
 LARGEST_FEATURE = 6.0
+# It rounds a score to so many steps in one. Twin cards then tie, whatever a machine's own rounding.
+_STEPS = np.float32(2048)
 
 
 class NotFiniteError(InputError):
@@ -266,6 +268,8 @@ def score_rows(
                     score, own, weight = np.float32(0), head[i], score_weight[output]
                     for j in range(len(weight)):
                         score += own[j] * weight[j]
+                    if len(gate_weight):
+                        score = np.floor(score * _STEPS + np.float32(0.5)) / _STEPS
                     scores[(start + i) * len(score_weight) + output] = score
 
 

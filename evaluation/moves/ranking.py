@@ -83,6 +83,12 @@ class Ranking:
     def _tempting(self, rows: list[MoveValue]) -> MoveValue:
         return max(rows, key=lambda row: self.hook.appeal(self.trial.view, row.actions))
 
+    def _deed(self, level: MoveValue) -> Fact | None:
+        """Something that the best move does and a level one does not. It explains no gap, but it is true."""
+        tried = (self.trial.tried(move) for move in (self.trial.moves.index(level.actions), self.best))
+        deeds = [each for each in self.hook.causes(self.trial.view, *tried) if each.facts[0].is_active]
+        return max(deeds, key=lambda each: each.points).facts[0] if deeds else None
+
     def _praise(self, best: MoveValue, rows: list[MoveValue]) -> Reason:
         """What the best move does that a clearly worse one does not, and then which move is as good."""
         view, hook = self.trial.view, self.hook
@@ -101,7 +107,9 @@ class Ranking:
         foil = next((row for row, lead in leads if lead.key != "unexplained"), None) or (level or rows[0])
         assert foil.reason
         reason = foil.reason._replace(side=BETTER, other=hook.gist(view, foil.actions))
-        if level and foil.clear:
+        if not foil.clear and (deed := self._deed(foil)):
+            level, reason = foil, reason._replace(facts=(deed,))
+        if level and reason.facts[0].key != "level":
             reason = reason._replace(
                 facts=(*reason.facts, Fact(("also_level"), {"name": hook.gist(view, level.actions)}))
             )

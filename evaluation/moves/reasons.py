@@ -81,7 +81,7 @@ class Reasons:
         return None
 
     def causes(self, view: Any, worse: Tried, better: Tried) -> Iterable[Cause]:
-        """Of equal points, the first is told."""
+        """Each must be true, whatever its points. Of equal points, the first is told."""
         return ()
 
 

@@ -14,7 +14,8 @@ declaring: {en: "declaring the hand", ru: "объявление руки"}
 playing_on: {en: "playing on", ru: "продолжение"}
 playing: {en: "playing {card}", ru: "ход картой {card}"}
 taking: {en: "taking {card}", ru: "взятие карты {card}"}
-drawing: {en: "drawing from a stock", ru: "карта из колоды"}
+drawing: {en: "drawing a new card", ru: "карта из колоды"}
+drawing_other: {en: "drawing from a rival's stock", ru: "карта из чужой колоды"}
 digging: {en: "digging for {card}", ru: "карта {card} из глубины сброса"}
 discarding: {en: "discarding {card}", ru: "сброс карты {card}"}
 tabling: {en: "playing {card}", ru: "выкладывание {card}"}
@@ -422,6 +423,7 @@ dig_costs:
       {subject} достаёт карту {card}, а над ней {count:карта/карты/карт}: это штраф {cost}, если они останутся на
       руке.
 takes_idle:
+  active: true
   for:
     en: "{subject} draws a new card: {card} fits no meld and no month card in hand."
     ru: "{subject} берёт новую карту: карта {card} ни к чему не подходит."
@@ -429,6 +431,7 @@ takes_idle:
     en: "{subject} takes {card}, which fits no meld and no month card in hand."
     ru: "{subject} берёт карту {card}, которая ни к чему не подходит."
 takes_early:
+  active: true
   for:
     en: "{subject} draws a new card, and leaves {card} in the pile, where it can still be dug for."
     ru: "{subject} берёт новую карту, а карту {card} оставляет в сбросе: её можно достать позже."

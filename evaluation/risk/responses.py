@@ -55,7 +55,7 @@ def _rows_of_file(path: Path) -> Iterator[Row]:
             elif names and "".join(cells).strip():
                 if "".join(cells[len(names) :]).strip():
                     raise InputError(f"{where} has {len(cells)} cells, but the header has {len(names)}")
-                yield where, dict(zip(names, map(str.strip, cells), strict=False))
+                yield where, dict(zip(names, (" ".join(cell.split()) for cell in cells), strict=False))
     except csv.Error as error:
         raise InputError(f"{path}, row {number + 1} cannot be read: {error}") from None
 
@@ -78,8 +78,9 @@ def _rows(source: str | Path | pd.DataFrame) -> Iterable[Row]:
 
 
 def _as_number(text: str) -> str:
-    """A spreadsheet may write trial 7 as 7.0 or 007."""
-    return found[1] if (found := re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text)) else fold(text)
+    """A spreadsheet may write trial 7 as 7.0, 007 or 7E+00."""
+    is_number = re.fullmatch(r"\d+([.,]\d+)?(E\+\d\d)?", text)
+    return f"{float(text.replace(',', '.')):.15g}" if is_number else fold(text)
 
 
 def read_responses(source: str | Path | pd.DataFrame, task: Task) -> Choices:

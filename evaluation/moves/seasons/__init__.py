@@ -47,7 +47,7 @@ class SeasonsReasons(Reasons):
 
     def gist(self, view: SeasonsView, move: Move) -> Fact:
         if (made := Made(view, move)).first < TAKE:
-            return Fact("drawing")
+            return Fact("drawing" if made.first == view.game.options.backs[view.seat] else "drawing_other")
         if made.first < DISCARD:
             return Fact(
                 ("digging") if len(made.taken) > 1 else "taking", {"card": card_words(view, [made.sought])}

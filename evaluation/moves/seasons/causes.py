@@ -45,6 +45,8 @@ class Comparison:
         self.view, self.worse, self.better = view, worse, better
         self.parts = _SIGNS * (better.points - worse.points)
         self.own, self.rivals = self.parts[:THEIRS].sum(), self.parts[THEIRS:].sum()
+        # Two draws differ only in the card that they bring, so that is their cause if no finer one is found.
+        self.whole = self.parts.sum() / 2
         self.faces = _SIGNS[:, None] * (better.faces - worse.faces)
         self.fits_own, self.fits_rival, self.steals, self.is_stolen_by = playable(view, view.batch.records)
         others = [seat for seat in view.active if seat != view.seat]
@@ -155,9 +157,10 @@ class Comparison:
         if self.better.burden > self.worse.burden + 2:
             fact = self._fact("sheds_costly", card=[card], count=-face_in_hand(self.view.game.rules[0], face))
             yield Cause(self.parts[HELD], (fact, *self._pressure()), self._figure(HELD))
-        elif is_idle and -self.faces[HELD, face] > _OFTEN:  # it would have stayed to the end
+        elif is_idle and card not in self.worse.gone:
             fact, points = self._fact("sheds_idle", card=[card]), self.parts[HELD] + self.parts[THEIR_HANDS]
-            yield Cause(_SECOND * points, (fact,), self._figure(HELD, THEIR_HANDS))
+            would_stay = self.faces[HELD, face] < -_OFTEN
+            yield Cause(_SECOND * points * would_stay, (fact,), self._figure(HELD, THEIR_HANDS))
 
     def plays_made(self) -> Iterator[Cause]:
         worse, better = self.worse, self.better
@@ -232,11 +235,15 @@ class Comparison:
             return
         if card not in extra:
             yield Cause(self.own, (self._fact("digs_deeper", cards=extra),), self._figure(TABLED))
-        elif (use := self._use(card, self.view.hand + better.taken)) or above:
-            does = use or Fact("is_playable")
+        elif (
+            (use := self._use(card, self.view.hand + better.taken))
+            or above
+            or better.rate(card, True) > _OFTEN
+        ):
+            does = use or Fact("is_playable" if above else "often_melded")
             fact = self._fact("digs" if above else "picks_up", card=[card], does=does, count=above)
             points = self.own if above else max(self.own, self._about(card, TABLED))
-            yield Cause(points, (fact,), self._figure(TABLED, HELD))
+            yield Cause(max(points, self.whole), (fact,), self._figure(TABLED, HELD))
         for each in extra:
             if danger := self._danger(each):
                 fact = self._fact("takes_from_rival", card=[each], does=danger)
@@ -256,7 +263,7 @@ class Comparison:
             is_lone = card % FACES < FIRST_HOLIDAY and not self.fits_rival >> card % FACES & 1
             is_idle = len(worse.taken) == 1 and is_lone and not self._use(card, self.view.hand)
             fact = self._fact("takes_idle" if is_idle else "takes_early", card=[card])
-            yield Cause(self.own, (fact,), self._figure(TABLED, HELD))
+            yield Cause(max(self.own, self.whole), (fact,), self._figure(TABLED, HELD))
 
     def causes(self) -> Iterator[Cause]:
         yield from (*self.endings(), *self.plays_made(), *self.plays_held_back(), *self.discards())
