@@ -59,7 +59,7 @@ def work():
     return model.num_timesteps - before
 """,
 }
-# Free decisions from all stages of `hard`'s matches, which are the same in every version.
+# Free decisions from all stages of matches by version 2 of `hard`, which are the same in every version.
 POSITIONS = f"""
 import numpy as np
 from sunwise.agents import load_agent
@@ -67,7 +67,8 @@ from sunwise.envs import make_batch
 def positions(game, number, count):
     batch = make_batch(game, 64, {SEED} + number)
     batch.reset()
-    hard, random, found = load_agent("hard", batch.game, 0), np.random.default_rng(number), []
+    hard = load_agent("ppo,reward=win,version=2", batch.game, 0)
+    random, found = np.random.default_rng(number), []
     for _ in range(600):
         views = batch.views()
         free = (views.counts > 1) & ~(WHOLE_MOVES & batch.game.is_midway(batch.tables.states))

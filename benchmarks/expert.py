@@ -1,11 +1,12 @@
 """How `expert` does against `hard,version=2`, what it gains over `hard`, and how long it thinks.
 
-python benchmarks/expert.py [--games dovolno seasons] [--matches N]
+python benchmarks/expert.py [--games dovolno seasons] [--matches N] [--exploit ppo]
 
 Search makes matches dear, so their own result is rough. The gain is a closer estimate from the same matches,
 by the performance difference lemma (Kakade and Langford, 2002): it is the sum, over the moves in which
 `expert` leaves `hard`, of how much better the move is if `hard` plays on. Each is measured with the rival's
-real hand and policy, which `expert` never sees.
+real hand and policy, which `expert` never sees. With --exploit, the same sum is the gain of a local best
+response.
 """
 
 import argparse
@@ -19,22 +20,24 @@ import numpy as np
 from opponents import RELEASED, SEED, row
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.search.belief import reshuffle_stocks
+from sunwise.agents.search.expert import ExpertAgent, usual_budget
 from sunwise.agents.search.rollouts import seated
 from sunwise.envs import GAMES, Game, make_game
 from sunwise.envs.compile.streams import derive, derive_keys
 from sunwise.envs.core.odds import MatchOdds
 from sunwise.envs.core.playing import play_out
+from sunwise.envs.core.rewards import margins
 from sunwise.envs.records import Record, read_records
 from sunwise.evaluation import tournament
-from sunwise.evaluation.reports.formatting import percent
-from sunwise.evaluation.statistics import mean
+from sunwise.evaluation.reports.formatting import interval, percent
+from sunwise.evaluation.statistics import mean, ratio
 
 MATCHES = {"dovolno": 80, "prigorok": 40, "koikoi": 50, "seasons": 24}
 STOCKS = 96  # orders of the stock on which both moves are played to the end of the round
 
 
-def gain(record: Record, agents: list[Agent], odds: MatchOdds, seat: int, key: int) -> float:
-    """What this seat's moves added to its chance of the match, beside those of the first agent."""
+def gain(record: Record, agents: list[Agent], odds: MatchOdds | None, seat: int, key: int) -> float:
+    """What this seat's moves added beside the first agent's: to its match chance, or else its margin."""
     tables, made = record.tables(), np.array(record.actions, np.int64)
     lanes = np.flatnonzero((tables.player[: len(made)] == seat) & (tables.counts[: len(made)] > 1))
     total = 0.0
@@ -44,7 +47,9 @@ def gain(record: Record, agents: list[Agent], odds: MatchOdds, seat: int, key: i
             reshuffle_stocks(pairs, derive_keys(derive(key, lane), np.arange(STOCKS).repeat(2)))
             pairs.play(np.tile([made[lane], usual], STOCKS))
             play_out(pairs, seated(agents, seat, key))
-            total += odds.after(pairs.states)[:, seat].reshape(-1, 2).mean(axis=0) @ [1, -1]
+            total += (odds.after(pairs.states) if odds else margins(pairs.scores))[:, seat].reshape(
+                -1, 2
+            ).mean(axis=0) @ [1, -1]
     return total
 
 
@@ -77,19 +82,39 @@ def measure(game: Game, name: str, matches: int, seed: int, records: Path) -> No
     )
 
 
+def exploit(game: Game, name: str, matches: int, seed: int, records: Path) -> None:
+    agents = [load_agent(name, game, seed)] * 2
+    odds = MatchOdds(game, seated(agents, 0, seed)) if name == "hard" else None
+    responder = ExpertAgent(agents, "win" if odds else "margin", usual_budget(game), seed, sure=True)
+    responder.name = "responder"
+    tournament(game, [responder, name], matches, seed, workers=1, records=records)
+    played = list(read_records(records))
+    gains = [
+        gain(each, agents, odds, each.names.index("responder"), derive(seed, at))
+        for at, each in enumerate(played)
+    ]
+    found = ratio(np.array(gains), np.array([1 if odds else len(each.rounds) for each in played]))
+    row(game.title, name, matches, interval(found, "+.1%" if odds else "+.3f"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--games", choices=list(GAMES), nargs="+", default=list(MATCHES))
     parser.add_argument("--agent", default="expert", help="as in expert,budget=1024")
+    parser.add_argument("--exploit", choices=["ppo", "hard"], help="measure a local best response to it")
     parser.add_argument("--matches", type=int, help="for each game; an even number")
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the records")
     args = parser.parse_args()
-    row("Game", "Matches", "Matches won, luck-adjusted", "Gain over `hard`", "CPU milliseconds")
+    if not args.exploit:
+        row("Game", "Matches", "Matches won, luck-adjusted", "Gain over `hard`", "CPU milliseconds")
     with tempfile.TemporaryDirectory() as folder:
         for name in args.games:
             records = (args.keep or Path(folder)) / f"{name}-{args.seed}.jsonl"
-            measure(make_game(name), args.agent, args.matches or MATCHES[name], args.seed, records)
+            run = exploit if args.exploit else measure
+            run(
+                make_game(name), args.exploit or args.agent, args.matches or MATCHES[name], args.seed, records
+            )
 
 
 if __name__ == "__main__":

@@ -12,11 +12,7 @@ from sunwise.training import train
 
 CASES = [
     ("dovolno-quick", "ppo"),
-    ("dovolno-ppo", "ppo"),
     ("dovolno-quick", "hard"),
-    ("prigorok-quick", "ppo"),
-    ("koikoi-quick", "ppo"),
-    ("seasons-quick", "ppo"),
 ]
 
 

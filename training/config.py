@@ -17,7 +17,13 @@ from sunwise.configs.io.schema import check_format, fold, is_list
 from sunwise.configs.io.yaml_files import read_yaml
 from sunwise.configs.machine import user_path
 from sunwise.envs import Game
-from sunwise.training.continuing import SAFE_RATES, horizon_for_reward, taken_from_start, with_true_start
+from sunwise.training.continuing import (
+    SAFE_RATES,
+    WITHOUT_CRITIC,
+    horizon_for_reward,
+    taken_from_start,
+    with_true_start,
+)
 from sunwise.training.parts import Parts, start_agent
 from sunwise.training.schema import CURRENT, FORMAT, SNAPSHOTS, Config
 from sunwise.training.trust import check_trust, split_trust
@@ -98,7 +104,10 @@ def _copied_rates(config: Config) -> set[str]:
     rates = attrgetter("ppo.learning_rate", "ppo.entropy")
     printed = [recipe for recipe in recipes if rates(recipe) == rates(config)]
     return {
-        key for key in SAFE_RATES for recipe in printed if attrgetter(key)(recipe) == attrgetter(key)(config)
+        key
+        for key in SAFE_RATES | WITHOUT_CRITIC
+        for recipe in printed
+        if attrgetter(key)(recipe) == attrgetter(key)(config)
     }
 
 

@@ -34,8 +34,10 @@ SAFE_RATES: dict[str, Any] = {
     "expert_iteration.learning_rate": [1e-4, 0],
     "imitation.steps": 0,
 }
+# For a scorer that search taught. It has no critic, and a new one would favour whatever pays soonest.
+WITHOUT_CRITIC: dict[str, Any] = {"ppo.gae_lambda": 1.0, "ppo.learning_rate": [3e-6, 0]}
 _AIMS = "reward", "ppo.horizon", "ppo.reward_scale"  # what its policy is for, and the unit of its critic
-FITTED_KEYS = {*SAFE_RATES, *_AIMS, "network", "encoder"}
+FITTED_KEYS = {*SAFE_RATES, *WITHOUT_CRITIC, *_AIMS, "network", "encoder"}
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +46,8 @@ def taken_from_start(config: Config, chosen: Set[str]) -> dict[str, Any]:
     """Overrides that fit a config to its `start_from`. `chosen` are the keys that the user has set."""
     agent = start_agent(config, config.games()[0])
     settings = SAFE_RATES | ({} if "reward" in chosen else _aims(agent.config))
+    if agent.config.get("algorithm") == EXPERT_ITERATION:
+        settings |= WITHOUT_CRITIC
     unused = {"mmd", "dmc", "expert_iteration"} - {name_of(config.algorithm).replace("-", "_")}
     unused |= {"ppo"} if config.algorithm == EXPERT_ITERATION else set()
     free = {
