@@ -30,6 +30,7 @@ class TrainedAgent(Agent):
         self.threadsafe = network.threadsafe
         self.trained_on = game.deck_id
         self.config: Mapping[str, Any] = {}  # of the run that made it, as its file tells
+        self.shipped_version = 0  # of its weights, if they come with Sunwise
 
     def code(self) -> list[object]:
         spec = getattr(self.network, "spec", None)

@@ -14,7 +14,7 @@ import numpy as np
 
 from sunwise.agents import load_agent
 from sunwise.agents.search.expert import ExpertAgent, usual_budget
-from sunwise.agents.search.valuation import Model, horizon_of, sample_moves
+from sunwise.agents.search.valuation import Model, has_long_rounds, sample_moves
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.app.terminal import progress_bars
 from sunwise.configs.io.writing import new_path, write_new
@@ -94,7 +94,9 @@ def main() -> None:
     with progress_bars() as progress, Runner() as runner:
         for suite, name in ((suite, name) for suite in given.suites for name in given.games):
             game, path = make_game(name), new_path(given.out / file_name(suite, name))
-            size, samples = (SIZES[suite] // 5, SAMPLES // 2) if horizon_of(game) else (SIZES[suite], SAMPLES)
+            size, samples = (
+                (SIZES[suite] // 5, SAMPLES // 2) if has_long_rounds(game) else (SIZES[suite], SAMPLES)
+            )
             key = seed_key(0, f"{suite} positions {name}")
             positions, rows = collected(game, size, key), []
             tasks = [range(start, min(start + CHUNK, size)) for start in range(0, size, CHUNK)]

@@ -24,11 +24,11 @@ VAGUE = "level", "unexplained", "match_over_points"  # these name no card, combi
 
 def positions(game: str, seed: int = SEED) -> Iterator[Any]:
     """From matches of `medium` against `hard`. Every call is kept."""
-    env, random = make(game), np.random.default_rng(seed)
+    env: Any = make(game)
+    random = np.random.default_rng(seed)
     agents = [load_agent(name, env, seed) for name in ("medium", "hard")]
     for number in count():
         env.reset(seed=seed + number)
-        view: Any
         while not (view := env.view()).over:
             is_free = len(view.legal_actions) > 1 and view.phase not in ("building", "stealing")
             if is_free and (random.random() < KEPT or view.phase == "call"):

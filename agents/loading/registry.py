@@ -180,7 +180,7 @@ def _expert(request: Request) -> Agent:
             f"the agent expert: policy: {chosen.policy} is not a network; give ppo, a run folder or an agent "
             f"file, or use search,policy={chosen.policy}"
         )
-    forecast = shipped_forecast(game, chosen.version) if horizon_of(game) else None
+    forecast = shipped_forecast(game, chosen.version) if horizon_of(game, [policy]) else None
     return ExpertAgent([policy], "win", budget, request.seed, forecast=forecast)
 
 

@@ -42,9 +42,11 @@ class StoredSettings(TrainedSettings):
 def load_shipped(settings: Mapping[str, Any], game: Game, seed: int | None, name: str = "ppo") -> Agent:
     shipped = ShippedSettings.parse(settings, f"the agent {name}")
     file = open_agent(shipped_weights(game, shipped.reward, shipped.version, shipped.players), game)
-    is_hard = shipped.reward == "win" and (shipped.version or usual_version()) > 1
-    kind = HardAgent if is_hard else TrainedAgent
-    return _seated(name, file, file.scorer(), game, shipped.temperature, seed, kind)
+    version = shipped.version or usual_version()
+    kind = HardAgent if shipped.reward == "win" and version > 1 else TrainedAgent
+    agent = _seated(name, file, file.scorer(), game, shipped.temperature, seed, kind)
+    agent.shipped_version = version
+    return agent
 
 
 def load_stored(path: str, settings: Mapping[str, Any], game: Game, seed: int | None) -> Agent:
@@ -129,7 +131,7 @@ def _seated(
     temperature: float,
     seed: int | None,
     kind: type[TrainedAgent],
-) -> Agent:
+) -> TrainedAgent:
     if misfit := network.misfit(game):
         advice = _own_deck(name, file, game, "Play it with ")
         raise InputError(

@@ -7,7 +7,14 @@ import numpy as np
 from sunwise.agents.search.belief import every_deal
 from sunwise.agents.search.early_stopping import Race
 from sunwise.agents.search.rollouts import Move, as_array
-from sunwise.agents.search.valuation import Model, Samples, match_swing, sample_moves, try_moves
+from sunwise.agents.search.valuation import (
+    Model,
+    Samples,
+    has_long_rounds,
+    match_swing,
+    sample_moves,
+    try_moves,
+)
 from sunwise.agents.search.whole_moves import Candidates, whole_turns
 from sunwise.envs import Views
 from sunwise.envs.compile.streams import derive, derive_keys
@@ -18,6 +25,8 @@ LOOKS = 32  # within those, a block is this part of the budget
 LEAST_BLOCK = 16
 # A move stays in the race if so many standard errors would put it ahead by more than the budget can tell.
 HOPEFUL_ERRORS = 1.4
+# LOOKS and HOPEFUL_ERRORS where a forecast cuts a short round shorter. Samples are then cheap and less noisy.
+SHORT_RACE = 64, 1.7
 UNSEEN = 0.5  # the square of an outcome that no sample has shown, in usual swings of a round
 CAREFUL_TURNS = 7  # of a rollout, the mover's included; errors later in the round hardly change the choice
 TIE_BREAK = 0.01  # playing to win, the weight of points beside the match, each in its usual swings
@@ -27,7 +36,7 @@ TIE_BREAK = 0.01  # playing to win, the weight of points beside the match, each 
 LEAD_ERRORS = 0.25
 LEAD_ERRORS_PER_GAP = 0.035
 LEAD_SWINGS_PER_GAP = 0.0002
-LEAD_SWINGS_OF_FORECAST = 0.01  # where a forecast ends the rollouts, since its errors do not average out
+LEAD_SWINGS_OF_FORECAST = 0.01  # where it ends a long round, since its errors do not average out
 MAX_SAMPLED_GAP = 14.0
 MAX_EXACT_GAP = 280.0  # only a move that a guard forbids has more
 
@@ -64,11 +73,13 @@ def _best_by_sampling(view: Views, candidates: Candidates, search: Search, key: 
     model = model._replace(careful_turns=0 if model.sure else CAREFUL_TURNS, pool_share=1)
     gaps = candidates.log_prob_gaps
     moves = {at: move for at, move in enumerate(candidates.moves) if gaps[at] < MAX_SAMPLED_GAP}
-    if model.horizon and len(moves) > 1:  # turns are long, and many orders of actions end alike
+    is_long = bool(model.horizon) and has_long_rounds(view.game)
+    looks, hopeful_errors = SHORT_RACE if model.horizon and not is_long else (LOOKS, HOPEFUL_ERRORS)
+    if is_long and len(moves) > 1:  # turns are long too, and many orders of actions end alike
         moves = whole_turns(view, moves, model.agents[0])
-    lead_swings = LEAD_SWINGS_OF_FORECAST * bool(model.horizon) + LEAD_SWINGS_PER_GAP * gaps
+    lead_swings = LEAD_SWINGS_OF_FORECAST * is_long + LEAD_SWINGS_PER_GAP * gaps
     lead_errors = LEAD_ERRORS + LEAD_ERRORS_PER_GAP * gaps
-    block, resolution = int(np.clip(budget // LOOKS, *BLOCK)), budget**-0.5
+    block, resolution = int(np.clip(budget // looks, *BLOCK)), budget**-0.5
     race, best = Race(len(gaps)), 0
     race.keep(np.isin(race.open, list(moves)))
     while len(race.open) > 1:
@@ -87,7 +98,7 @@ def _best_by_sampling(view: Views, candidates: Candidates, search: Search, key: 
         leads[0] = 0
         leader = leads.argmax()
         best, errors[0] = int(tried[leader]), errors[leader]
-        hopeful = leads + HOPEFUL_ERRORS * errors > leads[leader] + resolution
+        hopeful = leads + hopeful_errors * errors > leads[leader] + resolution
         hopeful[leader] = False
         if not hopeful.any():
             break

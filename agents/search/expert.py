@@ -8,7 +8,7 @@ from sunwise.agents.base import Agent
 from sunwise.agents.networks.forecast import Forecast
 from sunwise.agents.search.best_move import Search, best_move
 from sunwise.agents.search.rollouts import Move, view_keys
-from sunwise.agents.search.valuation import Model, horizon_of, reading_for
+from sunwise.agents.search.valuation import Model, has_long_rounds, horizon_of, reading_for
 from sunwise.agents.search.whole_moves import Candidates
 from sunwise.envs import Game, Views
 from sunwise.envs.core.odds import odds_of
@@ -17,8 +17,8 @@ BUDGET = 4096  # rollouts for a decision at most
 
 
 def usual_budget(game: Game) -> int:
-    """Half as many where a forecast ends the rollouts, as those are dear and a turn has many decisions."""
-    return BUDGET // 2 if horizon_of(game) else BUDGET
+    """Half as many where rounds are long, as rollouts are dear and a turn has many decisions."""
+    return BUDGET // 2 if has_long_rounds(game) else BUDGET
 
 
 class ExpertAgent(Agent):
@@ -48,9 +48,10 @@ class ExpertAgent(Agent):
     def decide(self, views: Views) -> np.ndarray:
         actions, game = views.options[:, 0].astype(np.int64), views.game
         odds = odds_of(game) if self.reward == "win" else None
-        model = Model(
-            [self.policy, self.rival], self.reading, odds, horizon_of(game), self.sure, forecast=self.forecast
-        )
+        agents = [self.policy, self.rival]
+        # A best response looks for what the policy has missed, and the forecast may have missed that too.
+        horizon = horizon_of(game, agents) if has_long_rounds(game) or not self.sure else 0
+        model = Model(agents, self.reading, odds, horizon, self.sure, forecast=self.forecast)
         search = Search(model, self.reward, self.budget)
         for lane in np.flatnonzero(views.counts > 1).tolist():
             view = views.take([lane])

@@ -21,6 +21,7 @@ from sunwise.envs.core.tables import Tables
 from sunwise.envs.core.verbs import PLAYING
 
 LANES = 12_288  # rollouts in one batch, which share one pool of guesses at the hidden cards
+SHORT_HORIZON = 5  # turns: the mover's next three, and its rival's between them
 _NEVER = 2**62
 
 
@@ -50,9 +51,22 @@ class Samples(NamedTuple):
     states: np.ndarray  # where the rollouts ended, in that order
 
 
-def horizon_of(game: Game) -> int:
-    """The `Model.horizon` with which a search of this game saves time."""
-    return insight_of(game).horizon * game.players if game.insight else 0
+def has_long_rounds(game: Game) -> bool:
+    """Whether they are too long for a search to play out."""
+    return game.insight is not None and insight_of(game).horizon > 0
+
+
+def horizon_of(game: Game, agents: Sequence[Agent]) -> int:
+    """The `Model.horizon` with which a search by these agents saves time.
+
+    Where rounds are short, a forecast does as well as the rest of a rollout only at the table that it was
+    fitted most to, and for the networks that it has learnt from.
+    """
+    if has_long_rounds(game):
+        return insight_of(game).horizon * game.players
+    is_usual = game.players == 2 and set(game.changed_rules()) <= {"rounds"}
+    are_known = all(getattr(agent, "shipped_version", 0) >= 3 for agent in agents)
+    return SHORT_HORIZON if is_usual and are_known else 0
 
 
 def reading_for(game: Game, agents: Sequence[Agent]) -> np.ndarray | None:

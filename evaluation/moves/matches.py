@@ -8,7 +8,7 @@ import numpy as np
 
 from sunwise.agents.search.best_move import Search, best_move
 from sunwise.agents.search.rollouts import Move, view_keys
-from sunwise.agents.search.valuation import Model, horizon_of
+from sunwise.agents.search.valuation import Model, has_long_rounds, horizon_of
 from sunwise.agents.search.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
@@ -139,8 +139,8 @@ class MoveReviewer(Reviewer[MatchReview]):
         candidates = whole_moves(view.batch, model.agents[0], CANDIDATES, played)
         if len(candidates.moves) == 1:
             return None
-        samples, horizon = self.samples or SAMPLES, horizon_of(game)
-        budget = int(samples * (CHOOSING_BY_FORECAST if horizon else CHOOSING))
+        samples, horizon = self.samples or SAMPLES, horizon_of(game, model.agents)
+        budget = int(samples * (CHOOSING_BY_FORECAST if has_long_rounds(game) else CHOOSING))
         search = Search(model._replace(horizon=horizon), self.reward, budget)
         key = int(view_keys(view.batch, seed_key(self.seed, "choices"))[0])
         best = best_move(view.batch, candidates, search, key)

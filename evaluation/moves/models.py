@@ -10,7 +10,7 @@ from sunwise.agents.loading.stored import load_shipped
 from sunwise.agents.names import is_built_in
 from sunwise.agents.networks.shipped import usual_version
 from sunwise.agents.search.rollouts import seated
-from sunwise.agents.search.valuation import Model, horizon_of, reading_for
+from sunwise.agents.search.valuation import Model, has_long_rounds, reading_for
 from sunwise.configs.errors import InputError
 from sunwise.envs import Game
 from sunwise.envs.compile.streams import seed_key
@@ -74,7 +74,7 @@ def model_of(game: Game, policy: Any, rivals: Any, reward: str = "margin", lend:
     agents = rollout_players(game, policy, rivals, reward, lend)
     move, one_sided = seated(agents, 0, seed_key(0, "odds")), agents[0] is not agents[-1]
     # Odds for these very agents would be slow to sample where rounds are long.
-    odds = odds_of(game) if horizon_of(game) else MatchOdds(game, move, one_sided)
+    odds = odds_of(game) if has_long_rounds(game) else MatchOdds(game, move, one_sided)
     model = Model(agents, reading_for(game, agents), odds)
     if built_in:
         if len(_models) >= _KEPT_MODELS:

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from sunwise.agents.copies import fresh, seeded_globals, weights_id
 from sunwise.agents.identity import code_of
-from sunwise.agents.search.valuation import Model, horizon_of
+from sunwise.agents.search.valuation import Model, has_long_rounds
 from sunwise.configs.errors import InputError, short_list
 from sunwise.configs.io.schema import fold, whole_number
 from sunwise.configs.io.writing import write_atomically
@@ -122,7 +122,7 @@ class Reviewer(ABC, Generic[Result]):
             "player": player,
             "code": code_of((record.game for record in matches), self.agents),
         }
-        if any(horizon_of(record.game) for record in matches):
+        if any(has_long_rounds(record.game) for record in matches):
             plan["rollouts"] = (
                 "to the end of the round"  # not to be mixed with values that ended in a forecast
             )

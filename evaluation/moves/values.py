@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sunwise.agents.search.network_rollouts import can_play
-from sunwise.agents.search.valuation import horizon_of
+from sunwise.agents.search.valuation import has_long_rounds
 from sunwise.agents.search.whole_moves import whole_moves
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import fold, whole_number
@@ -116,7 +116,7 @@ def value_moves(
 
 def drafts_for(game: Game) -> int:
     """How many rougher valuations are worth showing to someone who waits for the full one."""
-    return len(DRAFTS) if horizon_of(game) else 0
+    return len(DRAFTS) if has_long_rounds(game) else 0
 
 
 def valued_trial(
@@ -137,7 +137,7 @@ def valued_trial(
     model = model_of(view.game, policy, rivals, reward, lend=True)
     if can_play(view.game, model.agents):
         model = model._replace(threads=cores())
-    in_full = ROLLOUTS // 2 if horizon_of(view.game) else ROLLOUTS, MOST_MOVES
+    in_full = ROLLOUTS // 2 if has_long_rounds(view.game) else ROLLOUTS, MOST_MOVES
     rollouts, most_moves = in_full if draft is None else DRAFTS[draft]
     moves, _, complete = whole_moves(view.batch, model.agents[0], most_moves, every_single=True)
     if samples is None:

@@ -16,8 +16,9 @@ from sunwise.agents.user_bot import BotError
 from sunwise.configs import DECKS
 from sunwise.configs.errors import InputError
 from sunwise.evaluation import tournament
+from sunwise.evaluation.benchmark import evaluate
 from sunwise.evaluation.calls.studies import study
-from sunwise.training import sweep
+from sunwise.training import sweep, train
 from sunwise.training.sweeps import running as sweeps
 
 BOT = """
@@ -77,6 +78,22 @@ def check_study():
     assert there.testing["main"].calls.equals(here.testing["main"].calls)
 
 
+def check_teaching():
+    settings = TINY | {"players": 2, "steps": 500, "algorithm": "expert-iteration", "imitation": {"steps": 0}}
+    here, there = (
+        train("dovolno-quick", settings, out=out, ray=at) for out, at in (("a", None), ("b", ADDRESS))
+    )
+    assert weights(there.folder) == weights(here.folder)
+
+
+def check_benchmark():
+    here, there = (
+        evaluate("my_bot:Bot", ["koikoi"], matches=4, positions=40, **where)
+        for where in ({"workers": 1}, {"ray": ADDRESS})
+    )
+    assert there.scores == here.scores
+
+
 def check_bot():
     with pytest.raises(
         BotError, match=r"seed 4, at line-up 0, deal \d+.* my_bot:Broken failed: ZeroDivision"
@@ -120,6 +137,8 @@ def main():
             assert not ray.get(ray.remote(lambda: list(private.iterdir())).remote())
             check_own_parts()
             check_study()
+            check_teaching()
+            check_benchmark()
             check_bot()
             check_tournament(nodes[1], trap)
     print("every check passed")

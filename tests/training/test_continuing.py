@@ -18,12 +18,12 @@ from sunwise.configs.errors import InputError
 from sunwise.envs import make_batch
 from sunwise.training import Algorithm, SelfPlay, SelfPlayPPO, load_config, make_gym_env, train
 from sunwise.training.config import as_written, read_config
-from sunwise.training.continuing import SAFE_RATES
+from sunwise.training.continuing import SAFE_RATES, WITHOUT_CRITIC
 from sunwise.training.runs import state
 from sunwise.training.runs.trees import Trees
 from tiny_runs import TINY, no_pictures  # noqa: F401
 
-SAFE = SAFE_RATES["ppo.learning_rate"]
+SAFE, SAFER = SAFE_RATES["ppo.learning_rate"], WITHOUT_CRITIC["ppo.learning_rate"]
 
 
 @pytest.mark.parametrize("name", ["ppo", "hard", "ppo,version=1"])
@@ -36,7 +36,10 @@ def test_a_run_begins_with_the_very_agent_that_it_names(name, network):
 
 def test_a_preset_gives_way_to_safe_rates_but_the_user_does_not(tmp_path):
     config = load_config("seasons-quick", {"start_from": "hard"})
-    assert (config.ppo.learning_rate, config.imitation.steps, config.reward) == (SAFE, 0, "equity")
+    assert (config.ppo.learning_rate, config.imitation.steps, config.reward) == (SAFER, 0, "equity")
+    assert config.ppo.gae_lambda == 1  # search taught it, so it has no critic to lean on
+    config = load_config("seasons-quick", {"start_from": "hard,version=2"})
+    assert (config.ppo.learning_rate, config.ppo.gae_lambda < 1) == (SAFE, True)
     config = load_config(
         "dovolno-quick", {"start_from": "hard", "PPO.learning_rate": 0.5, "reward": "margin"}
     )
@@ -44,7 +47,7 @@ def test_a_preset_gives_way_to_safe_rates_but_the_user_does_not(tmp_path):
     assert load_config({"game": "dovolno", "start_from": "ppo", "ppo": {"entropy": 1}}).ppo.entropy == [1]
     assert load_config("ppo-dovolno-start").ppo.learning_rate == [1.5e-3, 0]  # a recipe, as it is written
     (printed := tmp_path / "mine.yaml").write_text(load_config("dovolno-quick").to_yaml())
-    assert load_config(printed, {"start_from": "ppo"}).ppo.learning_rate == SAFE
+    assert load_config(printed, {"start_from": "ppo"}).ppo.learning_rate == SAFER
 
 
 def test_a_run_that_silently_began_with_version_1_is_read_so(tmp_path):

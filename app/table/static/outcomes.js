@@ -20,7 +20,7 @@ function barsOf(outcomes, stop) {
   const label = (bar, at) => {
     const isOuter = !at || at === bars.length - 1;
     if (isOuter) return `${at ? "≥" : "≤"}${signed(inner(bar))}`;
-    return bar.place && step > 1 ? `${Math.abs(inner(bar))}–${step * Math.abs(bar.place)}` : signed(bar.place * step);
+    return bar.place && step > 1 ? `${bar.place < 0 ? "−" : ""}${Math.abs(inner(bar))}–${step * Math.abs(bar.place)}` : signed(bar.place * step);
   };
   return [bars.map((bar, at) => ({ ...bar, label: label(bar, at) })), place(stop) - place(least)];
 }
