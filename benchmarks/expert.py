@@ -47,9 +47,8 @@ def gain(record: Record, agents: list[Agent], odds: MatchOdds | None, seat: int,
             reshuffle_stocks(pairs, derive_keys(derive(key, lane), np.arange(STOCKS).repeat(2)))
             pairs.play(np.tile([made[lane], usual], STOCKS))
             play_out(pairs, seated(agents, seat, key))
-            total += (odds.after(pairs.states) if odds else margins(pairs.scores))[:, seat].reshape(
-                -1, 2
-            ).mean(axis=0) @ [1, -1]
+            results = odds.after(pairs.states) if odds else margins(pairs.scores)
+            total += results[:, seat].reshape(-1, 2).mean(axis=0) @ [1, -1]
     return total
 
 
