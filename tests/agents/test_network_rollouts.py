@@ -6,9 +6,9 @@ import pytest
 from sunwise.agents import load_agent
 from sunwise.agents.search import network_rollouts
 from sunwise.agents.search.rollouts import as_array
-from sunwise.agents.search.valuation import Model, reading_for, sample_moves, try_moves
+from sunwise.agents.search.valuation import Model, horizon_of, reading_for, sample_moves, try_moves
 from sunwise.agents.search.whole_moves import after_move, whole_turns
-from sunwise.envs import make_batch
+from sunwise.envs import make_batch, make_game
 from sunwise.envs.core.odds import odds_of
 from sunwise.envs.core.tables import Tables
 
@@ -83,3 +83,20 @@ def test_a_whole_turn_is_legal_whatever_is_hidden_and_no_two_end_alike():
                 assert action in tables.options[0, : tables.counts[0]]
                 tables.play(np.array([action]))
     assert merged
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "name", "is_cut"),
+    [
+        ("dovolno", {"rounds": 3}, "hard", True),
+        ("koikoi", {}, "ppo", True),
+        ("koikoi", {}, "hard,version=2", False),
+        ("dovolno", {}, "heuristic", False),
+        ("dovolno", {"continue_bonus": 10}, "hard", False),
+        ("prigorok", {"players": 3}, "hard", False),
+        ("seasons", {"players": 3}, "hard,version=2", True),
+    ],
+)
+def test_a_forecast_ends_a_short_round_only_where_it_was_fitted(game, rules, name, is_cut):
+    table = make_game(game, **rules)
+    assert bool(horizon_of(table, [load_agent(name, table, 0)])) == is_cut

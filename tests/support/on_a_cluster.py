@@ -88,8 +88,7 @@ def check_teaching():
 
 def check_benchmark():
     here, there = (
-        evaluate("my_bot:Bot", ["koikoi"], matches=4, **where)
-        for where in ({"workers": 1}, {"ray": ADDRESS})
+        evaluate("my_bot:Bot", ["koikoi"], matches=4, **where) for where in ({"workers": 1}, {"ray": ADDRESS})
     )
     assert there.scores == here.scores
 
