@@ -36,7 +36,7 @@ export function outcomesChart(outcomes, stop, words) {
     return [
       svg("rect", { x: at * width + 1.5, y: BASE - height, width: width - 3, height, fill }),
       chance > 0 && text(middle, BASE - height - 3, chance < 0.005 ? "<1%" : `${Math.round(100 * chance)}%`),
-      text(middle, BASE + 12, label, label.length > 4 && { "font-size": 9 }),
+      text(middle, BASE + 12, label, bars.length > 9 && { "font-size": 8.5 }),
     ];
   });
   const x = (stopAt + 0.5) * width;
