@@ -33,6 +33,8 @@ class Bot:
         if self.trap and os.environ.get("NODE") == "1":
             pathlib.Path(self.trap).touch()
             time.sleep(600)
+        while self.trap and os.environ.get("NODE") == "0" and not os.path.exists(self.trap):
+            time.sleep(0.05)  # or this node might do all the work
         return my_helper.pick(self.random, view)
 
 class Broken:
@@ -117,7 +119,11 @@ def check_tournament(node, trap):
 
     threading.Thread(target=spring, daemon=True).start()
     assert play("remote", ray=ADDRESS) == play("local", workers=1)
-    assert trap.exists() and sorted(each["Alive"] for each in ray.nodes()) == [False, True]
+    assert trap.exists()
+    deadline = time.monotonic() + 60  # the lost work may be done again before Ray gives the node up
+    while sorted(each["Alive"] for each in ray.nodes()) != [False, True]:
+        assert time.monotonic() < deadline, "the second node is still alive"
+        time.sleep(0.2)
 
 
 def main():
