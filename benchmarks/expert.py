@@ -20,7 +20,7 @@ import numpy as np
 from opponents import RELEASED, SEED, row
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.search.belief import reshuffle_stocks
-from sunwise.agents.search.expert import ExpertAgent, usual_budget
+from sunwise.agents.search.expert import usual_budget
 from sunwise.agents.search.rollouts import seated
 from sunwise.envs import GAMES, Game, make_game
 from sunwise.envs.compile.streams import derive, derive_keys
@@ -29,6 +29,7 @@ from sunwise.envs.core.playing import play_out
 from sunwise.envs.core.rewards import margins
 from sunwise.envs.records import Record, read_records
 from sunwise.evaluation import tournament
+from sunwise.evaluation.local_response import responder_to
 from sunwise.evaluation.reports.formatting import interval, percent
 from sunwise.evaluation.statistics import mean, ratio
 
@@ -83,8 +84,8 @@ def measure(game: Game, name: str, matches: int, seed: int, records: Path) -> No
 
 def exploit(game: Game, name: str, matches: int, seed: int, records: Path) -> None:
     agents = [load_agent(name, game, seed)] * 2
-    odds = MatchOdds(game, seated(agents, 0, seed)) if name == "hard" else None
-    responder = ExpertAgent(agents, "win" if odds else "margin", usual_budget(game), seed, sure=True)
+    responder = responder_to(name, agents[0], game, usual_budget(game), seed)
+    odds = MatchOdds(game, seated(agents, 0, seed)) if responder.reward == "win" else None
     responder.name = "responder"
     tournament(game, [responder, name], matches, seed, workers=1, records=records)
     played = list(read_records(records))

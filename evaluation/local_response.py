@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sunwise.agents import load_agent
+from sunwise.agents import Agent, load_agent
 from sunwise.agents.calls.policies import stand_in
 from sunwise.agents.hard import HardAgent
 from sunwise.agents.search.expert import ExpertAgent, usual_budget
@@ -15,6 +15,15 @@ from sunwise.evaluation.tournaments.running import against_table
 from sunwise.evaluation.tournaments.sizing import MAX_MATCHES
 
 ROUNDS = 2400  # played by default; a tenth as many where they are long
+
+
+def responder_to(agent: Any, target: Agent, game: Game, budget: int, seed: int) -> ExpertAgent:
+    """The searching seat against `target`, which was loaded from `agent`."""
+    # A search lends its policy.
+    known = stand_in(target) if target.threadsafe else load_agent(agent, game, seed)
+    reward = "win" if isinstance(known, HardAgent) else "margin"
+    own = known if isinstance(known, TrainedAgent) and not known.temperature else default_policy(game)
+    return ExpertAgent([own, known], reward, budget, seed, sure=known is target or not target.threadsafe)
 
 
 def local_best_response(
@@ -39,12 +48,8 @@ def local_best_response(
     usual = ROUNDS // 10 // 4 if game.target_total else ROUNDS // game.max_rounds
     matches = whole_number("matches", usual if matches is None else matches, 1, MAX_MATCHES)
     target = load_agent(agent, game, seed)
-    known = (
-        stand_in(target) if target.threadsafe else load_agent(agent, game, seed)
-    )  # a search lends its policy
-    reward = "win" if isinstance(known, HardAgent) else "margin"
-    own = known if isinstance(known, TrainedAgent) and not known.temperature else default_policy(game)
-    responder = ExpertAgent([own, known], reward, budget, seed, sure=known is target or not target.threadsafe)
+    responder = responder_to(agent, target, game, budget, seed)
+    reward = responder.reward
     adjusted = game.insight is not None
     row = against_table(game, responder, target, matches, seed, adjusted, workers, progress)
     name, stem, even = (

@@ -11,6 +11,7 @@ import torch
 from sunwise.agents import Agent, load_agent
 from sunwise.agents.insight import insight_of
 from sunwise.agents.networks.forecast import OUTPUTS, Forecast, described, read_forecast
+from sunwise.agents.search.valuation import has_long_rounds
 from sunwise.agents.seating import UNSEATED, ask_agents
 from sunwise.configs.errors import InputError
 from sunwise.configs.io.schema import whole_number
@@ -64,7 +65,7 @@ class _Source:
         while len(playing := np.flatnonzero(tables.counts)):
             player = tables.player
             # Where a round is played out, the mover's own later decisions are worth forecasting too.
-            lanes = playing[(player != last)[playing]] if insight_of(self.game).horizon else playing
+            lanes = playing[(player != last)[playing]] if has_long_rounds(self.game) else playing
             seen.append((lanes, take_records(tables.states, lanes)))
             movers = np.where(tables.counts > 1, self.seating[np.arange(LANES), player], UNSEATED)
             forced = np.where(tables.counts > 0, tables.options[:, 0], WAIT).astype(np.int64)

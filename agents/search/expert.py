@@ -49,8 +49,7 @@ class ExpertAgent(Agent):
         actions, game = views.options[:, 0].astype(np.int64), views.game
         odds = odds_of(game) if self.reward == "win" else None
         agents = [self.policy, self.rival]
-        # A best response looks for what the policy has missed, and the forecast may have missed that too.
-        horizon = horizon_of(game, agents) if has_long_rounds(game) or not self.sure else 0
+        horizon = horizon_of(game, agents, self.sure)
         model = Model(agents, self.reading, odds, horizon, self.sure, forecast=self.forecast)
         search = Search(model, self.reward, self.budget)
         for lane in np.flatnonzero(views.counts > 1).tolist():

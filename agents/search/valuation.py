@@ -56,17 +56,18 @@ def has_long_rounds(game: Game) -> bool:
     return game.insight is not None and insight_of(game).horizon > 0
 
 
-def horizon_of(game: Game, agents: Sequence[Agent]) -> int:
+def horizon_of(game: Game, agents: Sequence[Agent], sure: bool = False) -> int:
     """The `Model.horizon` with which a search by these agents saves time.
 
     Where rounds are short, a forecast does as well as the rest of a rollout only at the table that it was
-    fitted most to, and for the networks that it has learnt from.
+    fitted most to, and for the networks that it has learnt from. A search that is `sure` of its rivals looks
+    for what they have missed, and the forecast may have missed that too.
     """
     if has_long_rounds(game):
         return insight_of(game).horizon * game.players
     is_usual = game.players == 2 and set(game.changed_rules()) <= {"rounds"}
     are_known = all(getattr(agent, "shipped_version", 0) >= 3 for agent in agents)
-    return SHORT_HORIZON if is_usual and are_known else 0
+    return SHORT_HORIZON if is_usual and are_known and not sure else 0
 
 
 def reading_for(game: Game, agents: Sequence[Agent]) -> np.ndarray | None:

@@ -30,7 +30,7 @@ from sunwise.evaluation.statistics import Estimate
 from sunwise.evaluation.tournaments.luck import luck_in
 
 SAMPLES = 384  # to value on
-CHOOSING, CHOOSING_BY_FORECAST = 4, 4 / 3  # times as many rollouts at most, to choose the better move
+CHOOSING, CHOOSING_IN_LONG_ROUNDS = 4, 4 / 3  # times as many rollouts at most, to choose the better move
 CANDIDATES = 10  # the policy's likeliest moves, which are tried beside the one that was made
 WRONG = ("mistake", "blunder")  # the other grades are best and fine
 # The least loss of a mistake and of a blunder: in standard deviations of a round's lead, or in match chance.
@@ -140,7 +140,7 @@ class MoveReviewer(Reviewer[MatchReview]):
         if len(candidates.moves) == 1:
             return None
         samples, horizon = self.samples or SAMPLES, horizon_of(game, model.agents)
-        budget = int(samples * (CHOOSING_BY_FORECAST if has_long_rounds(game) else CHOOSING))
+        budget = int(samples * (CHOOSING_IN_LONG_ROUNDS if has_long_rounds(game) else CHOOSING))
         search = Search(model._replace(horizon=horizon), self.reward, budget)
         key = int(view_keys(view.batch, seed_key(self.seed, "choices"))[0])
         best = best_move(view.batch, candidates, search, key)
