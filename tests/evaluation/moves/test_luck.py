@@ -87,18 +87,19 @@ def test_a_deal_that_wins_at_once_is_lucky():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("game", "options"),
+    ("game", "options", "matches"),
     [
-        ("dovolno", {"players": 3, "rounds": 2}),
-        ("prigorok", {"players": 4, "rounds": 1}),
-        ("koikoi", {"style": "nintendo", "rounds": 2}),
-        ("seasons", {"rounds": 1}),
+        ("dovolno", {"players": 3, "rounds": 2}, 300),
+        ("prigorok", {"players": 4, "rounds": 1}, 300),
+        ("prigorok", {"players": 5, "rounds": 1}, 1500),  # its many line-ups leave few deals
+        ("koikoi", {"style": "nintendo", "rounds": 2}, 300),
+        ("seasons", {"rounds": 1}, 300),
     ],
 )
-def test_adjusting_narrows_the_margin_and_leaves_plain_figures_alone(game, options):
+def test_adjusting_narrows_the_margin_and_leaves_plain_figures_alone(game, options, matches):
     agents = ["heuristic", "ppo"]
     plain, both = (
-        tournament(game, agents, 300, 3, adjust_luck=flag, **options).table for flag in (False, True)
+        tournament(game, agents, matches, 3, adjust_luck=flag, **options).table for flag in (False, True)
     )
     assert both[plain.columns].equals(plain)
     row = both.iloc[0]
